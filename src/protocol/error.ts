@@ -1,0 +1,79 @@
+import type { Finding } from "./finding.js";
+
+/** The call ran, and declined to publish or send. The CLI exits with 1. */
+const REFUSALS = ["empty", "shrink", "strict", "too-large", "invalid-entry", "refused"] as const;
+
+export type ErrorCode =
+  | (typeof REFUSALS)[number]
+  | "usage"
+  | "config"
+  | "unreadable"
+  | "ambiguous"
+  | "network"
+  | "limit"
+  | "missing-dependency"
+  | "unwritable"
+  | "locked"
+  | "state";
+
+interface ErrorDetails {
+  /** The next step. */
+  hint?: string;
+  findings?: Finding[];
+  cause?: unknown;
+}
+
+/** Every expected failure. The message names the cause and the place; `code` is stable across releases. */
+export class SitemapError extends Error {
+  override readonly name = "SitemapError";
+  readonly code: ErrorCode;
+  readonly hint: string | undefined;
+  readonly findings: Finding[];
+
+  constructor(code: ErrorCode, message: string, { hint, findings = [], cause }: ErrorDetails = {}) {
+    super(message, cause === undefined ? undefined : { cause });
+    this.code = code;
+    this.hint = hint;
+    this.findings = findings;
+  }
+}
+
+export function isRefusal(error: SitemapError): boolean {
+  return REFUSALS.some((code) => code === error.code);
+}
+
+/** The `code` of a system error, such as `ENOENT`. */
+export function systemCode(error: unknown): string | undefined {
+  return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
+}
+
+const SYSTEM_CAUSES: Record<string, string> = {
+  ENOENT: "no such file or folder",
+  EACCES: "permission denied",
+  EPERM: "permission denied",
+  EISDIR: "it is a folder",
+  ENOTDIR: "part of the path is not a folder",
+  EEXIST: "a file of that name is in the way",
+  ENOSPC: "the disk is full",
+  EDQUOT: "the disk quota is used up",
+  EFBIG: "the file is larger than the system allows",
+  EROFS: "the file system is read-only",
+};
+
+/** The cause of any thrown value, in words that fit after a colon. */
+export function describeCause(error: unknown): string {
+  return SYSTEM_CAUSES[systemCode(error) ?? ""] ?? (error instanceof Error ? error.message : String(error));
+}
+
+/** Loads optional peer packages, and turns their absence into the command that installs them. */
+export async function importOptional<T>(packages: string, purpose: string, load: () => Promise<T>): Promise<T> {
+  try {
+    return await load();
+  } catch (cause) {
+    if (!systemCode(cause)?.endsWith("MODULE_NOT_FOUND")) throw cause;
+    throw new SitemapError("missing-dependency", `${purpose} needs a package that is not installed.`, {
+      hint: `Run: npm install ${packages}`,
+      cause,
+    });
+  }
+}

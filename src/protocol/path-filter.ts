@@ -1,0 +1,46 @@
+import picomatch from "picomatch";
+import { decodePath } from "./url.js";
+
+export interface PathFilterOptions {
+  /** List only paths below the site that match one of these globs. */
+  include?: readonly string[];
+  /** Leave out paths below the site that match one of these globs. */
+  exclude?: readonly string[];
+}
+
+/** Tests a path below the site, which starts with a slash. */
+export type PathTest = (path: string) => boolean;
+
+const trimSlashes = (path: string): string => path.replace(/^\.?\/|\/$/g, "");
+
+/**
+ * Leading and trailing slashes make no difference, and a glob that names a folder covers all that is in it.
+ * A glob with a wildcard and no slash, such as `*.pdf`, matches at any depth.
+ */
+export function globTest(globs: readonly string[]): PathTest {
+  const matchesHome = globs.some((glob) => /^(?:\/|\/?\*\*(?:\/\*)?|\/?\*)$/.test(glob));
+  const patterns = globs.flatMap((glob) => {
+    const pattern = glob.includes("*") && !glob.includes("/") ? `**/${glob}` : trimSlashes(glob);
+    if (pattern === "") return [];
+    return pattern.endsWith("*") ? [pattern] : [pattern, `${pattern}/**`];
+  });
+  const matches = picomatch(patterns, { dot: true, windows: false });
+  return (path) => {
+    const bare = trimSlashes(path);
+    return bare === "" ? matchesHome : matches(bare) || (bare.includes("%") && matches(decodePath(bare)));
+  };
+}
+
+/**
+ * Makes the test for `include` and `exclude`, or undefined when there is nothing to test.
+ * A page with several names, such as its file and its URL, passes them all.
+ */
+export function pathFilter({
+  include = [],
+  exclude = [],
+}: PathFilterOptions): ((...paths: string[]) => boolean) | undefined {
+  if (include.length === 0 && exclude.length === 0) return undefined;
+  const included = include.length === 0 ? (): boolean => true : globTest(include);
+  const excluded = globTest(exclude);
+  return (...paths) => paths.some(included) && !paths.some(excluded);
+}
