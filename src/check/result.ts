@@ -1,0 +1,27 @@
+import type { Finding } from "../protocol/finding.js";
+
+/** One file that was read. */
+export interface CheckedFile {
+  file: string;
+  format: "urlset" | "index" | "text" | "rss" | "atom" | "unknown";
+  /** Its entries, or an index's rows. */
+  urls: number;
+  /** Before compression. */
+  bytes: number;
+}
+
+export interface CheckResult {
+  /** Exact, however many findings were kept. */
+  summary: { files: number; urls: number; errors: number; warnings: number };
+  /** At most `maxFindings` of each rule. */
+  findings: Finding[];
+  /** The exact number of findings of each rule. */
+  counts: Record<string, number>;
+  /** How many findings were counted and not kept. */
+  omitted: number;
+  files: CheckedFile[];
+  /** URLs by the month of their lastmod (`2026-03`). Those without a valid date are under `none`. */
+  lastmodByMonth: Record<string, number>;
+  /** What a reader should know about the run, such as rules that could not apply. */
+  notes: string[];
+}

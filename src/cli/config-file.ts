@@ -1,0 +1,40 @@
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { describeCause, SitemapError } from "../protocol/error.js";
+import { isRecord, type Options } from "./flags.js";
+
+export const CONFIG_FILES = ["ts", "js", "mjs", "json"].map((extension) => `sitemapsmith.config.${extension}`);
+
+export function findConfigFile(): string | undefined {
+  return CONFIG_FILES.find((name) => existsSync(name));
+}
+
+export async function loadConfigFile(file: string): Promise<Options> {
+  let config: unknown;
+  try {
+    const bytes = await readFile(file);
+    config = /\.json$/i.test(file) ? await parseJson(bytes) : await importModule(file);
+  } catch (cause) {
+    throw new SitemapError("config", `Cannot load ${file}: ${describeCause(cause)}`, { cause });
+  }
+  if (isRecord(config)) return config;
+  throw new SitemapError("config", `${file} does not hold an object of settings.`, {
+    hint: 'In a script, write: export default defineConfig({ site: "https://example.com" })',
+  });
+}
+
+async function importModule(file: string): Promise<unknown> {
+  const { createJiti } = await import("jiti");
+  // The alias lets a config import `defineConfig` when the CLI is installed globally or run through npx.
+  const alias = { sitemapsmith: fileURLToPath(new URL("../index.js", import.meta.url)) };
+  const jiti = createJiti(import.meta.url, { alias, fsCache: false, interopDefault: false });
+  const module = await jiti.import<{ default?: unknown }>(resolve(file));
+  return "default" in module ? module.default : module;
+}
+
+async function parseJson(bytes: Buffer): Promise<unknown> {
+  const text = new TextDecoder().decode(bytes);
+  return JSON.parse(text);
+}

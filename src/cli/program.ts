@@ -1,0 +1,73 @@
+import { createRequire } from "node:module";
+import { Command as Commander } from "commander";
+import type { Command, ExitCode } from "./command.js";
+import { findConfigFile, loadConfigFile } from "./config-file.js";
+import { applyFlags, type Options, toOption } from "./flags.js";
+import type { Terminal } from "./terminal.js";
+
+/** Each has a file in `commands/` that exports `command`. Only the one that is asked for is loaded. */
+const COMMANDS: Record<string, string> = {
+  build: "build sitemaps from folders, crawls, lists and databases",
+  check: "validate sitemaps, and repair them with --fix",
+  list: "print the entries of a sitemap",
+  diff: "show the URLs added, removed and changed between two sitemaps",
+  audit: "check a sitemap, then compare it with the site's pages",
+  submit: "tell IndexNow, Google and Bing what changed",
+  serve: "keep a sitemap in a database, updated over HTTP",
+  worker: "take crawl jobs from a shared queue",
+  init: "detect the project's framework and write a config file",
+};
+
+const EXAMPLES = ["build dist --site https://example.com", "check dist", "audit https://example.com", "build --help"];
+
+function examplesText(examples: string[]): string {
+  return `\nExamples:\n${examples.map((example) => `  sitemapsmith ${example}`).join("\n")}`;
+}
+
+/** Parses the arguments and runs the command. Commander's own exits, for help and usage errors, are thrown. */
+export async function runProgram(argv: string[], terminal: Terminal): Promise<ExitCode> {
+  const { version }: { version: string } = createRequire(import.meta.url)("../../package.json");
+  const program = new Commander("sitemapsmith")
+    .description("Build, check, audit, serve and submit XML sitemaps.")
+    .version(version, "-v, --version")
+    .enablePositionalOptions()
+    .addHelpText("after", examplesText(EXAMPLES))
+    .exitOverride();
+  const asked = argv[0] === "help" ? argv[1] : argv[0];
+  let exitCode: ExitCode = 0;
+  for (const [name, summary] of Object.entries(COMMANDS)) {
+    const parser = program.command(name).description(summary);
+    if (name !== asked) continue;
+    const { command }: { command: Command } = await import(`./commands/${name}.js`);
+    describe(parser, command).action(async () => {
+      exitCode = await command.run(parser.args, await optionsFor(name, command, parser.opts()), terminal);
+    });
+  }
+  await program.parseAsync(argv.length === 0 ? ["--help"] : argv, { from: "user" });
+  return exitCode;
+}
+
+function describe(parser: Commander, command: Command): Commander {
+  for (const { spec, help } of command.arguments) parser.argument(spec, help);
+  for (const [heading, flags] of Object.entries(command.flags)) {
+    parser.optionsGroup(`${heading}:`);
+    for (const flag of flags) parser.addOption(toOption(flag));
+  }
+  return parser
+    .optionsGroup("General:")
+    .option("--config <file>", "the config file (default: sitemapsmith.config.ts, .js, .mjs or .json)")
+    .option("--debug", "show the stack trace of a failure")
+    .helpOption("-h, --help", "show this help")
+    .showHelpAfterError(`Run "sitemapsmith ${parser.name()} --help" for its flags.`)
+    .addHelpText("after", examplesText(command.examples));
+}
+
+async function optionsFor(name: string, command: Command, given: Options): Promise<Options> {
+  const file = typeof given.config === "string" ? given.config : findConfigFile();
+  let configured: Options = {};
+  if (file !== undefined) {
+    const { optionsFromConfig } = await import("./config-check.js");
+    configured = optionsFromConfig(await loadConfigFile(file), file, name, command);
+  }
+  return applyFlags(configured, Object.values(command.flags).flat(), given);
+}

@@ -1,0 +1,107 @@
+import { once } from "node:events";
+import { styleText } from "node:util";
+import { describePlace, type Finding } from "../protocol/finding.js";
+import type { Progress } from "../protocol/progress.js";
+import { countOf, formatNumber, printable } from "../protocol/wording.js";
+
+type Style = "bold" | "dim" | "red" | "yellow" | "green" | "cyan";
+
+const PROGRESS_INTERVAL_MS = 100;
+const STAGES: Record<Progress["stage"], [verb: string, unit: string]> = {
+  read: ["Reading", "URL"],
+  crawl: ["Crawling", "page"],
+  write: ["Writing", "URL"],
+  check: ["Checking", "URL"],
+  submit: ["Submitting", "URL"],
+  wait: ["Waiting", ""],
+};
+
+function takesColour(stream: NodeJS.WriteStream): boolean {
+  return stream.isTTY === true && !process.env.NO_COLOR && process.env.TERM !== "dumb";
+}
+
+/** Results go to stdout; progress, warnings and hints to stderr. Colour and progress appear only on a terminal. */
+export class Terminal {
+  /** Whether results may be coloured. */
+  readonly colour = takesColour(process.stdout);
+  /** Aborted by the first Ctrl-C or SIGTERM. */
+  readonly signal: AbortSignal;
+  readonly #started = performance.now();
+  #progressShown = false;
+  #lastProgress = performance.now();
+  #lastWait: string | undefined;
+
+  constructor(signal: AbortSignal) {
+    this.signal = signal;
+  }
+
+  /** Writes a result as it is. Await it when printing much, so that a slow reader does not fill the memory. */
+  async write(data: string | Uint8Array): Promise<void> {
+    this.clearProgress();
+    if (!process.stdout.write(data)) await once(process.stdout, "drain");
+  }
+
+  json(value: unknown): Promise<void> {
+    return this.write(`${JSON.stringify(value, null, 2)}\n`);
+  }
+
+  /** Styles a piece of a result. */
+  paint(style: Style, text: string): string {
+    return this.colour ? styleText(style, text, { validateStream: false }) : text;
+  }
+
+  /** A line on stderr. */
+  say(text: string): void {
+    this.clearProgress();
+    process.stderr.write(`${text}\n`);
+  }
+
+  /** A labelled message on stderr, with its next step beneath. */
+  alert(severity: Finding["severity"], message: string, hint?: string): void {
+    const paint = (style: Style, text: string): string =>
+      takesColour(process.stderr) ? styleText(style, text, { validateStream: false }) : text;
+    const lines = (text: string): string => text.split("\n").map(printable).join("\n  ");
+    this.say(`${paint(severity === "error" ? "red" : "yellow", `${severity}:`)} ${lines(message)}`);
+    if (hint) this.say(`  ${paint("cyan", "hint:")} ${lines(hint)}`);
+  }
+
+  /** Findings on stderr: the first few of each rule, with each hint once. `counts` holds the exact totals by rule. */
+  findings(findings: readonly Finding[], counts: Record<string, number> = {}, perRule = 5): void {
+    for (const rule of new Set(findings.map((finding) => finding.rule))) {
+      const all = findings.filter((finding) => finding.rule === rule);
+      const shown = all.slice(0, perRule);
+      for (const [index, finding] of shown.entries()) {
+        const place = describePlace(finding);
+        const message = printable(`${place === "" ? "" : `${place}: `}${finding.message} [${rule}]`);
+        this.alert(finding.severity, message, finding.hint === shown[index + 1]?.hint ? undefined : finding.hint);
+      }
+      const more = (counts[rule] ?? all.length) - shown.length;
+      if (more > 0) this.say(`  … and ${formatNumber(more)} more [${rule}]`);
+    }
+  }
+
+  /** Pass it as `onProgress`. */
+  readonly progress = ({ stage, done, queued, failed, detail }: Progress): void => {
+    if (stage === "wait") {
+      if (detail !== undefined && detail !== this.#lastWait) this.say(`Waiting for ${printable(detail)}`);
+      this.#lastWait = detail;
+      return;
+    }
+    const time = performance.now();
+    if (!process.stderr.isTTY || process.env.TERM === "dumb" || time - this.#lastProgress < PROGRESS_INTERVAL_MS)
+      return;
+    this.#lastProgress = time;
+    const [verb, unit] = STAGES[stage];
+    const parts = [`${verb}: ${countOf(done, unit)}`];
+    if (queued !== undefined) parts.push(`${formatNumber(queued)} queued`);
+    if (stage === "crawl") parts.push(`${formatNumber(Math.round((done * 1000) / (time - this.#started)))}/s`);
+    if (failed !== undefined) parts.push(countOf(failed, "error"));
+    process.stderr.write(`\r\x1b[K${parts.join(", ").slice(0, (process.stderr.columns || 80) - 1)}`);
+    this.#progressShown = true;
+  };
+
+  clearProgress(): void {
+    if (this.#progressShown) process.stderr.write("\r\x1b[K");
+    this.#progressShown = false;
+  }
+}

@@ -1,0 +1,59 @@
+import type { Alternate, Image, Video } from "../protocol/entry.js";
+
+/** Which of the costlier facts to take from a page. */
+export interface PageReading {
+  /** A CSS selector for the part of a page that counts as its content. */
+  content?: string;
+  fingerprint?: boolean;
+  links?: boolean;
+  images?: boolean;
+  videos?: boolean;
+  news?: boolean;
+}
+
+/** What a page says of itself. Plain data. Its URLs are absolute and spelt, and its dates are valid. */
+export interface Page {
+  title?: string;
+  /** `<html lang>`, as written. */
+  lang?: string;
+  /** Changes when what a reader sees changes, and only then. */
+  fingerprint?: string;
+  /** The date on which the page says it was last changed. */
+  modified?: string;
+  /** hreflang codes are as written, and may be invalid. */
+  alternates: Alternate[];
+  images?: Image[];
+  videos?: Video[];
+  /** Present if the page is a dated article, however old. */
+  article?: { title: string; publicationDate: string };
+}
+
+export type SkipReason =
+  | "noindex"
+  | "not-canonical"
+  | "redirect"
+  | "error-page"
+  | "verification-file"
+  | "blocked"
+  | "excluded"
+  | "mobile"
+  | "status"
+  | "soft-404"
+  | "not-a-page"
+  | "unreachable"
+  | "invalid";
+
+/** List the page as `loc`, or leave it out. */
+export type Verdict =
+  | { loc: string; reason?: undefined }
+  | {
+      loc?: undefined;
+      reason: SkipReason;
+      /** For `--explain`, such as `its canonical is https://example.com/a`. */
+      detail: string;
+      /** Where a canonical or redirect points. */
+      target?: string;
+    };
+
+/** Stored with fingerprints. Raise it whenever the same page would get another fingerprint. */
+export const FINGERPRINT_VERSION = 1;

@@ -1,0 +1,37 @@
+import type { Page, PageReading, Verdict } from "../page/page.js";
+import type { Finding } from "../protocol/finding.js";
+import type { PathFilterOptions } from "../protocol/path-filter.js";
+import type { RunOptions } from "../protocol/progress.js";
+import type { Site } from "../protocol/site.js";
+
+/** One address of a site, looked at and judged. */
+export interface Visit {
+  /** The public address at which it was found. The verdict may respell it. */
+  url: string;
+  /** Its file, when it comes from a folder. */
+  file?: string;
+  verdict: Verdict;
+  /** Absent for documents, and for what could not be read. */
+  page?: Page;
+  /** The HTTP status, when it was fetched and answered. */
+  status?: number;
+}
+
+export interface VisitOptions extends PageReading, PathFilterOptions, RunOptions {
+  site: Site;
+  /** Also list PDFs and office documents. */
+  documents?: boolean;
+  report(finding: Finding): void;
+  /** A sentence for the closing summary. */
+  note(text: string): void;
+}
+
+/** The pages of a folder or of a crawl. */
+export interface SitePages {
+  /** In the same order whenever the site is the same. */
+  visits: AsyncIterable<Visit[]>;
+  /** Once the visits have ended: why some pages were not reached, if so. */
+  cutShort(): { reason: string; byUser: boolean } | undefined;
+  /** Once the visits have ended, and if `links` was asked for: another page that links to this address. */
+  linkedFrom(url: string): string | undefined;
+}
