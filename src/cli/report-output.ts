@@ -1,0 +1,104 @@
+import { access, constants, mkdir, stat, writeFile } from "node:fs/promises";
+import { createRequire } from "node:module";
+import { dirname, resolve } from "node:path";
+import type { CheckResult } from "../check/result.js";
+import { describeCause, SitemapError } from "../protocol/error.js";
+import { redactUrl } from "../protocol/url.js";
+import { countOf, formatNumber, printable, quote } from "../protocol/wording.js";
+import { FORMATS, type Format, type FormatName, formatOfFile } from "../report/formats.js";
+import { describeRun, notesOf, type Report } from "../report/report.js";
+import type { ExitCode, Flag } from "./command.js";
+import type { Terminal } from "./terminal.js";
+
+export interface ReportOptions {
+  format?: FormatName;
+  report?: string;
+  maxWarnings?: number;
+  maxFindings?: number;
+}
+
+/** What `check` and `audit` share. */
+export const REPORT_FLAGS: Flag[] = [
+  {
+    spec: "--format <name>",
+    choices: Object.keys(FORMATS),
+    help: "default: by the name of the --report file, else pretty",
+  },
+  { spec: "--report <file>", help: "write the report to this file in place of stdout" },
+  {
+    spec: "--rule <id=level>",
+    key: "rules",
+    type: "pairs",
+    help: "set a rule to off, warning or error; repeatable",
+  },
+  { spec: "--max-warnings <n>", type: "integer", help: "exit with 1 when there are more warnings than this" },
+  {
+    spec: "--max-findings <n>",
+    type: "integer",
+    help: "findings to show of each rule (default: 10 in pretty, 100,000 in csv and html, else 100)",
+  },
+];
+
+/** Runs a check or an audit, prints or writes its report, and gives the exit code. */
+export async function reportOn(
+  { command, targets }: Pick<Report, "command" | "targets">,
+  options: ReportOptions,
+  terminal: Terminal,
+  run: (maxFindings: number | undefined) => Promise<CheckResult>,
+): Promise<ExitCode> {
+  const file = options.report === "-" ? undefined : options.report;
+  const format: Format = options.format ? FORMATS[options.format] : (formatOfFile(file ?? "") ?? FORMATS.pretty);
+  if (options.maxFindings === 0) throw new SitemapError("usage", "--max-findings must be 1 or more.");
+  // An audit can take an hour, which a mistyped path must not waste.
+  if (file !== undefined) await prepare(file);
+
+  const result = await run(options.maxFindings ?? format.maxFindings);
+  const { errors, warnings } = result.summary;
+  const { maxWarnings = Number.POSITIVE_INFINITY } = options;
+  const failed = errors > 0 || warnings > maxWarnings;
+  const { version }: { version: string } = createRequire(import.meta.url)("../../package.json");
+  const onScreen = file === undefined && process.stdout.isTTY;
+  const screen = onScreen ? { width: process.stdout.columns || 80, colour: terminal.colour } : undefined;
+  const { render } = await format.load();
+  const text = await render({ command, targets: targets.map(redactUrl), result, version, failed, screen });
+
+  if (file === undefined) await terminal.write(text);
+  else await save(file, text, result);
+  if (file !== undefined || !format.speaksForItself) {
+    for (const note of notesOf(result)) terminal.say(`note: ${printable(note)}`);
+  }
+  if (file !== undefined) terminal.say(`${describeRun(result)} The report is in ${printable(file)}`);
+  if (warnings > maxWarnings) {
+    terminal.alert("error", `${countOf(warnings, "warning")}, and --max-warnings allows ${formatNumber(maxWarnings)}.`);
+  }
+  return failed ? 1 : 0;
+}
+
+async function prepare(file: string): Promise<void> {
+  try {
+    const existing = await stat(file).catch(() => undefined);
+    if (existing?.isDirectory()) throw new Error("it is a folder");
+    await mkdir(dirname(file), { recursive: true });
+    await access(existing ? file : dirname(file), constants.W_OK);
+  } catch (cause) {
+    throw unwritable(file, cause);
+  }
+}
+
+async function save(file: string, text: string, { files }: CheckResult): Promise<void> {
+  if (files.some((checked) => resolve(checked.file) === resolve(file))) {
+    throw new SitemapError("usage", `--report ${quote(file)} is one of the sitemaps, and was left as it is.`, {
+      hint: "Give the report a file of its own.",
+    });
+  }
+  await writeFile(file, text).catch((cause: unknown) => {
+    throw unwritable(file, cause);
+  });
+}
+
+function unwritable(file: string, cause: unknown): SitemapError {
+  return new SitemapError("unwritable", `Cannot write the report to ${quote(file)}: ${describeCause(cause)}.`, {
+    hint: "Name another file with --report.",
+    cause,
+  });
+}

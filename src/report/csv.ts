@@ -1,0 +1,6 @@
+import { findingsCsv } from "./findings-csv.js";
+import type { Report } from "./report.js";
+
+export function render({ result }: Report): string {
+  return findingsCsv(result.findings);
+}

@@ -1,0 +1,31 @@
+import { describePlace, type Finding } from "../protocol/finding.js";
+import { printable } from "../protocol/wording.js";
+import { isRemote, projectPath } from "./location.js";
+import { describeRun, groupByRule, notesOf, type Report } from "./report.js";
+
+/** Workflow commands for GitHub Actions. Errors come first, because GitHub shows only the first few annotations. */
+export function render({ result }: Report): string {
+  const annotations = groupByRule(result).flatMap(({ findings }) => findings.map(annotation));
+  const notices = notesOf(result).map((note) => `::notice title=sitemapsmith::${escapeData(note)}`);
+  return `${[...annotations, ...notices, describeRun(result)].join("\n")}\n`;
+}
+
+function annotation(finding: Finding): string {
+  const { file, line, column, rule, severity, message, hint } = finding;
+  const path = file === undefined || isRemote(file) ? undefined : projectPath(file);
+  const properties = Object.entries({ ...(path && { file: path, line, col: column }), title: rule })
+    .filter(([, value]) => value !== undefined)
+    .map(([name, value]) => `${name}=${escapeProperty(String(value))}`);
+  // GitHub can point only at files of the repository, so any other place goes into the text.
+  const place = path ? "" : describePlace(finding);
+  const lines = [place === "" ? message : `${place}: ${message}`, ...(hint ? [hint] : [])];
+  return `::${severity} ${properties.join(",")}::${lines.map(escapeData).join("%0A")}`;
+}
+
+function escapeData(text: string): string {
+  return printable(text).replaceAll("%", "%25");
+}
+
+function escapeProperty(text: string): string {
+  return escapeData(text).replaceAll(":", "%3A").replaceAll(",", "%2C");
+}

@@ -1,0 +1,16 @@
+import { printable } from "../protocol/wording.js";
+import type { Report } from "./report.js";
+
+export function render({ result }: Report): string {
+  const { summary, counts, omitted, notes } = result;
+  const findings = result.findings.map(({ rule, severity, message, hint, file, line, column, url }) => {
+    return { rule, severity, message, hint, file, line, column, url };
+  });
+  return toJson({ summary, findings, counts, omitted, notes });
+}
+
+/** JSON that is also safe to print: `JSON.stringify` leaves C1 controls and direction overrides as they are. */
+export function toJson(value: unknown): string {
+  const json = JSON.stringify(value, null, 2).replace(/[^\n -~]+/g, printable);
+  return `${json.replaceAll("##[", "#\\u0023[")}\n`;
+}

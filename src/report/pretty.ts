@@ -1,0 +1,88 @@
+import { styleText } from "node:util";
+import { describePlace, type Finding } from "../protocol/finding.js";
+import { formatNumber, printable } from "../protocol/wording.js";
+import { cropExcerpt, wrap } from "./columns.js";
+import { describeRun, groupByRule, notesOf, type Report, type RuleGroup } from "./report.js";
+
+type Style = "dim" | "red" | "yellow" | "green" | "cyan";
+
+/** Further findings of a rule look like its first ones, and take one line each. */
+const FRAMES_PER_RULE = 3;
+const MAX_FRAME_WIDTH = 110;
+const MIN_WIDTH = 30;
+const SEVERITY_STYLES = { error: "red", warning: "yellow" } as const;
+
+export function render({ result, screen }: Report): string {
+  const page = new Page(screen);
+  for (const group of groupByRule(result)) page.group(group);
+  for (const note of notesOf(result)) page.paragraph(note, { label: "note:", style: "cyan" });
+  const { errors, warnings } = result.summary;
+  const [label, style]: [string, Style] = errors > 0 ? ["✖", "red"] : warnings > 0 ? ["!", "yellow"] : ["✔", "green"];
+  page.paragraph(describeRun(result), { label, style });
+  return page.text();
+}
+
+class Page {
+  readonly #lines: string[] = [];
+  /** Off a terminal nothing is wrapped, so that each finding is one line for grep and for editors. */
+  readonly #width: number;
+  readonly #colour: boolean;
+
+  constructor(screen: Report["screen"]) {
+    this.#width = Math.max(screen?.width ?? Number.POSITIVE_INFINITY, MIN_WIDTH);
+    this.#colour = screen?.colour ?? false;
+  }
+
+  group({ rule, title, severity, count, findings }: RuleGroup): void {
+    const style = SEVERITY_STYLES[severity];
+    this.paragraph(`${title} (${formatNumber(count)})`, { label: `${severity} ${rule}:`, style });
+    const more = count - findings.length;
+    const oneHint = findings.every(({ hint }) => hint === findings[0]?.hint);
+    for (const [index, finding] of findings.entries()) {
+      const place = describePlace(finding);
+      this.paragraph(finding.message, { label: place && `${place}:`, style: "dim", indent: 2 });
+      if (index < FRAMES_PER_RULE) this.#frame(finding, style);
+      if (!oneHint && finding.hint !== findings[index + 1]?.hint) this.#hint(finding, 4);
+    }
+    if (more > 0) this.#lines.push(`  … and ${formatNumber(more)} more`);
+    if (oneHint) this.#hint(findings[0], 2);
+    this.#lines.push("");
+  }
+
+  /** A styled label and its text, wrapped with a hanging indent. */
+  paragraph(text: string, { label, style, indent = 0 }: { label: string; style: Style; indent?: number }): void {
+    const shownLabel = printable(label);
+    const lines = wrap(`${shownLabel} ${printable(text)}`.trim(), this.#width - indent - 2);
+    let labelLeft = shownLabel.length;
+    for (const [index, line] of lines.entries()) {
+      const margin = " ".repeat(index === 0 ? indent : indent + 2);
+      this.#lines.push(margin + this.#paint(style, line.slice(0, labelLeft)) + line.slice(labelLeft));
+      labelLeft = Math.max(0, labelLeft - line.length - 1);
+    }
+  }
+
+  text(): string {
+    // GitHub Actions obeys `::command` at the start of a log line, and `##[command]` anywhere in it.
+    const disarm = (line: string): string => line.replace(/^(\s*)::/, "$1\\u003a:").replaceAll("##[", "#\\u0023[");
+    return `${this.#lines.map(disarm).join("\n")}\n`;
+  }
+
+  #hint(finding: Finding | undefined, indent: number): void {
+    if (finding?.hint) this.paragraph(finding.hint, { label: "hint:", style: "cyan", indent });
+  }
+
+  #frame({ excerpt, line }: Finding, style: Style): void {
+    if (!excerpt || excerpt.text.trim() === "") return;
+    const gutter = `    ${line ?? ""} | `;
+    const width = Math.min(this.#width, MAX_FRAME_WIDTH) - gutter.length;
+    const { code, offset } = cropExcerpt(excerpt.text, excerpt.column, width);
+    this.#lines.push(
+      this.#paint("dim", gutter) + code,
+      this.#paint("dim", "| ".padStart(gutter.length)) + " ".repeat(offset) + this.#paint(style, "^"),
+    );
+  }
+
+  #paint(style: Style, text: string): string {
+    return this.#colour && text !== "" ? styleText(style, text, { validateStream: false }) : text;
+  }
+}

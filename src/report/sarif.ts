@@ -1,0 +1,59 @@
+import { createHash } from "node:crypto";
+import { pathToFileURL } from "node:url";
+import type { Finding } from "../protocol/finding.js";
+import { spellUrl } from "../protocol/url.js";
+import { printable } from "../protocol/wording.js";
+import { toJson } from "./json.js";
+import { isRemote, projectPath } from "./location.js";
+import { groupByRule, notesOf, type Report, type RuleGroup } from "./report.js";
+
+const SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+
+export function render({ targets, result, version }: Report): string {
+  const groups = groupByRule(result);
+  const notifications = notesOf(result).map((note) => ({ level: "note", message: message(note) }));
+  const run = {
+    tool: { driver: { name: "sitemapsmith", version, rules: groups.map(descriptor) } },
+    invocations: [{ executionSuccessful: true, toolExecutionNotifications: notifications }],
+    columnKind: "utf16CodeUnits",
+    results: groups.flatMap(({ findings }, ruleIndex) =>
+      findings.map((finding) => ({
+        ruleId: finding.rule,
+        ruleIndex,
+        level: finding.severity,
+        message: message([finding.message, finding.hint].filter(Boolean).join(" ")),
+        locations: [location(finding, targets[0] ?? ".")],
+        partialFingerprints: { "sitemapsmith/v1": fingerprint(finding) },
+      })),
+    ),
+    properties: { summary: result.summary, counts: result.counts, omitted: result.omitted },
+  };
+  return toJson({ $schema: SCHEMA, version: "2.1.0", runs: [run] });
+}
+
+function descriptor({ rule, title, severity }: RuleGroup): object {
+  return { id: rule, shortDescription: { text: title }, defaultConfiguration: { level: severity } };
+}
+
+/** In a SARIF message `{0}` is a placeholder and `[text](address)` a link (sections 3.11.5 and 3.11.6). */
+function message(text: string): { text: string } {
+  const plain = printable(text).replace(/[{}]/g, "$&$&");
+  return { text: plain.includes("](") ? plain.replace(/[\\[\]]/g, "\\$&") : plain };
+}
+
+/** GitHub refuses a result without a location, so the target stands in for a missing one. */
+function location({ file, url, line, column }: Finding, target: string): object {
+  const region = file === undefined || line === undefined ? undefined : { startLine: line, startColumn: column };
+  return { physicalLocation: { artifactLocation: { uri: uriOf(file ?? url ?? target) }, region } };
+}
+
+function uriOf(file: string): string {
+  if (isRemote(file)) return spellUrl(file) ?? encodeURIComponent(printable(file));
+  const path = projectPath(file);
+  return path === undefined ? pathToFileURL(file).href : path.split("/").map(encodeURIComponent).join("/") || ".";
+}
+
+/** Without the line, so that a finding stays the same one when entries are added above it. */
+function fingerprint({ rule, file, url, message }: Finding): string {
+  return createHash("sha256").update([rule, file, url, message].join("\n")).digest("hex").slice(0, 32);
+}
