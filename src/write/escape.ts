@@ -1,0 +1,13 @@
+const SPECIAL = /[&<>"']/;
+const EVERY_SPECIAL = /[&<>"']/g;
+const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&apos;" };
+
+/** Escapes text for an element or an attribute, in XML and HTML alike. */
+export function escapeXml(text: string): string {
+  return SPECIAL.test(text) ? text.replace(EVERY_SPECIAL, (char) => ENTITIES[char] ?? char) : text;
+}
+
+/** The size of well-formed text in UTF-8. */
+export function utf8Length(text: string): number {
+  return /[^ -~\n]/.test(text) ? new TextEncoder().encode(text).length : text.length;
+}
