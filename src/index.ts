@@ -1,3 +1,4 @@
+export { type ToXmlOptions, toXml } from "./build/in-memory.js";
 export type { Alternate, Entry, EntryInput, EntrySource, Image, News, Video } from "./protocol/entry.js";
 export { type ErrorCode, SitemapError } from "./protocol/error.js";
 export type { Finding } from "./protocol/finding.js";

@@ -1,0 +1,27 @@
+import { SitemapError } from "../protocol/error.js";
+import { Site, type SpellingOptions } from "../protocol/site.js";
+import { originOf, spellUrl } from "../protocol/url.js";
+import { URL_STYLES } from "../protocol/url-style.js";
+import { isFields, urlText } from "./fields.js";
+import { checkChoice } from "./layout.js";
+
+export function siteAt(address: string | URL | undefined, options: SpellingOptions): Site {
+  checkChoice("--url-style", options.urlStyle, URL_STYLES);
+  checkChoice("--url-charset", options.urlCharset, ["utf-8", "iso-8859-1"]);
+  if (address !== undefined) return new Site(String(address), options);
+  throw new SitemapError("usage", "The site's address is not known, and the input does not show it.", {
+    hint: 'Give it with --site https://example.com, or as "site" in the options or the config.',
+  });
+}
+
+/** The origin of a row's URL, if that is absolute. */
+export function originOfRow(row: unknown): string | undefined {
+  const text = urlText(isFields(row) && !(row instanceof URL) ? (row.loc ?? row.url) : row);
+  const url = text !== undefined && /^\s*https?:\/\//i.test(text) ? spellUrl(text) : undefined;
+  return url === undefined ? undefined : originOf(url);
+}
+
+/** The origin of the first absolute URL among these rows. */
+export function firstOrigin(rows: readonly unknown[]): string | undefined {
+  return originOfRow(rows.find((row) => originOfRow(row) !== undefined));
+}
