@@ -16,6 +16,8 @@ export interface Page {
   title?: string;
   /** `<html lang>`, as written. */
   lang?: string;
+  /** The canonical that search engines would honour. */
+  canonical?: string;
   /** Changes when what a reader sees changes, and only then. */
   fingerprint?: string;
   /** The date on which the page says it was last changed. */
@@ -37,6 +39,7 @@ export type SkipReason =
   | "blocked"
   | "excluded"
   | "mobile"
+  | "duplicate"
   | "status"
   | "soft-404"
   | "not-a-page"
@@ -45,7 +48,7 @@ export type SkipReason =
 
 /** List the page as `loc`, or leave it out. */
 export type Verdict =
-  | { loc: string; reason?: undefined }
+  | { loc: string; reason?: undefined; target?: undefined }
   | {
       loc?: undefined;
       reason: SkipReason;
@@ -57,3 +60,9 @@ export type Verdict =
 
 /** Stored with fingerprints. Raise it whenever the same page would get another fingerprint. */
 export const FINGERPRINT_VERSION = 1;
+
+/** No more of a page is read. Googlebot itself stops at 2 MB. */
+export const MAX_PAGE_BYTES = 16 * 1024 * 1024;
+
+/** By lower-case name. A header that was repeated is an array, since joining loses which bot each rule was for. */
+export type RawHeaders = Readonly<Record<string, string | readonly string[] | undefined>>;

@@ -1,3 +1,4 @@
+import type { InspectorSettings } from "../page/inspect.js";
 import type { Page, PageReading, Verdict } from "../page/page.js";
 import type { Finding } from "../protocol/finding.js";
 import type { PathFilterOptions } from "../protocol/path-filter.js";
@@ -34,4 +35,11 @@ export interface SitePages {
   cutShort(): { reason: string; byUser: boolean } | undefined;
   /** Once the visits have ended, and if `links` was asked for: another page that links to this address. */
   linkedFrom(url: string): string | undefined;
+}
+
+/** The part of the options that reading a page needs, as plain data. */
+export function inspectorSettings(options: VisitOptions): InspectorSettings {
+  const { site, content, fingerprint, links, images, videos, news, include, exclude, documents } = options;
+  const reading = { content, fingerprint, links, images, videos, news };
+  return { site: site.base, spelling: site.options, include, exclude, documents, ...reading };
 }

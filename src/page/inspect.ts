@@ -1,0 +1,126 @@
+import { now } from "../protocol/clock.js";
+import type { Problem } from "../protocol/finding.js";
+import { Site, type SpellingOptions } from "../protocol/site.js";
+import { formatBytes } from "../protocol/wording.js";
+import { decodeHtml } from "./charset.js";
+import { readDirectives } from "./directives.js";
+import { headerValues, parseLinkHeader, refreshTarget } from "./headers.js";
+import { contentKind } from "./kind.js";
+import { Markup, type Relation } from "./markup.js";
+import { MAX_PAGE_BYTES, type Page, type PageReading, type RawHeaders, type Verdict } from "./page.js";
+import { isShell } from "./placeholders.js";
+import { Region } from "./regions.js";
+import { alternatesOf, canonicalOf, type ResolvedRelation, samePage } from "./relations.js";
+import { type Resolver, resolvers } from "./resolver.js";
+import { judgeFor, type VerdictRules } from "./verdict.js";
+
+/** Plain data, so that it can be sent to another thread or process. */
+export interface InspectorSettings extends PageReading, VerdictRules {
+  /** The site's public address. */
+  site: string;
+  spelling?: SpellingOptions;
+  /** The spelt address of a preview server that stands for the site's. */
+  preview?: string;
+}
+
+/** A file, or a server's answer. */
+export interface PageInput {
+  /** Public and cleaned. */
+  url: string;
+  status?: number;
+  headers?: RawHeaders;
+  body?: Uint8Array | string;
+}
+
+/** Plain data that holds on to nothing of the page's text. */
+export interface Inspection {
+  verdict: Verdict;
+  page?: Page;
+  /** The site's URLs that it links to without nofollow, if `links` was asked for. */
+  links: string[];
+  /** The site's URLs that it names as canonical or alternate, or redirects to. */
+  related: string[];
+  /** It is empty until its scripts have run. */
+  shell?: boolean;
+  /** The `content` selector matches nothing in it. */
+  contentMissing?: boolean;
+  problems: Problem[];
+}
+
+export interface Inspector {
+  inspect(input: PageInput): Promise<Inspection>;
+}
+
+const TOO_LARGE: Problem = {
+  rule: "page-too-large",
+  message: `Only the first ${formatBytes(MAX_PAGE_BYTES)} of the page were read.`,
+  hint: "Search engines read even less of it. Split the page.",
+};
+
+/** Makes the reader and judge of one site's pages. Throws if the `content` selector cannot be used. */
+export async function openInspector(settings: InspectorSettings): Promise<Inspector> {
+  const site = new Site(settings.site, settings.spelling);
+  const judge = judgeFor(site, settings);
+  const resolverOf = resolvers(site, settings.preview);
+  const { content } = settings;
+  const newMatcher = content === undefined ? undefined : (await import("./selector.js")).compileSelector(content);
+
+  function ofSite(urls: (string | undefined)[]): string[] {
+    return [...new Set(urls)].filter((url): url is string => url !== undefined && site.contains(url));
+  }
+
+  async function inspect(input: PageInput): Promise<Inspection> {
+    const { url, status, headers } = input;
+    const kind = contentKind(headers, url);
+    const html = kind === "html" ? await textOf(input) : undefined;
+    const markup = html === undefined ? undefined : new Markup(html, newMatcher?.());
+    const problems = (input.body?.length ?? 0) >= MAX_PAGE_BYTES ? [TOO_LARGE] : [];
+    const isOwn = (other: string): boolean => samePage(site, url, other);
+
+    // Headers know nothing of `<base>`.
+    const fromHeader = resolverOf(url);
+    const fromHtml = markup?.base === undefined ? fromHeader : resolverOf(url, markup.base);
+    const relations = [
+      ...resolved(headerValues(headers, "link").flatMap(parseLinkHeader), fromHeader),
+      ...resolved(markup?.relations ?? [], fromHtml),
+    ];
+    const canonical = canonicalOf(relations, isOwn, problems);
+    const alternates = alternatesOf(relations, isOwn);
+    const location = firstTarget(headerValues(headers, "location"), fromHeader);
+    const refresh =
+      firstTarget(headerValues(headers, "refresh").map(refreshTarget), fromHeader) ??
+      firstTarget((markup?.meta.get("refresh") ?? []).map(refreshTarget), fromHtml);
+    const directives = readDirectives(markup, headers, now());
+    const verdict = judge({ url, kind, status, location, refresh, canonical, noindex: directives.noindex, markup });
+
+    const related = ofSite([location, refresh, canonical, ...alternates.map(({ href }) => href)]);
+    if (!markup) return { verdict, links: [], related, problems };
+    const page: Page = { title: markup.title || undefined, lang: markup.lang, canonical, alternates };
+    const followed = settings.links && !directives.nofollow ? markup.anchors.filter(({ nofollow }) => !nofollow) : [];
+    return {
+      ...structuredClone({ verdict, page, problems }),
+      links: ofSite(followed.map(({ href }) => fromHtml.page(href))),
+      related,
+      shell: isShell(markup),
+      contentMissing: newMatcher && (markup.found & Region.selected) === 0,
+    };
+  }
+
+  return { inspect };
+}
+
+async function textOf({ body, headers }: PageInput): Promise<string | undefined> {
+  if (body === undefined || typeof body === "string") return body?.slice(0, MAX_PAGE_BYTES);
+  return decodeHtml(body.subarray(0, MAX_PAGE_BYTES), headerValues(headers, "content-type").at(-1));
+}
+
+function resolved(relations: Relation[], resolver: Resolver): ResolvedRelation[] {
+  return relations
+    .filter(({ rel }) => rel.includes("canonical") || rel.includes("alternate"))
+    .map((relation) => ({ ...relation, url: resolver.page(relation.href) }));
+}
+
+function firstTarget(references: readonly (string | undefined)[], resolver: Resolver): string | undefined {
+  const reference = references.find((candidate) => candidate !== undefined);
+  return reference === undefined ? undefined : resolver.page(reference);
+}

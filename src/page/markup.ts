@@ -1,0 +1,267 @@
+import { decodeHTML } from "entities/decode";
+import { type ImageTag, readImageTag } from "./images.js";
+import { type ContentTest, contentTest, INERT, Region } from "./regions.js";
+import type { ElementMatcher } from "./selector.js";
+import { nameSet, type Tag, type TagSink, walkTags } from "./tags.js";
+
+/** A `<link>` element, or one value of a Link header. */
+export interface Relation {
+  /** Its words, in lower case. */
+  rel: string[];
+  href: string;
+  hreflang?: string;
+  media?: string;
+  type?: string;
+  lang?: string;
+  /** The element that had already ended the head, if one had. */
+  after?: string;
+}
+
+export interface Anchor {
+  href: string;
+  nofollow: boolean;
+  regions: number;
+}
+
+export interface VideoTag {
+  sources: string[];
+  poster?: string;
+  title?: string;
+  /** A muted loop without controls, which is a moving background. */
+  decorative: boolean;
+  regions: number;
+}
+
+/** Google ends the head at the first element that is not one of these. */
+const HEAD_ELEMENTS = nameSet("html head title meta link script style base noscript template");
+const ELEMENT_REGIONS: ReadonlyMap<string, number> = new Map(
+  Object.entries({
+    main: Region.main,
+    nav: Region.navigation,
+    header: Region.margin,
+    footer: Region.margin,
+    aside: Region.margin,
+    style: Region.unseen,
+    textarea: Region.unseen,
+    noframes: Region.unseen,
+    noembed: Region.unseen,
+    iframe: Region.unseen,
+    noscript: Region.noscript,
+    svg: Region.svg,
+    picture: Region.picture,
+    video: Region.video | Region.unseen,
+    audio: Region.unseen,
+  }),
+);
+const ROLE_REGIONS: ReadonlyMap<string, number> = new Map(
+  Object.entries({
+    main: Region.main,
+    navigation: Region.navigation,
+    banner: Region.margin,
+    contentinfo: Region.margin,
+    complementary: Region.margin,
+  }),
+);
+const MAX_LABEL_LENGTH = 4096;
+
+/** Text as it is shown on one line. */
+export function oneLine(text: string): string {
+  return text.slice(0, MAX_LABEL_LENGTH).replace(/\s+/g, " ").trim();
+}
+
+export function wordsOf(text: string | undefined): string[] {
+  return text?.toLowerCase().match(/\S+/g) ?? [];
+}
+
+/** What one pass over a page's HTML finds, as written. Its strings may be slices that keep the whole page alive. */
+export class Markup implements TagSink {
+  readonly html: string;
+  lang: string | undefined;
+  base: string | undefined;
+  /** The `content` of each meta element, by its lower-case `name`, `property`, `itemprop` or `http-equiv`. */
+  readonly meta = new Map<string, string[]>();
+  readonly relations: Relation[] = [];
+  readonly anchors: Anchor[] = [];
+  readonly images: ImageTag[] = [];
+  readonly videos: VideoTag[] = [];
+  readonly jsonLd: string[] = [];
+  /** The start, end and regions of each visible text. */
+  readonly texts: number[] = [];
+  hasScript = false;
+  readonly inContent: ContentTest;
+  /** The regions that the page has. */
+  found = 0;
+  #title: string | undefined;
+  #heading: string | undefined;
+  #articles = 0;
+  #headEndedBy: string | undefined;
+  /** The regions of the open element at each depth, from 1. */
+  readonly #regions = [0];
+  readonly #selects: ElementMatcher | undefined;
+
+  constructor(html: string, selects?: ElementMatcher) {
+    this.html = html;
+    this.#selects = selects;
+    walkTags(html, this);
+    this.inContent = contentTest(this.found, this.#articles);
+  }
+
+  get title(): string {
+    return oneLine(decodeHTML(this.#title ?? ""));
+  }
+
+  /** The first `h1`. */
+  get heading(): string {
+    return oneLine(decodeHTML(this.#heading ?? ""));
+  }
+
+  /** The first of these meta elements that says something. */
+  metaValue(...names: string[]): string | undefined {
+    return names.flatMap((name) => this.meta.get(name) ?? []).find((value) => value.trim() !== "");
+  }
+
+  /** The visible text in some regions without its whitespace, cut soon after `limit` characters. */
+  compactText(within: ContentTest, limit: number): string {
+    const { texts } = this;
+    let text = "";
+    for (let at = 0; at < texts.length && text.length <= limit; at += 3) {
+      if (within(texts[at + 2] ?? 0)) text += this.html.slice(texts[at], texts[at + 1]).replace(/\s+/g, "");
+    }
+    return text;
+  }
+
+  open(tag: Tag, depth: number): void {
+    const around = this.#regions[depth] ?? 0;
+    let regions = around;
+    if (this.#selects?.(tag, depth)) regions |= Region.selected;
+    if ((around & Region.template) === 0) {
+      const endsHead = this.#headEndedBy === undefined && (around & INERT) === 0 && !HEAD_ELEMENTS.has(tag.name);
+      if (endsHead) this.#headEndedBy = `<${tag.name}>`;
+      regions |= (ELEMENT_REGIONS.get(tag.name) ?? 0) | (ROLE_REGIONS.get(tag.attribute("role") ?? "") ?? 0);
+      if ((around & Region.noscript) === 0) {
+        regions |= this.#read(tag, regions);
+        this.found |= regions;
+      } else if (tag.name === "meta" && tag.attribute("http-equiv") === undefined) {
+        // A refresh here is for visitors without scripts, but a noindex is seen before any script runs.
+        this.#readMeta(tag);
+      }
+    }
+    this.#regions[depth + 1] = regions;
+  }
+
+  text(start: number, end: number, depth: number): void {
+    const regions = this.#regions[depth] ?? 0;
+    if ((regions & INERT) === 0) {
+      this.texts.push(start, end, regions);
+      if (regions & Region.heading) this.#heading += this.html.slice(start, end);
+    } else if (regions & Region.jsonLd) {
+      this.jsonLd.push(this.html.slice(start, end));
+    } else if (regions & Region.title) {
+      this.#title += this.html.slice(start, end);
+    }
+  }
+
+  /** Takes what an element says, and gives the regions that it opens. */
+  #read(tag: Tag, regions: number): number {
+    switch (tag.name) {
+      case "a":
+      case "area":
+        this.#readAnchor(tag, "href", regions);
+        break;
+      case "frame":
+      case "iframe":
+        this.#readAnchor(tag, "src", regions);
+        break;
+      case "img":
+        this.images.push(readImageTag(tag, regions));
+        break;
+      case "source":
+        if (regions & Region.picture) this.images.push(readImageTag(tag, regions));
+        else if (regions & Region.video) this.videos.at(-1)?.sources.push(sourceOf(tag));
+        break;
+      case "video":
+        this.videos.push(readVideoTag(tag, regions));
+        break;
+      case "meta":
+        this.#readMeta(tag);
+        break;
+      case "link":
+        this.#readRelation(tag);
+        break;
+      case "base":
+        this.base ??= tag.attribute("href");
+        break;
+      case "html":
+        this.lang ??= tag.attribute("lang") ?? tag.attribute("xml:lang");
+        break;
+      case "title":
+        if (this.#title !== undefined || regions & Region.svg) return Region.unseen;
+        this.#title = "";
+        return Region.title;
+      case "h1":
+        if (this.#heading !== undefined) break;
+        this.#heading = "";
+        return Region.heading;
+      case "article":
+        if (regions & (Region.article | Region.margin | Region.navigation)) break;
+        this.#articles++;
+        return Region.article;
+      case "script":
+        if (/^\s*application\/ld\+json/i.test(tag.attribute("type") ?? "")) return Region.jsonLd;
+        this.hasScript = true;
+        return Region.unseen;
+      case "template":
+        return tag.attribute("shadowrootmode") === undefined ? Region.template : 0;
+      case "time":
+        return tag.attribute("itemprop") === "dateModified" ? Region.unseen : 0;
+    }
+    return 0;
+  }
+
+  #readAnchor(tag: Tag, attribute: string, regions: number): void {
+    const href = tag.attribute(attribute);
+    if (href === undefined || href.startsWith("#")) return;
+    const nofollow = /\b(?:nofollow|ugc|sponsored)\b/i.test(tag.attribute("rel") ?? "");
+    this.anchors.push({ href, nofollow, regions });
+  }
+
+  #readMeta(tag: Tag): void {
+    const content = tag.attribute("content");
+    if (content === undefined) return;
+    for (const attribute of ["name", "property", "itemprop", "http-equiv"]) {
+      const key = tag.attribute(attribute)?.trim().toLowerCase();
+      // Only `http-equiv` makes a refresh.
+      if (key === undefined || (key === "refresh" && attribute !== "http-equiv")) continue;
+      if (!this.meta.get(key)?.push(content)) this.meta.set(key, [content]);
+    }
+  }
+
+  #readRelation(tag: Tag): void {
+    const href = tag.attribute("href");
+    if (href === undefined) return;
+    this.relations.push({
+      rel: wordsOf(tag.attribute("rel")),
+      href,
+      hreflang: tag.attribute("hreflang"),
+      media: tag.attribute("media"),
+      type: tag.attribute("type"),
+      lang: tag.attribute("lang"),
+      after: this.#headEndedBy,
+    });
+  }
+}
+
+function sourceOf(tag: Tag): string {
+  return tag.attribute("data-src") ?? tag.attribute("src") ?? "";
+}
+
+function readVideoTag(tag: Tag, regions: number): VideoTag {
+  const has = (name: string): boolean => tag.attribute(name) !== undefined;
+  return {
+    sources: [sourceOf(tag)],
+    poster: tag.attribute("poster") ?? tag.attribute("data-poster"),
+    title: tag.attribute("title") ?? tag.attribute("aria-label"),
+    decorative: has("autoplay") && has("muted") && has("loop") && !has("controls"),
+    regions,
+  };
+}

@@ -1,0 +1,93 @@
+import { type PathFilterOptions, pathFilter } from "../protocol/path-filter.js";
+import { parseRobots, SEARCH_AGENT } from "../protocol/robots.js";
+import type { Site } from "../protocol/site.js";
+import { quote } from "../protocol/wording.js";
+import type { ContentKind } from "./kind.js";
+import type { Markup } from "./markup.js";
+import type { Verdict } from "./page.js";
+import { isErrorPage, isVerificationFile, notFoundLabel } from "./placeholders.js";
+import { samePage } from "./relations.js";
+
+export interface VerdictRules extends PathFilterOptions {
+  /** The text of the site's robots.txt. */
+  robots?: string;
+  documents?: boolean;
+}
+
+/** All that decides whether an address is listed. Its URLs are public and cleaned. */
+export interface Evidence {
+  url: string;
+  kind: ContentKind;
+  status?: number;
+  /** Where its Location header points. */
+  location?: string;
+  /** Where its meta refresh or Refresh header points. */
+  refresh?: string;
+  canonical?: string;
+  noindex?: string;
+  markup?: Markup;
+}
+
+/** `/a/index.html` as `/a/`. */
+export function withoutIndexFile(url: string): string {
+  return url.replace(/^([^?]*\/)index\.html?(?=$|\?)/, "$1");
+}
+
+/** Makes the one judge of pages, for folders and crawls alike. The first reason that applies is the one given. */
+export function judgeFor(site: Site, rules: VerdictRules): (evidence: Evidence) => Verdict {
+  const robots = parseRobots(rules.robots ?? "").policyFor(SEARCH_AGENT);
+  const passes = pathFilter(rules);
+
+  function locOf({ url, kind, canonical }: Evidence): string {
+    const own = canonical !== undefined && samePage(site, url, canonical);
+    const follows = own && (site.options.urlStyle ?? "auto") === "auto";
+    if (follows) return canonical;
+    return kind === "html" ? site.styled(withoutIndexFile(url)) : url;
+  }
+
+  function judgeAddress(url: string, loc: string): Verdict | undefined {
+    const problem = site.problemWith(loc);
+    if (problem) return { reason: "invalid", detail: problem.message.replace(/\.$/, "") };
+    const path = site.pathOf(withoutIndexFile(url));
+    if (passes && !passes(path, path.endsWith("/") ? `${path}index.html` : path, site.pathOf(loc))) {
+      return { reason: "excluded", detail: "--include or --exclude leaves it out" };
+    }
+    const rule = robots.blockedBy(loc.slice(site.origin.length));
+    return rule && { reason: "blocked", detail: `robots.txt line ${rule.line} disallows ${rule.pattern}` };
+  }
+
+  function judgeAnswer({ kind, status = 200, location }: Evidence): Verdict | undefined {
+    if (status >= 300 && status < 400 && location !== undefined) {
+      return { reason: "redirect", detail: `it redirects (${status}) to ${location}`, target: location };
+    }
+    if (status !== 200 && status !== 203) return { reason: "status", detail: `it answers ${status}` };
+    if (kind === "other") return { reason: "not-a-page", detail: "it is not HTML" };
+    if (kind === "html" || rules.documents) return undefined;
+    return { reason: "not-a-page", detail: "it is a document, which only --documents lists" };
+  }
+
+  function judgeContent({ url, refresh, noindex, canonical, markup }: Evidence): Verdict | undefined {
+    const path = site.pathOf(url);
+    if (markup && isVerificationFile(path, markup)) {
+      return { reason: "verification-file", detail: "it only proves who owns the site" };
+    }
+    if (markup && isErrorPage(path, markup)) return { reason: "error-page", detail: "it is an error page" };
+    if (refresh !== undefined && withoutIndexFile(refresh) !== withoutIndexFile(url)) {
+      return { reason: "redirect", detail: `it refreshes to ${refresh}`, target: refresh };
+    }
+    if (noindex !== undefined) return { reason: "noindex", detail: noindex };
+    if (canonical !== undefined && !samePage(site, url, canonical)) return notCanonical(canonical);
+    if (markup && !/\S/.test(markup.html)) return { reason: "soft-404", detail: "it is empty" };
+    const label = markup && notFoundLabel(markup);
+    return label ? { reason: "soft-404", detail: `it says ${quote(label)} and little else` } : undefined;
+  }
+
+  return (evidence) => {
+    const loc = locOf(evidence);
+    return judgeAddress(evidence.url, loc) ?? judgeAnswer(evidence) ?? judgeContent(evidence) ?? { loc };
+  };
+}
+
+export function notCanonical(canonical: string): Verdict {
+  return { reason: "not-canonical", detail: `its canonical is ${canonical}`, target: canonical };
+}

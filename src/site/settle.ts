@@ -1,0 +1,98 @@
+import type { Inspection } from "../page/inspect.js";
+import { notCanonical, withoutIndexFile } from "../page/verdict.js";
+import type { Site } from "../protocol/site.js";
+import { urlKey } from "../protocol/url.js";
+import { diagnose } from "./diagnose.js";
+import type { Visit, VisitOptions } from "./visit.js";
+
+/** One address, judged on its own. */
+export interface Inspected {
+  url: string;
+  file?: string;
+  status?: number;
+  inspection: Inspection;
+}
+
+interface Origin {
+  crawled?: boolean;
+  /** A preview server may lack the rewrites of production, so its answers do not overrule a canonical. */
+  preview?: string;
+}
+
+/** Makes the judgements that need all of a site's pages, and reports the problems of those that stay listed. */
+export function settle(pages: readonly Inspected[], options: VisitOptions, { crawled, preview }: Origin = {}): Visit[] {
+  const { site } = options;
+  if (!crawled) separateFiles(pages);
+  else if (preview === undefined) distrustDeadCanonicals(pages, site);
+  leaveOutMobilePages(pages, site);
+  diagnose(pages, options, crawled === true);
+  return pages.map(({ url, file, status, inspection: { verdict, page, problems } }) => {
+    if (verdict.loc !== undefined || verdict.reason === "duplicate") {
+      for (const problem of problems) options.report({ ...problem, severity: "warning", file, url });
+    }
+    return { url, file, status, verdict, page };
+  });
+}
+
+/** `a.html` and `a/index.html` can spell to one URL. It belongs to the file that a server would find there. */
+function separateFiles(pages: readonly Inspected[]): void {
+  const owners = new Map<string, Inspected>();
+  for (const page of pages) {
+    const address = urlKey(withoutIndexFile(page.url));
+    if (!owners.has(address) || page.url.endsWith("/index.html")) owners.set(address, page);
+  }
+  for (const page of pages) {
+    const { inspection } = page;
+    const { loc } = inspection.verdict;
+    if (loc === undefined) continue;
+    const owner = owners.get(urlKey(loc));
+    if (owner === undefined || owner.inspection.verdict.target === loc) {
+      owners.set(urlKey(loc), page);
+    } else if (owner !== page && inspection.page?.canonical === loc) {
+      inspection.verdict = notCanonical(loc);
+    } else if (owner !== page) {
+      inspection.verdict = { reason: "duplicate", detail: `${loc} is also the address of ${owner.file}`, target: loc };
+      inspection.problems.push({
+        rule: "loc-duplicate",
+        message: `It has the same address as ${owner.file}, ${loc}, and is left out.`,
+        hint: "A server can show only one of them there. Remove or rename the other.",
+      });
+    }
+  }
+}
+
+/** A page at `/a/` may name `/a` as its canonical although the server redirects that back, or does not know it. */
+function distrustDeadCanonicals(pages: readonly Inspected[], site: Site): void {
+  const answers = new Map(pages.map((page) => [page.url, page]));
+  for (const { url, inspection } of pages) {
+    const { loc } = inspection.verdict;
+    if (loc === undefined || loc === url || loc !== inspection.page?.canonical) continue;
+    const { status = 0, inspection: answer } = answers.get(loc) ?? {};
+    const fails = answer?.verdict.reason === "redirect" || status === 404 || status === 410;
+    if (!fails || (site.options.urlStyle ?? "auto") !== "auto") continue;
+    inspection.verdict = { loc: withoutIndexFile(url) };
+    inspection.problems.push({
+      rule: "canonical-ignored",
+      message: `The canonical ${loc} answers ${status}, so the page is listed at its own address.`,
+      hint: "Make the canonical the address that answers 200.",
+    });
+  }
+}
+
+function leaveOutMobilePages(pages: readonly Inspected[], site: Site): void {
+  const desktops = new Map<string, string>();
+  for (const { verdict, page } of pages.map(({ inspection }) => inspection)) {
+    for (const { media, href } of page?.alternates ?? []) {
+      if (media !== undefined && verdict.loc !== undefined) desktops.set(site.pageKey(href), verdict.loc);
+    }
+  }
+  if (desktops.size === 0) return;
+  for (const { url, inspection } of pages) {
+    const desktop = desktops.get(site.pageKey(url));
+    const { reason } = inspection.verdict;
+    if (desktop === undefined || (reason !== undefined && reason !== "not-canonical")) continue;
+    // Two pages that name each other would both be lost.
+    if (reason === undefined && desktops.has(site.pageKey(desktop))) continue;
+    inspection.verdict = { reason: "mobile", detail: `it is the mobile version of ${desktop}`, target: desktop };
+  }
+}
