@@ -36,7 +36,9 @@ export interface SourceOptions extends DateReading {
 
 /** What a source is given, and how it speaks to the build. */
 export interface SourceContext {
-  options: SourceOptions & PathFilterOptions & ParameterOptions & { site?: string; signal?: AbortSignal };
+  options: SourceOptions &
+    PathFilterOptions &
+    ParameterOptions & { site?: string; documents?: boolean; signal?: AbortSignal };
   /** A row or field was lost. It fails a strict build. */
   lose(finding: Omit<Finding, "severity">): void;
   /** Something worth knowing that lost nothing. */

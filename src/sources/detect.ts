@@ -1,0 +1,69 @@
+import { SitemapError } from "../protocol/error.js";
+import { decodeBytes } from "../read/decode.js";
+import { unixLines } from "./lines.js";
+
+/** Common log format, which combined format starts with: an optional virtual host, the request and the status. */
+export const LOG_LINE =
+  /^\s*(?:([a-z\d.-]+):\d+ )?[^\s,;"]+(?:, \S+){0,10}(?: \S+){2,4} \[\d\d?\/\w{3}\/\d{4}:[^\]]{8,20}\] "((?:[^"\\]|\\.){0,20000})" (\d{3})\b/i;
+
+const SITEMAP_ROOT = /<(?:\w+:)?(?:urlset|sitemapindex|rss|feed)[\s>]/;
+const LINES_TRIED = 10;
+
+/** What is not a list, by its first bytes, with the way to make it one. */
+const FOREIGN: [magic: RegExp, what: string, hint: string][] = [
+  [
+    /^\xd0\xcf.\xe0/,
+    "an old Excel file (.xls) or one with a password",
+    "Save it as xlsx without a password, or as CSV.",
+  ],
+  [/^%PDF-/, "a PDF", "Export the list as CSV or text."],
+  [/^\{\\rtf/, "rich text (RTF)", "Save it as plain text."],
+  [/^(?:BZh\d|\xfd7zXZ|\(\xb5\/\xfd|7z\xbc\xaf)/, "compressed with something other than gzip", "Unpack it first."],
+];
+
+/** The text of a file's first bytes. A line that they cut is left out, unless it is the only one. */
+export function headText(head: Buffer, isWhole: boolean): string {
+  const text = unixLines(decodeBytes(head));
+  return isWhole ? text : text.slice(0, text.lastIndexOf("\n") + 1 || undefined);
+}
+
+function isJson(line: string): boolean {
+  try {
+    JSON.parse(line);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** What a file holds. `lines` is a text list or a table, which takes a closer look. */
+export function detectFormat(
+  head: Buffer,
+  text: string,
+  name: string,
+): "sqlite" | "xlsx" | "sitemap" | "json" | "jsonl" | "log" | "lines" {
+  const magic = head.toString("latin1", 0, 16);
+  if (magic === "SQLite format 3\0") return "sqlite";
+  if (magic.startsWith("PK\x03\x04")) return "xlsx";
+  const refuse = (what: string, hint: string): SitemapError =>
+    new SitemapError("unreadable", `${name} is ${what}, not a list of URLs.`, { hint });
+  const foreign = FOREIGN.find(([start]) => start.test(magic));
+  if (foreign) throw refuse(foreign[1], foreign[2]);
+  const start = text.trimStart();
+  if (/^(?:<!--.*?-->\s*)?<(?:!doctype html|html|head|body|table)\b/is.test(start)) {
+    throw refuse("an HTML page", "Give the folder that holds the site's pages. If it is a table, save it as CSV.");
+  }
+  const lines = start.split("\n", LINES_TRIED).filter((line) => line.trim() !== "");
+  const [first = ""] = lines;
+  if (/^<(?!https?:)/.test(start) || (SITEMAP_ROOT.test(start) && start.includes("xmlns"))) return "sitemap";
+  if (/^\[\s*(?:["{[\]']|\/[/*]|null|$)/.test(start)) return "json";
+  const objects = lines.filter((line) => /^\s?\{/.test(line) && isJson(line)).length;
+  if (start.startsWith("{")) return objects > 0 || /\}\s*$/.test(first) ? "jsonl" : "json";
+  if (objects > 0 || (/^".*\\/.test(first) && lines.every(isJson))) return "jsonl";
+  if (lines.some((line) => LOG_LINE.test(line))) return "log";
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: text has next to none of these
+  if ((start.match(/[\0-\x08\x0e-\x1f]/g)?.length ?? 0) > 3 + start.length / 50) {
+    throw refuse("binary data", "Give a text list, CSV, xlsx, JSON, an access log, an SQLite file or a sitemap.");
+  }
+  return "lines";
+}

@@ -1,0 +1,104 @@
+import { SitemapError } from "../../protocol/error.js";
+import { quote } from "../../protocol/wording.js";
+import type { Chunks } from "../../read/bytes.js";
+import { MAX_ROW_LENGTH, rowTooLong, textOf } from "../lines.js";
+import type { Rows, SourceContext } from "../source.js";
+import { asEntries } from "./records.js";
+
+const [LINE_END, SPACE, QUOTE, COMMA, BACKSLASH] = [10, 32, 34, 44, 92];
+const [OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = [91, 93, 123, 125];
+
+/** A JSON array of any length, or objects that follow each other as `jq` prints them. */
+export function readJsonArray(chunks: Chunks, name: string, context: SourceContext): AsyncIterable<Rows> {
+  async function* values(): AsyncGenerator<Rows> {
+    const splitter = new ItemSplitter(name);
+    for await (const text of textOf(chunks)) yield splitter.write(text);
+    yield splitter.end();
+  }
+  return asEntries(values(), name, context);
+}
+
+/** Finds where each item starts and ends, and leaves what is inside it to `JSON.parse`. */
+class ItemSplitter {
+  readonly #name: string;
+  #line = 1;
+  #inArray = false;
+  /** The line on which the open item started, or 0 between items. */
+  #itemLine = 0;
+  /** The open item's text from earlier pieces. */
+  #earlier = "";
+  #depth = 0;
+  #inString = false;
+  #escaped = false;
+
+  constructor(name: string) {
+    this.#name = name;
+  }
+
+  write(text: string): Rows {
+    const batch: Required<Omit<Rows, "file">> = { rows: [], lines: [] };
+    let start = 0;
+    for (let at = 0; at < text.length; at++) {
+      const char = text.charCodeAt(at);
+      if (char === LINE_END) this.#line++;
+      if (this.#itemLine === 0) {
+        if (this.#isBetweenItems(char)) continue;
+        this.#itemLine = this.#line;
+        start = at;
+      }
+      if (!this.#endsItem(char)) continue;
+      const isBare = char !== QUOTE && char !== CLOSE_OBJECT && !/^[["{]/.test(this.#earlier || text.charAt(start));
+      batch.rows.push(this.#parse(this.#earlier + text.slice(start, isBare ? at : at + 1)));
+      batch.lines.push(this.#itemLine);
+      this.#itemLine = 0;
+      this.#earlier = "";
+      if (isBare) this.#isBetweenItems(char);
+    }
+    if (this.#itemLine > 0) this.#earlier += text.slice(start);
+    if (this.#earlier.length > MAX_ROW_LENGTH) {
+      throw rowTooLong(this.#name, this.#itemLine, "Put the array at the top of the file, or use JSON Lines.");
+    }
+    return batch;
+  }
+
+  end(): Rows {
+    if (this.#itemLine === 0 && !this.#inArray) return { rows: [] };
+    const open = this.#itemLine > 0 ? `the item that starts on line ${this.#itemLine}` : "its array";
+    throw new SitemapError("unreadable", `${this.#name}:${this.#line}: the JSON ends inside ${open}.`, {
+      hint: "The file is cut short, or lacks a closing quote or bracket. Export it again.",
+    });
+  }
+
+  #isBetweenItems(char: number): boolean {
+    if (char !== (this.#inArray ? CLOSE_ARRAY : OPEN_ARRAY)) return char <= SPACE || char === COMMA;
+    this.#inArray = !this.#inArray;
+    return true;
+  }
+
+  /** A bare item, such as `null`, ends only at the character after it. */
+  #endsItem(char: number): boolean {
+    if (this.#inString) {
+      // No string holds a line end, so a lost quote is reported on its own line.
+      if (char === LINE_END) return true;
+      this.#inString = this.#escaped || char !== QUOTE;
+      this.#escaped = !this.#escaped && char === BACKSLASH;
+      return !this.#inString && this.#depth === 0;
+    }
+    if (char === QUOTE) this.#inString = true;
+    else if (char === OPEN_ARRAY || char === OPEN_OBJECT) this.#depth++;
+    else if (char === CLOSE_ARRAY || char === CLOSE_OBJECT) return this.#depth === 0 || --this.#depth === 0;
+    return this.#depth === 0 && (char === COMMA || char === LINE_END);
+  }
+
+  #parse(json: string): unknown {
+    try {
+      return JSON.parse(json);
+    } catch (cause) {
+      const item = quote(json.replace(/\s+/g, " "));
+      throw new SitemapError("unreadable", `${this.#name}:${this.#itemLine}: ${item} is not valid JSON.`, {
+        hint: "JSON needs double quotes around keys and text, and allows no comments and no comma before a closing brace.",
+        cause,
+      });
+    }
+  }
+}

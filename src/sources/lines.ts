@@ -1,0 +1,60 @@
+import { SitemapError } from "../protocol/error.js";
+import { formatNumber } from "../protocol/wording.js";
+import type { Chunks } from "../read/bytes.js";
+import { decodeChunks } from "../read/decode.js";
+
+/** The most characters of one line, row or JSON value. */
+export const MAX_ROW_LENGTH = 32 * 1024 * 1024;
+
+/** Whole lines, joined by `\n`, without the last one's end. */
+export interface Block {
+  text: string;
+  firstLine: number;
+  lineCount: number;
+}
+
+export function rowTooLong(name: string, line: number, hint: string): SitemapError {
+  const message = `${name}:${line}: a row is longer than ${formatNumber(MAX_ROW_LENGTH)} characters.`;
+  return new SitemapError("limit", message, { hint });
+}
+
+/** Every line end as `\n`. Some Windows programs write CR CR LF. */
+export function unixLines(text: string): string {
+  return text.includes("\r") ? text.replace(/\r\r?\n|\r/g, "\n") : text;
+}
+
+export function countLineEnds(text: string): number {
+  let count = 0;
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) count++;
+  return count;
+}
+
+/** The text of the bytes, in any encoding, with every line end as `\n`. */
+export async function* textOf(chunks: Chunks): AsyncGenerator<string> {
+  let held = "";
+  for await (const piece of decodeChunks(chunks)) {
+    const text = held + piece;
+    // The next piece may start with the LF that belongs to these.
+    held = text.endsWith("\r\r") ? "\r\r" : text.endsWith("\r") ? "\r" : "";
+    yield unixLines(text.slice(0, text.length - held.length));
+  }
+  if (held !== "") yield "\n";
+}
+
+export async function* blocksOf(chunks: Chunks, name: string): AsyncGenerator<Block> {
+  let partial = "";
+  let firstLine = 1;
+  for await (const piece of textOf(chunks)) {
+    const end = piece.lastIndexOf("\n");
+    if (end < 0) {
+      partial += piece;
+      if (partial.length > MAX_ROW_LENGTH) throw rowTooLong(name, firstLine, "Put each URL on a line of its own.");
+      continue;
+    }
+    const lineCount = countLineEnds(piece);
+    yield { text: partial + piece.slice(0, end), firstLine, lineCount };
+    partial = piece.slice(end + 1);
+    firstLine += lineCount;
+  }
+  if (partial !== "") yield { text: partial, firstLine, lineCount: 1 };
+}

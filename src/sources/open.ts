@@ -1,0 +1,90 @@
+import { stat } from "node:fs/promises";
+import { describeCause, SitemapError } from "../protocol/error.js";
+import { printable, quote } from "../protocol/wording.js";
+import { databaseName } from "./drivers/address.js";
+import type { ListSource, SourceContext, SourceKind } from "./source.js";
+
+export type OpenedSource =
+  | { kind: "folder"; path: string }
+  | { kind: "crawl"; address: string }
+  | ({ kind: Exclude<SourceKind, "folder" | "crawl"> } & ListSource);
+
+const SERVERS = new Map<string, "postgres" | "mysql">([
+  ["postgres", "postgres"],
+  ["postgresql", "postgres"],
+  ["mysql", "mysql"],
+  ["mariadb", "mysql"],
+]);
+
+const schemeOf = (spec: string): string | undefined => /^([a-z][a-z\d+.:-]+):\/\//i.exec(spec)?.[1]?.toLowerCase();
+
+/**
+ * Finds out what a source is: a folder, a file, `-`, an http(s) address, a database URL, or `env:NAME` for a database
+ * URL in the environment. A list's file stays open until its batches have been iterated.
+ */
+export async function openSource(spec: string, context: SourceContext): Promise<OpenedSource> {
+  const { from } = context.options;
+  if (spec.startsWith("env:")) return openSource(connectionStringIn(spec.slice(4)), context);
+  const scheme = schemeOf(spec);
+  if (scheme === "http" || scheme === "https") {
+    if (from && from !== "crawl" && from !== "sitemap") throw mismatch(spec, "an http(s) address", from);
+    return { kind: "crawl", address: spec };
+  }
+  if (scheme !== undefined) return openServer(spec, scheme, context);
+  if (spec !== "-" && (await isFolder(spec))) {
+    if (from && from !== "folder") throw mismatch(spec, "a folder", from);
+    return { kind: "folder", path: spec };
+  }
+  if (from === "folder" || from === "crawl" || from === "postgres" || from === "mysql") {
+    throw mismatch(spec, "a file", from);
+  }
+  return (await import("./file.js")).openListFile(spec, from, context);
+}
+
+function mismatch(spec: string, what: string, from: SourceKind): SitemapError {
+  return new SitemapError("usage", `${databaseName(spec)} is ${what}, so --from ${from} cannot read it.`, {
+    hint: "--from applies to every source. Leave it out to have each one's kind detected.",
+  });
+}
+
+function connectionStringIn(variable: string): string {
+  const value = process.env[variable]?.trim();
+  if (value && SERVERS.has(schemeOf(value) ?? "")) return value;
+  const fault = value ? "does not hold a postgres:// or mysql:// URL" : "is not set";
+  throw new SitemapError("usage", `The environment variable ${quote(databaseName(variable))} ${fault}.`, {
+    hint: "env:NAME takes the name of a variable that holds a connection string, as in env:DATABASE_URL",
+  });
+}
+
+async function isFolder(path: string): Promise<boolean> {
+  try {
+    return (await stat(path)).isDirectory();
+  } catch (cause) {
+    // It may be a connection string in some other form.
+    const shown = printable(path.replace(/(password=|pwd=|^\w+:(?=.*@)).*/is, "$1***"));
+    const isHost = /^(?:www\.|localhost\b|[\w.-]+\.(?:com|org|net|io|dev)(?:\/|$))/.test(path);
+    throw new SitemapError("unreadable", `Cannot read ${shown}: ${describeCause(cause)}.`, {
+      hint: isHost
+        ? `To crawl a site, give its address with the scheme: ${path.startsWith("localhost") ? "http" : "https"}://${shown}`
+        : "A source is a folder, a file, - for stdin, an http(s) address or a database URL.",
+    });
+  }
+}
+
+async function openServer(url: string, scheme: string, context: SourceContext): Promise<OpenedSource> {
+  const kind = SERVERS.get(scheme);
+  const name = databaseName(url);
+  if (!kind) {
+    throw new SitemapError("usage", `Cannot read ${name}: ${scheme}:// is not a kind of source.`, {
+      hint: "Addresses start with http://, https://, postgres:// or mysql://. Give a file, SQLite's too, by its path.",
+    });
+  }
+  const { from } = context.options;
+  if (from && from !== kind) throw mismatch(url, "a database URL", from);
+  const { querySource } = await import("./database/query.js");
+  const run =
+    kind === "postgres"
+      ? (await import("./database/postgres.js")).queryPostgres
+      : (await import("./database/mysql.js")).queryMysql;
+  return { kind, ...querySource(run, url, name, context) };
+}

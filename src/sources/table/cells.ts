@@ -1,0 +1,75 @@
+import { spellChangefreq } from "../../protocol/fields.js";
+import { dateOrderOf, spellDate } from "../../protocol/loose-date.js";
+
+/** Text without padding, or whatever else a sheet or a database holds. An empty cell is "". */
+export type Cell = unknown;
+
+const IMAGE_ENDING = "\\.(?:jpe?g|png|gif|webp|avif|svg|bmp|tiff?)";
+const IMAGE = new RegExp(`${IMAGE_ENDING}(?:\\?|$)`, "i");
+// A comma or a space may be part of an image's URL, so it separates only where one URL ends or the next starts.
+const BETWEEN_IMAGES = new RegExp(`[|\\n]|[\\s,;](?=https?://|/)|(?<=${IMAGE_ENDING})[\\s,;]`, "i");
+/** How exports write a missing value. */
+const NO_VALUE = /^(?:null|\\N|none|nan|nat|n\/a|na|#n\/a|[-–—]|0000-00-00(?: 00:00:00)?)$/i;
+
+export function isEmpty(cell: Cell): boolean {
+  return cell === "" || cell === null || cell === undefined;
+}
+
+export function hasValue(cell: Cell): boolean {
+  return !isEmpty(cell) && !(typeof cell === "string" && NO_VALUE.test(cell));
+}
+
+/** Without padding, and without quotes that padding or a plain list has left in place. */
+export function tidyCell(text: string): string {
+  const trimmed = text.trim();
+  const quoted = trimmed.length > 1 && trimmed.startsWith('"') && trimmed.endsWith('"');
+  return quoted ? trimmed.slice(1, -1).replaceAll('""', '"').trim() : trimmed;
+}
+
+export function isAbsolute(cell: Cell): boolean {
+  return typeof cell === "string" && /^https?:\/\//i.test(cell);
+}
+
+/** A URL, a path from the root, or a host and path without a scheme. */
+export function isAddress(cell: Cell): boolean {
+  return typeof cell === "string" && /^(?:https?:\/\/|\/|(?:[a-z\d-]{1,63}\.){1,5}[a-z]{2,20}\/)/i.test(cell);
+}
+
+export function isImage(cell: Cell): boolean {
+  return typeof cell === "string" && IMAGE.test(cell);
+}
+
+/** Text that would pass as a relative path, and is more often a heading such as "Total". */
+export function isBareWord(cell: Cell): boolean {
+  return typeof cell === "string" && /^[^\s/.]+$/.test(cell);
+}
+
+/** A bare number is not enough: it may be an id. */
+function isDate(cell: Cell): boolean {
+  if (typeof cell !== "string" || /^[\d.]+$/.test(cell.replace(/\.\d+\./, "-"))) return false;
+  return spellDate(cell) !== undefined || dateOrderOf(cell) !== undefined;
+}
+
+/** How the fields other than the URL are told by their values, where no header names them. */
+export const CONTENT_TESTS = {
+  lastmod: isDate,
+  changefreq: (cell: Cell): boolean => spellChangefreq(cell) !== undefined,
+  priority: (cell: Cell): boolean => /^(?:0?[.,]\d\d?|[01](?:[.,]00?)?)$/.test(String(cell)),
+  images: isImage,
+} as const;
+
+/** The images of a cell or JSON value that may hold several. */
+export function imagesIn(cell: Cell): unknown[] {
+  if (typeof cell !== "string") return Array.isArray(cell) ? cell : [cell];
+  if (cell.startsWith("[")) {
+    try {
+      return JSON.parse(cell);
+    } catch {
+      return [cell];
+    }
+  }
+  return cell
+    .split(BETWEEN_IMAGES)
+    .map((image) => image.trim().replace(/^[,;]|[,;]$/g, ""))
+    .filter((image) => image !== "");
+}

@@ -1,0 +1,149 @@
+import { SitemapError } from "../../protocol/error.js";
+import { didYouMean, printable, quote } from "../../protocol/wording.js";
+import { type Cell, CONTENT_TESTS, hasValue, isAddress, isEmpty, isImage } from "./cells.js";
+import { type Check, type Field, foldName, meaningOf } from "./names.js";
+
+/** Which columns of a table hold what. */
+export interface Layout {
+  /** Empty when there is none. */
+  header: string[];
+  /** Only images may have several columns. */
+  columns: Map<Field | Check, number[]>;
+}
+
+const MAX_COLUMNS_SHOWN = 12;
+/** These names mean the URL even when the values are bare slugs. "Page" or "Address" may mean something else. */
+const SURE_URL_NAME = /^(?:loc|url|path|slug)$/;
+
+const filled = (row: Cell[]): number => row.filter((cell) => !isEmpty(cell)).length;
+
+/** The index of the header among the first rows, or -1. It stands above the first URL, and below any titles. */
+export function findHeader(rows: Cell[][], chosen: Map<Field, string>): number {
+  const wanted = new Set([...chosen.values()].filter((name) => !/^\d*$/.test(name)).map(foldName));
+  const known = (cell: Cell): boolean =>
+    typeof cell === "string" && (meaningOf(cell) !== undefined || wanted.has(foldName(cell)));
+  const namesUrl = (cell: Cell): boolean =>
+    typeof cell === "string" && (meaningOf(cell)?.role === "loc" || wanted.has(foldName(cell)));
+  const isData = (row: Cell[]): boolean => row.some(isAddress) || row.some(CONTENT_TESTS.lastmod);
+  let best = -1;
+  let bestScore = 0;
+  for (const [at, row] of rows.entries()) {
+    // A title such as "Site: https://example.com" holds a URL too, so only a row with known names may follow one.
+    if (isData(row)) {
+      if (bestScore > 0 && row.some(isAddress) && filled(row) * 2 >= filled(rows[best] ?? [])) break;
+      continue;
+    }
+    const score = row.some(namesUrl) ? row.filter(known).length : 0;
+    const dataAbove = rows.slice(0, at).filter((above) => above.some(isAddress)).length;
+    if (score > bestScore && dataAbove <= (score > 1 ? 3 : 1)) [best, bestScore] = [at, score];
+  }
+  if (best >= 0) return best;
+  const firstData = rows.findIndex((row) => row.some(isAddress));
+  const width = filled(rows[firstData] ?? []);
+  const above = rows.slice(0, Math.max(firstData, 0));
+  return above.findLastIndex((row) => !isData(row) && filled(row) >= Math.min(width, 2));
+}
+
+/** The columns in which most values pass the test. */
+function columnsWhere(rows: Cell[][], test: (cell: Cell) => boolean): number[] {
+  const width = rows.reduce((widest, row) => Math.max(widest, row.length), 0);
+  return Array.from({ length: width }, (_, column) => column).filter((column) => {
+    const values = rows.map((row) => row[column]).filter(hasValue);
+    return values.filter(test).length * 2 > values.length;
+  });
+}
+
+function label(header: string[], column: number): string {
+  return header[column] ? quote(header[column], 40) : `column ${column + 1}`;
+}
+
+function listColumns(header: string[]): string {
+  const names = header.filter((name) => name !== "").map((name) => quote(name, 40));
+  if (names.length === 0) return "It has no header, so give a column's number.";
+  return `Its columns are ${names.slice(0, MAX_COLUMNS_SHOWN).join(", ")}${names.length > MAX_COLUMNS_SHOWN ? ", …" : "."}`;
+}
+
+/** A column by its name, else by its number from 1 or its letter. */
+function chosenColumn(wanted: string, header: string[], width: number, name: string): number {
+  const exact = header.indexOf(wanted);
+  const named = exact >= 0 ? exact : header.findIndex((title) => foldName(title) === foldName(wanted));
+  if (named >= 0) return named;
+  const position = /^[A-Z]$/.test(wanted) ? wanted.charCodeAt(0) - 64 : Number(wanted);
+  if (Number.isInteger(position) && position >= 1 && position <= width) return position - 1;
+  throw new SitemapError("usage", `${name} has no column ${quote(wanted)}.`, {
+    hint: printable(didYouMean(wanted, header) ?? listColumns(header)),
+  });
+}
+
+function urlColumn({ header, columns }: Layout, named: number[], rows: Cell[][], name: string): number {
+  const taken = [...columns.values()].flat();
+  const holdingUrls = columnsWhere(rows, isAddress).filter((column) => !taken.includes(column));
+  const byName =
+    named.find((column) => holdingUrls.includes(column)) ??
+    named.find((column) => /^(?:loc|url)$/.test(foldName(header[column] ?? "")));
+  if (byName !== undefined) return byName;
+  const images = columnsWhere(rows, isImage);
+  const [found, rival] = holdingUrls.filter((column) => !images.includes(column));
+  if (found !== undefined && rival !== undefined) {
+    throw new SitemapError(
+      "ambiguous",
+      `In ${name}, both ${label(header, found)} and ${label(header, rival)} hold URLs.`,
+      {
+        hint: `Say which to list, as in --column loc=${header[found] ? quote(header[found]) : found + 1}`,
+      },
+    );
+  }
+  const slugs = columnsWhere(rows, (cell) => typeof cell === "string" && /^[a-z]\S*$/.test(cell));
+  const column =
+    found ??
+    named.find((at) => rows.length === 0 || slugs.includes(at) || SURE_URL_NAME.test(foldName(header[at] ?? "")));
+  if (column !== undefined) return column;
+  throw new SitemapError("ambiguous", `No column of ${name} has a usual name for URLs, or holds URLs.`, {
+    hint: `Name it with --column loc=NAME. ${listColumns(header)}`,
+  });
+}
+
+/** Finds each field's column: by the user's choice, then by its name, then by its values. `rows` is a sample. */
+export function layOut(header: string[], rows: Cell[][], chosen: Map<Field, string>, name: string): Layout {
+  const layout: Layout = { header, columns: new Map() };
+  const { columns } = layout;
+  const width = rows.reduce((widest, row) => Math.max(widest, row.length), header.length);
+  const isFree = (column: number): boolean => ![...columns.values()].flat().includes(column);
+  for (const [field, wanted] of chosen) {
+    columns.set(field, wanted === "" ? [] : [chosenColumn(wanted, header, width, name)]);
+  }
+  const named = header
+    .flatMap((title, column) => {
+      const meaning = meaningOf(title);
+      return meaning && isFree(column) ? [{ ...meaning, column }] : [];
+    })
+    .sort((a, b) => (a.role === "images" ? 0 : a.rank) - (b.role === "images" ? 0 : b.rank));
+  const namedAs = (role: Field | Check): number[] => named.filter((it) => it.role === role).map((it) => it.column);
+  for (const { role } of named) {
+    if (role !== "loc" && !columns.has(role))
+      columns.set(role, namedAs(role).slice(0, role === "images" ? undefined : 1));
+  }
+  if (!columns.get("loc")?.length) columns.set("loc", [urlColumn(layout, namedAs("loc"), rows, name)]);
+  if (header.length > 0) return layout;
+  for (const field of ["lastmod", "changefreq", "priority", "images"] as const) {
+    const found = columnsWhere(rows, CONTENT_TESTS[field]).filter(isFree);
+    // A column of only 0 and 1 is a flag.
+    const isFlag = field === "priority" && !rows.some((row) => /[.,]/.test(String(row[found[0] ?? -1])));
+    if (!columns.has(field) && !isFlag && (found.length === 1 || field === "images")) columns.set(field, found);
+  }
+  return layout;
+}
+
+/** For the summary: the columns in use, and dates that were passed over. */
+export function describeLayout({ header, columns }: Layout, rows: Cell[][], name: string): string {
+  const used = [...columns]
+    .filter(([, found]) => found.length > 0)
+    .sort(([a, [first = 0]], [b, [second = 0]]) => Number(b === "loc") - Number(a === "loc") || first - second)
+    .map(([role, found]) => `${found.map((column) => label(header, column)).join(" and ")} as ${role}`);
+  const [dates] = columns.has("lastmod") ? [] : columnsWhere(rows, CONTENT_TESTS.lastmod);
+  const unused =
+    dates === undefined
+      ? ""
+      : ` The dates in ${label(header, dates)} are not used: see --column lastmod=${header[dates] ? quote(header[dates]) : dates + 1}.`;
+  return `Columns of ${name}: ${used.join(", ")}.${unused}`;
+}

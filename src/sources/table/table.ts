@@ -1,0 +1,170 @@
+import type { Place } from "../../protocol/finding.js";
+import { countOf, quote } from "../../protocol/wording.js";
+import type { Rows, SourceContext } from "../source.js";
+import { type Cell, hasValue, imagesIn, isAddress, isBareWord, isEmpty } from "./cells.js";
+import { withColumnDates } from "./dates.js";
+import { describeLayout, findHeader, type Layout, layOut } from "./layout.js";
+import { type Check, chosenColumns, type Field } from "./names.js";
+
+/** Some rows of a table, and the line or row number of each. */
+export interface Grid {
+  rows: Cell[][];
+  lines: number[];
+  /** The names of the columns, where the source knows them. */
+  header?: string[];
+}
+
+export interface TableOptions {
+  name: string;
+  context: SourceContext;
+  /** What separates cells in a text file, where a missing pair of quotes makes a row too long. */
+  delimiter?: string;
+}
+
+export const SAMPLE_ROWS = 200;
+
+/** The entries of a table from any source. */
+export function readTable(grids: AsyncIterable<Grid>, options: TableOptions): AsyncIterable<Rows> {
+  return withColumnDates(entriesOf(grids, options), options.name, options.context);
+}
+
+async function* entriesOf(grids: AsyncIterable<Grid>, options: TableOptions): AsyncGenerator<Rows> {
+  const top: Grid = { rows: [], lines: [] };
+  let reader: RowReader | undefined;
+  for await (const grid of grids) {
+    if (reader) {
+      yield reader.read(grid);
+      continue;
+    }
+    top.header = grid.header;
+    for (const [at, row] of grid.rows.entries()) {
+      if (row.every(isEmpty)) continue;
+      top.rows.push(row);
+      top.lines.push(grid.lines[at] ?? 0);
+    }
+    if (top.rows.length < SAMPLE_ROWS) continue;
+    reader = readerFor(top, options);
+    yield reader.read(top);
+  }
+  if (!reader && top.rows.length > 0) yield readerFor(top, options).read(top);
+}
+
+/** Takes the titles and the header off the first rows, and learns the columns from what is left. */
+function readerFor(top: Grid, options: TableOptions): RowReader {
+  const { name, context } = options;
+  const chosen = chosenColumns(context.options.column);
+  const headerAt = top.header ? -1 : findHeader(top.rows.slice(0, SAMPLE_ROWS), chosen);
+  const header = top.header ?? top.rows[headerAt]?.map((cell) => String(cell ?? "")) ?? [];
+  top.rows.splice(0, headerAt + 1);
+  top.lines.splice(0, headerAt + 1);
+  const sample = top.rows.slice(0, SAMPLE_ROWS);
+  const layout = layOut(header, sample, chosen, name);
+  context.note(describeLayout(layout, sample, name));
+  return new RowReader(layout, sample, options);
+}
+
+export function commonestLength(rows: Cell[][]): number {
+  const counts = new Map<number, number>();
+  for (const { length } of rows) counts.set(length, (counts.get(length) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0] ?? 0;
+}
+
+const PLAIN_FIELDS = ["lastmod", "changefreq", "priority", "lang", "group"] as const;
+
+class RowReader {
+  readonly #layout: Layout;
+  readonly #options: TableOptions;
+  readonly #loc: number;
+  readonly #fields: [Field, number][];
+  readonly #width: number;
+  /** Whether the URL column holds whole addresses, among which a bare word is a heading or a total. */
+  readonly #holdsAddresses: boolean;
+
+  constructor(layout: Layout, sample: Cell[][], options: TableOptions) {
+    this.#layout = layout;
+    this.#options = options;
+    this.#loc = this.#column("loc");
+    this.#fields = PLAIN_FIELDS.flatMap((field) => (this.#column(field) < 0 ? [] : [[field, this.#column(field)]]));
+    const lastUsed = Math.max(...[...layout.columns.values()].flat());
+    this.#width = layout.header.length || Math.max(commonestLength(sample), lastUsed + 1);
+    const urls = sample.map((row) => row[this.#loc]);
+    this.#holdsAddresses = urls.filter(isAddress).length > urls.filter(isBareWord).length;
+  }
+
+  read(grid: Grid): Rows {
+    const rows: unknown[] = [];
+    const lines: number[] = [];
+    for (const [at, cells] of grid.rows.entries()) {
+      const place = { file: this.#options.name, line: grid.lines[at] ?? 0 };
+      if (!this.#isPage(cells, place)) continue;
+      rows.push(this.#entryOf(cells));
+      lines.push(place.line);
+    }
+    return { rows, lines };
+  }
+
+  #column(role: Field | Check): number {
+    return this.#layout.columns.get(role)?.[0] ?? -1;
+  }
+
+  #entryOf(cells: Cell[]): object {
+    const entry: Partial<Record<Field, unknown>> = { loc: cells[this.#loc] };
+    for (const [field, column] of this.#fields) {
+      const cell = cells[column];
+      if (hasValue(cell)) entry[field] = cell;
+    }
+    const images = this.#layout.columns.get("images")?.map((column) => cells[column]);
+    if (images) entry.images = images.filter(hasValue).flatMap(imagesIn);
+    return entry;
+  }
+
+  #isPage(cells: Cell[], place: Place): boolean {
+    const { context } = this.#options;
+    const loc = cells[this.#loc];
+    // Exports that were joined repeat their header.
+    if (isEmpty(loc) ? cells.every(isEmpty) : loc === this.#layout.header[this.#loc]) return false;
+    if (this.#overflows(cells)) {
+      context.lose({
+        rule: "row-invalid",
+        message: `The row of ${quote(loc)} has ${countOf(cells.length, "cell")}, and the table has ${countOf(this.#width, "column")}.`,
+        hint: `Put double quotes around a cell that holds ${quote(this.#options.delimiter)}.`,
+        ...place,
+      });
+      return false;
+    }
+    if (isEmpty(loc) || (this.#holdsAddresses && isBareWord(loc))) {
+      context.lose({
+        rule: isEmpty(loc) ? "loc-missing" : "loc-invalid",
+        message: isEmpty(loc) ? "The row has no URL." : `${quote(loc)} stands among URLs and is not one.`,
+        hint: "Give a full URL or a path that starts with a slash, or delete the row.",
+        ...place,
+      });
+      return false;
+    }
+    const refusal = this.#crawlerRefusal(cells);
+    if (refusal) context.skip(...refusal, { ...place, url: String(loc) });
+    return !refusal;
+  }
+
+  /** Whether the row has more cells than the table. A priority such as `0,8` that was cut in two is joined first. */
+  #overflows(cells: Cell[]): boolean {
+    if (cells.length <= this.#width || this.#options.delimiter === undefined) return false;
+    const at = this.#column("priority");
+    const priority = `${cells[at]}${this.#options.delimiter}${cells[at + 1]}`;
+    if (/^[01],\d+$/.test(priority)) cells.splice(at, 2, priority);
+    return !cells.slice(this.#width).every(isEmpty);
+  }
+
+  /** Why a crawler's export, such as Screaming Frog's, says that the row is not a page to index. */
+  #crawlerRefusal(cells: Cell[]): [reason: string, detail: string] | undefined {
+    const { columns } = this.#layout;
+    if (!columns.has("status") && !columns.has("indexability")) return undefined;
+    const [status = "", indexability = "", type = ""] = (["status", "indexability", "type"] as const).map((check) =>
+      String(cells[this.#column(check)] ?? ""),
+    );
+    if (/^(?!200)(?:0|\d{3})(?:[.,]0+)?$/.test(status)) return ["status", `the export gives the status ${status}`];
+    if (/^(?:non?|not|nicht)\b/i.test(indexability)) return ["non-indexable", `the export says ${quote(indexability)}`];
+    const isAsset = /^(?:image|font|audio|video)\/|css|javascript|json|font/i.test(type);
+    return isAsset ? ["not-a-page", `the export gives the type ${quote(type)}`] : undefined;
+  }
+}

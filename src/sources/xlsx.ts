@@ -1,0 +1,124 @@
+import { unzipSync, zipSync } from "fflate";
+import readWorkbook from "read-excel-file/node";
+import { describeCause, SitemapError } from "../protocol/error.js";
+import { didYouMean, formatBytes, printable, quote } from "../protocol/wording.js";
+import type { Chunks } from "../read/bytes.js";
+import type { Rows, SourceContext } from "./source.js";
+import { type Cell, isAddress } from "./table/cells.js";
+import { wallClock } from "./table/dates.js";
+import { type Grid, readTable, SAMPLE_ROWS } from "./table/table.js";
+
+/** A workbook is held in memory whole, at several times its unpacked size. */
+const MAX_FILE_BYTES = 25 * 1024 * 1024;
+const MAX_UNPACKED_BYTES = 100 * 1024 * 1024;
+const BATCH_SIZE = 1000;
+const SAVE_AS_CSV = "Save the sheet as CSV, which has no size limit.";
+
+interface Sheet {
+  sheet: string;
+  data: Cell[][];
+}
+
+/** One sheet of an Excel workbook. */
+export async function* readXlsx(chunks: Chunks, name: string, context: SourceContext): AsyncGenerator<Rows> {
+  const sheets = await sheetsOf(await wholeFile(chunks, name), name);
+  const { data } = pickSheet(sheets, name, context);
+  yield* readTable(gridsOf(data), { name, context });
+}
+
+async function wholeFile(chunks: Chunks, name: string): Promise<Buffer> {
+  const parts: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of chunks) {
+    size += chunk.length;
+    if (size > MAX_FILE_BYTES) throw tooLarge(`${name} is larger than`, MAX_FILE_BYTES);
+    parts.push(chunk);
+  }
+  return Buffer.concat(parts);
+}
+
+function tooLarge(subject: string, limit: number): SitemapError {
+  return new SitemapError("limit", `${subject} ${formatBytes(limit)}, the limit for a workbook.`, {
+    hint: SAVE_AS_CSV,
+  });
+}
+
+/** The workbook's XML, unpacked here because the library that reads it sets no limit. */
+function unpack(zip: Buffer, name: string): Record<string, Uint8Array> {
+  let size = 0;
+  const parts = unzipSync(zip, {
+    filter(part) {
+      if (!/^xl\/.*\.(?:xml|rels)$/.test(part.name)) return false;
+      size += part.originalSize;
+      if (size > MAX_UNPACKED_BYTES) throw tooLarge(`${name} unpacks to more than`, MAX_UNPACKED_BYTES);
+      return true;
+    },
+  });
+  if (!parts["xl/workbook.xml"]) {
+    throw new SitemapError("unreadable", `${name} is a zip archive, but not an xlsx workbook.`, {
+      hint: "Unpack it. If it is a spreadsheet of another kind, save it as xlsx or CSV.",
+    });
+  }
+  for (const [path, bytes] of Object.entries(parts)) {
+    // The library would read a date that is stored as text in the machine's zone, so it is told that it is only text.
+    const xml = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+    if (!xml.includes(' t="d"')) continue;
+    parts[path] = Buffer.from(xml.toString().replace(/(<(?:\w+:)?c\b[^<>]*) t="d"/g, '$1 t="str"'));
+  }
+  return parts;
+}
+
+async function sheetsOf(zip: Buffer, name: string): Promise<Sheet[]> {
+  try {
+    const stored = zipSync(unpack(zip, name), { level: 0 });
+    return await readWorkbook(Buffer.from(stored.buffer, stored.byteOffset, stored.length));
+  } catch (cause) {
+    if (cause instanceof SitemapError) throw cause;
+    throw new SitemapError("unreadable", `Cannot read the workbook ${name}: ${printable(describeCause(cause))}.`, {
+      hint: "It may be damaged or cut short. Save it again, as xlsx or CSV.",
+      cause,
+    });
+  }
+}
+
+/** The sheet that the user named, else the first that holds URLs. */
+function pickSheet(sheets: Sheet[], name: string, context: SourceContext): Sheet {
+  const wanted = context.options.sheet === undefined ? undefined : String(context.options.sheet);
+  const names = sheets.map(({ sheet }) => sheet);
+  const urlCount = ({ data }: Sheet): number => data.slice(0, SAMPLE_ROWS).filter((row) => row.some(isAddress)).length;
+  // A cover sheet may name the site once.
+  const withUrls = [2, 1]
+    .map((least) => sheets.filter((it) => urlCount(it) >= least))
+    .find((found) => found.length > 0);
+  const picked =
+    wanted === undefined
+      ? (withUrls ?? sheets)[0]
+      : (sheets.find(({ sheet }) => sheet.trim().toLowerCase() === wanted.toLowerCase()) ?? sheets[Number(wanted) - 1]);
+  if (!picked) {
+    throw new SitemapError("usage", `${name} has no sheet ${quote(wanted ?? 1)}.`, {
+      hint: printable(didYouMean(wanted ?? "", names) ?? `Its sheets are ${names.map((it) => quote(it)).join(", ")}.`),
+    });
+  }
+  const others = wanted === undefined ? (withUrls?.slice(1) ?? []) : [];
+  if (others.length > 0) {
+    context.warn({
+      rule: "sheet-unread",
+      message: `Only the sheet ${quote(picked.sheet)} is read. URLs are also in ${others.map((it) => quote(it.sheet)).join(", ")}.`,
+      hint: "Pick a sheet with --sheet NAME.",
+      file: name,
+    });
+  } else if (sheets.length > 1) context.note(`Sheet of ${name}: ${quote(picked.sheet)}.`);
+  return picked;
+}
+
+async function* gridsOf(data: Cell[][]): AsyncGenerator<Grid> {
+  for (let start = 0; start < data.length; start += BATCH_SIZE) {
+    const rows = data.slice(start, start + BATCH_SIZE).map((row) => row.map(plainCell));
+    yield { rows, lines: rows.map((_, at) => start + at + 1) };
+  }
+}
+
+function plainCell(cell: Cell): Cell {
+  if (!(cell instanceof Date)) return cell;
+  return Number.isNaN(cell.getTime()) ? String(cell) : wallClock(cell.getTime());
+}
