@@ -1,0 +1,229 @@
+import { EventEmitter, setMaxListeners } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Dispatcher } from "undici";
+import { SitemapError } from "../protocol/error.js";
+import { originOf, spellUrl, withoutFragment } from "../protocol/url.js";
+import { countOf, quote } from "../protocol/wording.js";
+import { Deadline } from "./deadline.js";
+import { type Failure, RequestError, showUrl, toRequestError } from "./failure.js";
+import { AddressGuard, type Resolver } from "./guard.js";
+import { commonHeaders, defaultUserAgent, type RequestHeaders, targetHeaders } from "./headers.js";
+import { type CrawlOptions, requestLimits } from "./options.js";
+import { HostPace, type Pace } from "./pace.js";
+import { type Hop, HttpResponse } from "./response.js";
+import {
+  backOffMs,
+  DEFAULT_RETRIES,
+  isOverload,
+  isTransientFailure,
+  isTransientStatus,
+  MAX_RETRY_AFTER_MS,
+} from "./retry.js";
+import { openTransport, proxiesFromEnvironment } from "./transport.js";
+
+/** As many as Google follows. */
+export const MAX_REDIRECTS = 10;
+
+export interface ClientOptions extends CrawlOptions {
+  /** Stops every request, which then rejects with the signal's reason. */
+  signal?: AbortSignal;
+  resolver?: Resolver;
+  /** Replaces or wraps the pace of each origin, to share it between machines. */
+  pace?: (origin: string, local: Pace) => Pace;
+}
+
+export interface RequestOptions {
+  method?: "GET" | "HEAD" | "POST" | "PUT" | "DELETE";
+  /** By lower-case name. They do not follow a redirect to another origin. */
+  headers?: RequestHeaders;
+  body?: string | Uint8Array;
+  /** Whether to follow redirects or hand them back. Default: follow for GET and HEAD. */
+  follow?: boolean;
+  /** Further attempts after a transient failure. When they run out, the last reply is handed back. */
+  retries?: number;
+}
+
+const NOT_HTTP: Failure = { kind: "address", reason: "it is not an http(s) address", hint: "Correct the address." };
+
+/**
+ * Makes the requests for one target, the address that the user gave. Only the target's origin gets `header` and the
+ * credentials in that address, and private addresses are refused unless the target is one. `close` it when done.
+ */
+export class HttpClient {
+  readonly userAgent: string;
+  /** Requests in flight to one host. */
+  readonly concurrency: number;
+  readonly #options: ClientOptions;
+  readonly #timeout: number;
+  readonly #origin: string;
+  readonly #commonHeaders: RequestHeaders;
+  readonly #targetHeaders: RequestHeaders;
+  readonly #guard: AddressGuard;
+  readonly #proxies = proxiesFromEnvironment();
+  readonly #paces = new Map<string, Pace>();
+  readonly #admitted = new Set<string>();
+  readonly #stopped = new AbortController();
+  #transport: Promise<Dispatcher> | undefined;
+
+  constructor(target: string, options: ClientOptions = {}) {
+    const url = spellUrl(target) === undefined ? null : URL.parse(target);
+    if (!url)
+      throw new SitemapError("usage", `${quote(showUrl(target))} is not an http(s) address.`, {
+        hint: "Give it in full, as in https://example.com/",
+      });
+    ({ concurrency: this.concurrency, timeout: this.#timeout } = requestLimits(options));
+    this.userAgent = options.userAgent ?? defaultUserAgent();
+    this.#options = options;
+    this.#origin = url.origin;
+    this.#commonHeaders = commonHeaders(this.userAgent);
+    this.#targetHeaders = { ...this.#commonHeaders, ...targetHeaders(url, options.header ?? []) };
+    this.#guard = new AddressGuard(url.hostname, options.resolver);
+    setMaxListeners(0, this.#stopped.signal);
+    if (options.signal?.aborted) this.#stopped.abort(options.signal.reason);
+    else options.signal?.addEventListener("abort", this.close);
+  }
+
+  /**
+   * Requests `url` and gives what `read` makes of the reply, whatever its status. The request counts as in flight until
+   * `read` ends, and what it leaves unread is discarded. If the body breaks off, `read` is called again with a new reply.
+   */
+  fetch<T>(url: string, read: (response: HttpResponse) => T | Promise<T>, options: RequestOptions = {}): Promise<T> {
+    return this.#follow(url, options, async (response) => {
+      try {
+        return await read(response);
+      } finally {
+        response.discard();
+      }
+    });
+  }
+
+  /**
+   * Requests `url` for a body that is streamed at leisure: read it or `discard` it. The request counts as in flight only
+   * until its headers arrive, and a body that breaks off is not fetched again.
+   */
+  open(url: string, options: RequestOptions = {}): Promise<HttpResponse> {
+    return this.#follow(url, options, async (response) => response);
+  }
+
+  paceOf(origin: string): Pace {
+    let pace = this.#paces.get(origin);
+    if (!pace) {
+      const local = new HostPace(this.concurrency, this.#options.rate);
+      pace = this.#options.pace?.(origin, local) ?? local;
+      this.#paces.set(origin, pace);
+    }
+    return pace;
+  }
+
+  /** Ends the connections, and any request still in flight. */
+  readonly close = async (): Promise<void> => {
+    this.#options.signal?.removeEventListener("abort", this.close);
+    this.#stopped.abort(this.#options.signal?.reason);
+    await (await this.#transport)?.destroy();
+  };
+
+  async #follow<T>(address: string, options: RequestOptions, read: (response: HttpResponse) => Promise<T>): Promise<T> {
+    const start = spellUrl(address);
+    if (start === undefined) throw new RequestError(address, NOT_HTTP);
+    const { method = "GET", follow = method === "GET" || method === "HEAD" } = options;
+    let url = withoutFragment(start);
+    let hops: Hop[] = [];
+    for (;;) {
+      const own = originOf(url) === originOf(start) ? options : { ...options, headers: undefined };
+      const outcome = await this.#retry<{ value: T } | HttpResponse>(url, own, hops, async (response) =>
+        follow && response.isRedirect ? response : { value: await read(response) },
+      );
+      if (!(outcome instanceof HttpResponse)) return outcome.value;
+      outcome.discard();
+      hops = [...hops, { url, status: outcome.status }];
+      url = nextHop(start, outcome, hops);
+    }
+  }
+
+  async #retry<T>(
+    url: string,
+    options: RequestOptions,
+    hops: Hop[],
+    read: (response: HttpResponse) => Promise<T>,
+  ): Promise<T> {
+    const { signal } = this.#stopped;
+    const pace = this.paceOf(originOf(url));
+    try {
+      for (let attempt = 1; ; attempt++) {
+        const mayRetry = attempt <= (options.retries ?? DEFAULT_RETRIES);
+        let asked: number | undefined;
+        await pace.enter(signal);
+        try {
+          const response = await this.#send(url, options, hops);
+          asked = response.retryAfterMs;
+          const willWait = (asked ?? 0) <= MAX_RETRY_AFTER_MS;
+          if (isOverload(response.status)) {
+            // One page that always answers 503 says no more about its host the third time than the first.
+            if (attempt === 1) pace.slowDown();
+            if (asked && willWait) pace.pause(asked);
+          } else pace.recover();
+          if (!(mayRetry && willWait && isTransientStatus(response.status))) return await read(response);
+          response.discard();
+        } catch (error) {
+          if (!(mayRetry && error instanceof RequestError && isTransientFailure(error))) throw error;
+        } finally {
+          pace.leave();
+        }
+        await sleep(Math.min(asked ?? backOffMs(attempt), MAX_RETRY_AFTER_MS), undefined, { signal });
+      }
+    } catch (error) {
+      throw signal.aborted ? signal.reason : error;
+    }
+  }
+
+  async #send(url: string, { method = "GET", headers, body }: RequestOptions, redirects: Hop[]): Promise<HttpResponse> {
+    const { signal } = this.#stopped;
+    signal.throwIfAborted();
+    this.#transport ??= openTransport(this.#guard.lookup, this.#timeout * 1000, this.#proxies);
+    const transport = await this.#transport;
+    const origin = originOf(url);
+    const base = origin === this.#origin ? this.#targetHeaders : this.#commonHeaders;
+    // undici takes an emitter in place of an AbortSignal, which costs far more to make.
+    const cancel = new EventEmitter();
+    const deadline = new Deadline(this.#timeout * 1000, () => {
+      cancel.emit("abort");
+      const reason = `it timed out after ${countOf(this.#timeout, "second")}`;
+      return new RequestError(url, { kind: "timeout", reason, hint: "If the server is just slow, raise --timeout." });
+    });
+    const explain = (error: unknown): unknown => (signal.aborted ? signal.reason : toRequestError(url, error));
+    try {
+      if (!this.#admitted.has(origin)) {
+        await deadline.within(this.#guard.admit(new URL(origin).hostname, this.#proxies !== undefined));
+        this.#admitted.add(origin);
+      }
+      const request = { origin, path: url.slice(origin.length), method, headers: { ...base, ...headers }, body };
+      const reply = await deadline.within(transport.request({ ...request, signal: cancel }));
+      return new HttpResponse(reply, { url, redirects, deadline, explain });
+    } catch (error) {
+      throw explain(error);
+    }
+  }
+}
+
+function nextHop(start: string, { location }: HttpResponse, hops: Hop[]): string {
+  const refuse = (reason: string): RequestError =>
+    new RequestError(start, { kind: "redirects", reason, hint: "Correct the redirect on the server." });
+  if (location === undefined) throw refuse("it redirects to something that is not an http(s) address");
+  if (hops.some((hop) => hop.url === location)) throw refuse(`it redirects in a loop, back to ${showUrl(location)}`);
+  if (hops.length > MAX_REDIRECTS) throw refuse(`it redirects more than ${MAX_REDIRECTS} times`);
+  return location;
+}
+
+/** Runs `work` with a client for `target`, and closes the client after it. */
+export async function withClient<T>(
+  target: string,
+  options: ClientOptions,
+  work: (client: HttpClient) => Promise<T>,
+): Promise<T> {
+  const client = new HttpClient(target, options);
+  try {
+    return await work(client);
+  } finally {
+    await client.close();
+  }
+}

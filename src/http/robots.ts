@@ -1,0 +1,44 @@
+import { MAX_ROBOTS_BYTES, parseRobots, type Robots } from "../protocol/robots.js";
+import type { HttpClient } from "./client.js";
+import { RequestError } from "./failure.js";
+import type { HttpResponse } from "./response.js";
+import { describeStatus, isTransientStatus } from "./retry.js";
+
+export interface FetchedRobots {
+  url: string;
+  /** `absent` allows everything, and `unreachable` disallows everything. */
+  state: "found" | "absent" | "unreachable";
+  robots: Robots;
+  /** Why it is unreachable. `kind` is `status` when the server did answer. */
+  error?: RequestError;
+}
+
+/**
+ * Fetches an origin's robots.txt and reads the outcome by RFC 9309: a 4xx or endless redirects mean that there is none,
+ * and a 5xx or network failure that nothing may be fetched. Like Google, it counts 429 with the 5xx.
+ * Applying Crawl-delay is the crawler's choice: `client.paceOf(origin).setCrawlDelay(seconds)`.
+ */
+export async function fetchRobots(client: HttpClient, origin: string): Promise<FetchedRobots> {
+  const url = `${origin}/robots.txt`;
+  const absent: FetchedRobots = { url, state: "absent", robots: parseRobots("") };
+  try {
+    const text = await client.fetch(url, (response) => readRobots(url, response));
+    return text === undefined ? absent : { url, state: "found", robots: parseRobots(text) };
+  } catch (error) {
+    if (!(error instanceof RequestError)) throw error;
+    if (error.kind === "redirects") return absent;
+    return { url, state: "unreachable", robots: parseRobots("User-agent: *\nDisallow: /"), error };
+  }
+}
+
+async function readRobots(url: string, response: HttpResponse): Promise<string | undefined> {
+  if (response.status >= 500 || isTransientStatus(response.status)) {
+    const hint = "Crawlers stay away from a site whose robots.txt fails. Make it answer 200 or 404.";
+    throw new RequestError(url, { kind: "status", reason: `it answered ${describeStatus(response.status)}`, hint });
+  }
+  if (!response.ok) return undefined;
+  const { bytes, truncated } = await response.prefix(MAX_ROBOTS_BYTES);
+  // Half a rule would block or allow more than the whole one does.
+  const end = truncated ? Math.max(bytes.lastIndexOf("\n"), bytes.lastIndexOf("\r"), 0) : bytes.length;
+  return new TextDecoder().decode(bytes.subarray(0, end));
+}

@@ -1,0 +1,48 @@
+import type { LookupFunction } from "node:net";
+import type { Dispatcher } from "undici";
+import { SitemapError } from "../protocol/error.js";
+
+const MAX_HEADER_BYTES = 64 * 1024;
+
+export interface Proxies {
+  httpProxy: string;
+  httpsProxy: string;
+}
+
+/** The proxies that the environment names, or undefined if it names none. */
+export function proxiesFromEnvironment(): Proxies | undefined {
+  const [httpProxy, httpsProxy] = [proxyIn("HTTP_PROXY"), proxyIn("HTTPS_PROXY")];
+  return httpProxy || httpsProxy ? { httpProxy, httpsProxy } : undefined;
+}
+
+function proxyIn(variable: string): string {
+  const value = (process.env[variable.toLowerCase()] || process.env[variable] || "").trim();
+  const address = value === "" || value.includes("://") ? value : `http://${value}`;
+  if (address === "" || /^(?:https?|socks5?):$/.test(URL.parse(address)?.protocol ?? "")) return address;
+  // The value may hold a password, so it is not shown.
+  throw new SitemapError("usage", `${variable} is not the address of a proxy.`, {
+    hint: "Set it to an address such as http://proxy.example.com:3128, or unset it.",
+  });
+}
+
+/** Loads undici and makes the connection pools. */
+export async function openTransport(
+  lookup: LookupFunction,
+  timeoutMs: number,
+  proxies: Proxies | undefined,
+): Promise<Dispatcher> {
+  const { Agent, EnvHttpProxyAgent } = await import("undici");
+  // Stated outright, because the default gives way to NODE_TLS_REJECT_UNAUTHORIZED.
+  const tls = { rejectUnauthorized: true };
+  const options = {
+    connect: { ...tls, lookup, timeout: timeoutMs },
+    // Each request has one deadline of its own in place of these.
+    headersTimeout: 0,
+    bodyTimeout: 0,
+    maxHeaderSize: MAX_HEADER_BYTES,
+  };
+  // Many proxies allow a tunnel only to port 443, so plain HTTP is forwarded.
+  return proxies
+    ? new EnvHttpProxyAgent({ ...options, ...proxies, proxyTls: tls, proxyTunnel: false })
+    : new Agent(options);
+}
