@@ -20,6 +20,7 @@ export const FORMATS = {
   junit: { load: () => import("./junit.js"), extension: /\.xml$/i },
   github: { load: () => import("./github.js"), speaksForItself: true },
   csv: { load: () => import("./csv.js"), extension: /\.csv$/i, maxFindings: FULL_LIST },
+  html: { load: () => import("./html/document.js"), extension: /\.html?$/i, maxFindings: FULL_LIST },
 } satisfies Record<string, Format>;
 
 export type FormatName = keyof typeof FORMATS;

@@ -2,11 +2,11 @@ import { printable } from "../protocol/wording.js";
 import type { Report } from "./report.js";
 
 export function render({ result }: Report): string {
-  const { summary, counts, omitted, notes } = result;
+  const { summary, counts, omitted, notes, site, outcomes, coverage } = result;
   const findings = result.findings.map(({ rule, severity, message, hint, file, line, column, url }) => {
     return { rule, severity, message, hint, file, line, column, url };
   });
-  return toJson({ summary, findings, counts, omitted, notes });
+  return toJson({ summary, findings, counts, omitted, notes, site, outcomes, coverage });
 }
 
 /** JSON that is also safe to print: `JSON.stringify` leaves C1 controls and direction overrides as they are. */

@@ -2,7 +2,7 @@ import { styleText } from "node:util";
 import { describePlace, type Finding } from "../protocol/finding.js";
 import { formatNumber, printable } from "../protocol/wording.js";
 import { cropExcerpt, wrap } from "./columns.js";
-import { describeRun, groupByRule, notesOf, type Report, type RuleGroup } from "./report.js";
+import { describeRun, groupByRule, notesOf, type Report, type RuleGroup, sharedHint } from "./report.js";
 
 type Style = "dim" | "red" | "yellow" | "green" | "cyan";
 
@@ -37,15 +37,15 @@ class Page {
     const style = SEVERITY_STYLES[severity];
     this.paragraph(`${title} (${formatNumber(count)})`, { label: `${severity} ${rule}:`, style });
     const more = count - findings.length;
-    const oneHint = findings.every(({ hint }) => hint === findings[0]?.hint);
+    const hint = sharedHint(findings);
     for (const [index, finding] of findings.entries()) {
       const place = describePlace(finding);
       this.paragraph(finding.message, { label: place && `${place}:`, style: "dim", indent: 2 });
       if (index < FRAMES_PER_RULE) this.#frame(finding, style);
-      if (!oneHint && finding.hint !== findings[index + 1]?.hint) this.#hint(finding, 4);
+      if (!hint && finding.hint !== findings[index + 1]?.hint) this.#hint(finding.hint, 4);
     }
     if (more > 0) this.#lines.push(`  … and ${formatNumber(more)} more`);
-    if (oneHint) this.#hint(findings[0], 2);
+    this.#hint(hint, 2);
     this.#lines.push("");
   }
 
@@ -67,8 +67,8 @@ class Page {
     return `${this.#lines.map(disarm).join("\n")}\n`;
   }
 
-  #hint(finding: Finding | undefined, indent: number): void {
-    if (finding?.hint) this.paragraph(finding.hint, { label: "hint:", style: "cyan", indent });
+  #hint(hint: string | undefined, indent: number): void {
+    if (hint) this.paragraph(hint, { label: "hint:", style: "cyan", indent });
   }
 
   #frame({ excerpt, line }: Finding, style: Style): void {

@@ -1,3 +1,4 @@
+import type { AuditResult } from "../audit/result.js";
 import type { CheckResult } from "../check/result.js";
 import type { Finding, Severity } from "../protocol/finding.js";
 import { countOf } from "../protocol/wording.js";
@@ -7,7 +8,7 @@ export interface Report {
   command: "check" | "audit";
   /** As the user named them, without secrets. */
   targets: string[];
-  result: CheckResult;
+  result: CheckResult & Partial<AuditResult>;
   /** Of sitemapsmith. */
   version: string;
   /** Whether the run ends with exit code 1. */
@@ -40,8 +41,14 @@ export function groupByRule({ findings, counts }: CheckResult): RuleGroup[] {
   );
 }
 
+/** The hint that all these findings have, if they have the same. */
+export function sharedHint(findings: readonly Finding[]): string | undefined {
+  const hint = findings[0]?.hint;
+  return findings.every((finding) => finding.hint === hint) ? hint : undefined;
+}
+
 /** `2 errors and 1 warning`, or `No problems`. */
-export function describeProblems({ errors, warnings }: CheckResult["summary"]): string {
+function describeProblems({ errors, warnings }: CheckResult["summary"]): string {
   const parts = [errors > 0 && countOf(errors, "error"), warnings > 0 && countOf(warnings, "warning")];
   return parts.filter(Boolean).join(" and ") || "No problems";
 }

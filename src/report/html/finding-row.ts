@@ -1,0 +1,45 @@
+import type { Finding } from "../../protocol/finding.js";
+import { formatNumber } from "../../protocol/wording.js";
+import { html, type Markup } from "./markup.js";
+
+// The report's script imports this file, so that the rows it adds are like those the file came with.
+
+/** The rows of a rule that are there from the start, and so also where scripts do not run. */
+export const FIRST_ROWS = 10;
+
+/** The findings of one rule, as the report carries them for its script. */
+export interface EmbeddedGroup {
+  rule: string;
+  title: string;
+  /** Exact, so at least `findings.length`. */
+  count: number;
+  findings: Finding[];
+  /** The hint that all the findings share. It is shown once, above them. */
+  hint?: string;
+  /** Where all the files are, and so left out of their names. */
+  folder: string;
+}
+
+export function findingRow({ message, hint, file, line, url, excerpt }: Finding, group: EmbeddedGroup): Markup {
+  const name = file?.startsWith(group.folder) ? file.slice(group.folder.length) : file;
+  const link =
+    url !== undefined &&
+    /^https?:\/\//i.test(url) &&
+    html`<a href="${url}" target="_blank" rel="noopener noreferrer" aria-label="Open ${url}">Open page</a>`;
+  return html`<li>
+    <p class="message">${message}</p>
+    ${excerpt && codeFrame(excerpt)}
+    ${hint !== group.hint && hint && html`<p class="own-hint">${hint}</p>`}
+    <p class="place">${name && html`<span>${name}${line !== undefined && `, line ${line}`}</span>`}${link}</p>
+  </li>`;
+}
+
+function codeFrame({ text, column }: NonNullable<Finding["excerpt"]>): Markup {
+  const spaced = text.replaceAll("\t", " ");
+  const [marked = " ", ...after] = spaced.slice(column - 1);
+  return html`<pre><code>${spaced.slice(0, column - 1).trimStart()}<mark>${marked}</mark>${after.join("")}</code></pre>`;
+}
+
+export function describeShown(shown: number, total: number): string {
+  return shown < total ? `Showing ${formatNumber(shown)} of ${formatNumber(total)}` : "";
+}
