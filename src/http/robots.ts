@@ -8,6 +8,8 @@ export interface FetchedRobots {
   url: string;
   /** `absent` allows everything, and `unreachable` disallows everything. */
   state: "found" | "absent" | "unreachable";
+  /** What `robots` was parsed from. When there is no file, this is text that has the same effect. */
+  text: string;
   robots: Robots;
   /** Why it is unreachable. `kind` is `status` when the server did answer. */
   error?: RequestError;
@@ -20,14 +22,19 @@ export interface FetchedRobots {
  */
 export async function fetchRobots(client: HttpClient, origin: string): Promise<FetchedRobots> {
   const url = `${origin}/robots.txt`;
-  const absent: FetchedRobots = { url, state: "absent", robots: parseRobots("") };
+  const outcome = (state: FetchedRobots["state"], text = ""): FetchedRobots => ({
+    url,
+    state,
+    text,
+    robots: parseRobots(text),
+  });
   try {
     const text = await client.fetch(url, (response) => readRobots(url, response));
-    return text === undefined ? absent : { url, state: "found", robots: parseRobots(text) };
+    return outcome(text === undefined ? "absent" : "found", text);
   } catch (error) {
     if (!(error instanceof RequestError)) throw error;
-    if (error.kind === "redirects") return absent;
-    return { url, state: "unreachable", robots: parseRobots("User-agent: *\nDisallow: /"), error };
+    if (error.kind === "redirects") return outcome("absent");
+    return { ...outcome("unreachable", "User-agent: *\nDisallow: /"), error };
   }
 }
 
