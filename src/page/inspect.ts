@@ -3,8 +3,12 @@ import type { Problem } from "../protocol/finding.js";
 import { Site, type SpellingOptions } from "../protocol/site.js";
 import { formatBytes } from "../protocol/wording.js";
 import { decodeHtml } from "./charset.js";
+import { articleOf, modifiedOf } from "./dates.js";
 import { readDirectives } from "./directives.js";
+import { fingerprintOf } from "./fingerprint.js";
 import { headerValues, parseLinkHeader, refreshTarget } from "./headers.js";
+import { imagesOf } from "./images.js";
+import { parseJsonLd } from "./json-ld.js";
 import { contentKind } from "./kind.js";
 import { Markup, type Relation } from "./markup.js";
 import { MAX_PAGE_BYTES, type Page, type PageReading, type RawHeaders, type Verdict } from "./page.js";
@@ -13,6 +17,7 @@ import { Region } from "./regions.js";
 import { alternatesOf, canonicalOf, type ResolvedRelation, samePage } from "./relations.js";
 import { type Resolver, resolvers } from "./resolver.js";
 import { judgeFor, type VerdictRules } from "./verdict.js";
+import { videosOf } from "./videos.js";
 
 /** Plain data, so that it can be sent to another thread or process. */
 export interface InspectorSettings extends PageReading, VerdictRules {
@@ -96,6 +101,14 @@ export async function openInspector(settings: InspectorSettings): Promise<Inspec
     const related = ofSite([location, refresh, canonical, ...alternates.map(({ href }) => href)]);
     if (!markup) return { verdict, links: [], related, problems };
     const page: Page = { title: markup.title || undefined, lang: markup.lang, canonical, alternates };
+    if (verdict.loc !== undefined) {
+      const source = { markup, data: parseJsonLd(markup.jsonLd, problems), resolver: fromHtml, site, problems };
+      page.modified = modifiedOf(source);
+      if (settings.fingerprint) page.fingerprint = fingerprintOf(source);
+      if (settings.images && !directives.noImages) page.images = imagesOf(source);
+      if (settings.videos) page.videos = videosOf(source);
+      if (settings.news && !directives.noNews) page.article = articleOf(source);
+    }
     const followed = settings.links && !directives.nofollow ? markup.anchors.filter(({ nofollow }) => !nofollow) : [];
     return {
       ...structuredClone({ verdict, page, problems }),

@@ -1,5 +1,5 @@
 import { decodeHTML } from "entities/decode";
-import { type ImageTag, readImageTag } from "./images.js";
+import { type ImageTag, readImageTag, readVideoTag, sourceOf, type VideoTag } from "./media-tags.js";
 import { type ContentTest, contentTest, INERT, Region } from "./regions.js";
 import type { ElementMatcher } from "./selector.js";
 import { nameSet, type Tag, type TagSink, walkTags } from "./tags.js";
@@ -20,15 +20,6 @@ export interface Relation {
 export interface Anchor {
   href: string;
   nofollow: boolean;
-  regions: number;
-}
-
-export interface VideoTag {
-  sources: string[];
-  poster?: string;
-  title?: string;
-  /** A muted loop without controls, which is a moving background. */
-  decorative: boolean;
   regions: number;
 }
 
@@ -249,19 +240,4 @@ export class Markup implements TagSink {
       after: this.#headEndedBy,
     });
   }
-}
-
-function sourceOf(tag: Tag): string {
-  return tag.attribute("data-src") ?? tag.attribute("src") ?? "";
-}
-
-function readVideoTag(tag: Tag, regions: number): VideoTag {
-  const has = (name: string): boolean => tag.attribute(name) !== undefined;
-  return {
-    sources: [sourceOf(tag)],
-    poster: tag.attribute("poster") ?? tag.attribute("data-poster"),
-    title: tag.attribute("title") ?? tag.attribute("aria-label"),
-    decorative: has("autoplay") && has("muted") && has("loop") && !has("controls"),
-    regions,
-  };
 }

@@ -5,13 +5,13 @@ import { openInspector } from "../page/inspect.js";
 import { MAX_ROBOTS_BYTES } from "../protocol/robots.js";
 import type { Site } from "../protocol/site.js";
 import { escapeFilePath, spellUrl } from "../protocol/url.js";
+import { HTML_GENERATOR } from "../write/html-page.js";
 import { readStart, siteFiles } from "./files.js";
 import { LinkIndex } from "./link-index.js";
 import { type Inspected, settle } from "./settle.js";
 import { inspectorSettings, type SitePages, type Visit, type VisitOptions } from "./visit.js";
 
 const BATCH_SIZE = 32;
-const OUR_PAGE = '<meta name="generator" content="sitemapsmith">';
 
 /** The public address of a file, by its path below the site's folder. */
 export function fileUrl(site: Site, path: string): string {
@@ -35,7 +35,7 @@ export function folderPages(folder: string, options: VisitOptions): SitePages {
         onProgress?.({ stage: "read", done: index });
       }
       const body = kind === "html" ? readStart(file) : undefined;
-      if (body?.subarray(0, 1024).includes(OUR_PAGE)) continue;
+      if (body?.subarray(0, 1024).includes(HTML_GENERATOR)) continue;
       const url = fileUrl(site, path);
       const inspection = await inspector.inspect({ url, body });
       const { loc, target } = inspection.verdict;

@@ -1,0 +1,55 @@
+import type { Tag } from "./tags.js";
+
+/** An `<img>`, or a `<source>` of a `<picture>`, as written. */
+export interface ImageTag {
+  isSource: boolean;
+  src?: string;
+  srcset?: string;
+  alt?: string;
+  width?: string;
+  height?: string;
+  style?: string;
+  regions: number;
+}
+
+export interface VideoTag {
+  sources: string[];
+  poster?: string;
+  title?: string;
+  /** A muted loop without controls, which is a moving background. */
+  decorative: boolean;
+  regions: number;
+}
+
+/** While an image waits to be loaded lazily, its `src` is a placeholder. */
+export function readImageTag(tag: Tag, regions: number): ImageTag {
+  return {
+    isSource: tag.name === "source",
+    src:
+      tag.attribute("data-src") ||
+      tag.attribute("data-lazy-src") ||
+      tag.attribute("data-original") ||
+      tag.attribute("src"),
+    srcset: tag.attribute("data-srcset") || tag.attribute("data-lazy-srcset") || tag.attribute("srcset"),
+    alt: tag.attribute("alt"),
+    width: tag.attribute("width"),
+    height: tag.attribute("height"),
+    style: tag.attribute("style"),
+    regions,
+  };
+}
+
+export function sourceOf(tag: Tag): string {
+  return tag.attribute("data-src") ?? tag.attribute("src") ?? "";
+}
+
+export function readVideoTag(tag: Tag, regions: number): VideoTag {
+  const has = (name: string): boolean => tag.attribute(name) !== undefined;
+  return {
+    sources: [sourceOf(tag)],
+    poster: tag.attribute("poster") ?? tag.attribute("data-poster"),
+    title: tag.attribute("title") ?? tag.attribute("aria-label"),
+    decorative: has("autoplay") && has("muted") && has("loop") && !has("controls"),
+    regions,
+  };
+}
