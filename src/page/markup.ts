@@ -1,8 +1,9 @@
 import { decodeHTML } from "entities/decode";
+import { nameSet } from "./elements.js";
 import { type ImageTag, readImageTag, readVideoTag, sourceOf, type VideoTag } from "./media-tags.js";
 import { type ContentTest, contentTest, INERT, Region } from "./regions.js";
 import type { ElementMatcher } from "./selector.js";
-import { nameSet, type Tag, type TagSink, walkTags } from "./tags.js";
+import { type Tag, type TagSink, walkTags } from "./tags.js";
 
 /** A `<link>` element, or one value of a Link header. */
 export interface Relation {

@@ -1,5 +1,5 @@
 import { decodeHTMLAttribute } from "entities/decode";
-import { Tokenizer, type TokenizerCallbacks } from "htmlparser2";
+import { type ElementKind, ElementKinds } from "./elements.js";
 
 /** A start tag. It is valid only during the call that receives it. */
 export interface Tag {
@@ -16,120 +16,191 @@ export interface TagSink {
   text(start: number, end: number, depth: number): void;
 }
 
-export function nameSet(names: string): ReadonlySet<string> {
-  return new Set(names.split(" "));
-}
+const BANG = 33;
+const DOUBLE_QUOTE = 34;
+const SINGLE_QUOTE = 39;
+const SLASH = 47;
+const EQUALS = 61;
+const GREATER = 62;
+const QUESTION = 63;
+const COMMENT_END = /--!?>/g;
 
-const VOID = nameSet("area base br col embed frame hr img input link meta param source track wbr");
-const BLOCKS =
-  "address article aside blockquote dd details div dl dt fieldset figure footer form h1 h2 h3 h4 h5 h6 header hr li main nav ol p pre section table td th tr ul";
-/** Elements whose end tag may be left out, with the start tags that end them. */
-const ENDED_BY: ReadonlyMap<string, ReadonlySet<string>> = new Map(
-  Object.entries({
-    p: BLOCKS,
-    li: "li",
-    dd: "dd dt",
-    dt: "dd dt",
-    td: "td th tr",
-    th: "td th tr",
-    tr: "tr",
-    option: "option",
-    head: "body",
-  }).map(([name, enders]) => [name, nameSet(enders)]),
-);
+const isLetter = (code: number): boolean => (code | 32) >= 97 && (code | 32) <= 122;
+const isSpace = (code: number): boolean => code === 32 || (code <= 13 && code >= 9 && code !== 11);
+const endsName = (code: number): boolean => code <= GREATER && (code === GREATER || code === SLASH || isSpace(code));
 
-/** Tells the sink of each start tag and text, in time linear in the page's size however its tags nest. */
+/**
+ * Tells the sink of each start tag and text, by the tokenizing rules of the HTML standard, in time linear in the page's
+ * size. It jumps over text and attribute values with `indexOf`, where a general parser looks at every character.
+ */
 export function walkTags(html: string, sink: TagSink): void {
-  const tokenizer = new Tokenizer({ decodeEntities: false }, new Nesting(html, sink));
-  tokenizer.write(html);
-  tokenizer.end();
+  new TagWalk(html, sink).run();
 }
 
-/** htmlparser2's own Parser builds every attribute, and takes quadratic time on deep nesting. */
-class Nesting implements TokenizerCallbacks, Tag {
+/** Each method that reads takes the offset to start from, and gives the offset after what it read. */
+class TagWalk implements Tag {
   name = "";
   readonly #html: string;
   readonly #sink: TagSink;
-  readonly #open: string[] = [];
-  readonly #openCounts = new Map<string, number>();
+  readonly #kinds: ElementKinds;
+  readonly #open: ElementKind[] = [];
   /** For each attribute: the start and end of its name, then of its value. */
   readonly #offsets: number[] = [];
   #offsetCount = 0;
-  #foreign = 0;
+  #selfClosing = false;
+  #foreignDepth = 0;
 
   constructor(html: string, sink: TagSink) {
     this.#html = html;
     this.#sink = sink;
+    this.#kinds = new ElementKinds(html);
   }
 
   attribute(name: string): string | undefined {
+    const html = this.#html;
     const offsets = this.#offsets;
     for (let at = 0; at < this.#offsetCount; at += 4) {
       const start = offsets[at] ?? 0;
-      const end = offsets[at + 1] ?? 0;
-      if (end - start !== name.length || this.#html.slice(start, end).toLowerCase() !== name) continue;
-      const value = this.#html.slice(offsets[at + 2], offsets[at + 3]);
+      if ((offsets[at + 1] ?? 0) - start !== name.length) continue;
+      let same = 0;
+      while (same < name.length && (html.charCodeAt(start + same) | 32) === (name.charCodeAt(same) | 32)) same++;
+      if (same < name.length) continue;
+      const value = html.slice(offsets[at + 2], offsets[at + 3]);
       return value.includes("&") ? decodeHTMLAttribute(value) : value;
     }
     return undefined;
   }
 
-  onopentagname(start: number, end: number): void {
-    this.name = this.#html.slice(start, end).toLowerCase();
+  run(): void {
+    const html = this.#html;
+    let textStart = 0;
+    for (let at = html.indexOf("<"); at >= 0 && at + 1 < html.length; at = html.indexOf("<", at)) {
+      const next = html.charCodeAt(at + 1);
+      if (next !== SLASH && next !== BANG && next !== QUESTION && !isLetter(next)) {
+        at++;
+        continue;
+      }
+      this.#text(textStart, at);
+      if (isLetter(next)) at = this.#startTag(at + 1);
+      else if (next === SLASH && isLetter(html.charCodeAt(at + 2))) at = this.#endTag(at + 2);
+      else at = this.#comment(at);
+      textStart = at;
+    }
+    this.#text(textStart, html.length);
+  }
+
+  #text(start: number, end: number): void {
+    if (end > start) this.#sink.text(start, end, this.#open.length);
+  }
+
+  /** Also doctypes, processing instructions and broken end tags. */
+  #comment(start: number): number {
+    const html = this.#html;
+    if (!html.startsWith("<!--", start) || html.startsWith(">", start + 4) || html.startsWith("->", start + 4)) {
+      const end = this.#foreignDepth > 0 && html.startsWith("<![CDATA[", start) ? "]]>" : ">";
+      const found = html.indexOf(end, start);
+      return found < 0 ? html.length : found + end.length;
+    }
+    COMMENT_END.lastIndex = start + 4;
+    return COMMENT_END.test(html) ? COMMENT_END.lastIndex : html.length;
+  }
+
+  #startTag(start: number): number {
+    const html = this.#html;
+    const nameEnd = this.#name(start);
+    const end = this.#attributes(nameEnd);
+    if (end > html.length) return html.length;
+    const kind = this.#kinds.at(start, nameEnd);
+    const open = this.#open;
+    while (open.length > 0 && open[open.length - 1]?.endedBy?.has(kind.name)) this.#pop();
+    this.name = kind.name;
+    this.#sink.open(this, open.length);
+    if (kind.isVoid || (this.#selfClosing && (kind.isForeign || this.#foreignDepth > 0))) return end;
+    open.push(kind);
+    kind.openCount++;
+    if (kind.isForeign) this.#foreignDepth++;
+    if (kind.rawEnd === undefined || this.#foreignDepth > 0) return end;
+    kind.rawEnd.lastIndex = end;
+    const textEnd = kind.rawEnd.exec(html)?.index ?? html.length;
+    this.#text(end, textEnd);
+    return textEnd;
+  }
+
+  #endTag(start: number): number {
+    const nameEnd = this.#name(start);
+    const kind = this.#kinds.at(start, nameEnd);
+    // What follows `</body>` still belongs to the body.
+    if (kind.openCount > 0 && kind.name !== "body" && kind.name !== "html") while (this.#pop() !== kind);
+    return Math.min(this.#attributes(nameEnd), this.#html.length);
+  }
+
+  #pop(): ElementKind | undefined {
+    const kind = this.#open.pop();
+    if (kind) kind.openCount--;
+    if (kind?.isForeign) this.#foreignDepth--;
+    return kind;
+  }
+
+  #name(start: number): number {
+    const html = this.#html;
+    let at = start + 1;
+    while (at < html.length && !endsName(html.charCodeAt(at))) at++;
+    return at;
+  }
+
+  #spaces(start: number): number {
+    const html = this.#html;
+    let at = start;
+    while (at < html.length && isSpace(html.charCodeAt(at))) at++;
+    return at;
+  }
+
+  /** Reads through the tag's `>`. Gives an offset beyond the page when the page ends first. */
+  #attributes(start: number): number {
+    const html = this.#html;
     this.#offsetCount = 0;
+    let slashEnd = -1;
+    let at = start;
+    while (at < html.length) {
+      const code = html.charCodeAt(at);
+      if (code === GREATER) {
+        this.#selfClosing = slashEnd === at;
+        return at + 1;
+      }
+      if (code === SLASH) slashEnd = ++at;
+      else at = isSpace(code) ? at + 1 : this.#oneAttribute(at);
+    }
+    return html.length + 1;
   }
 
-  onattribname(start: number, end: number): void {
-    for (const offset of [start, end, 0, 0]) this.#offsets[this.#offsetCount++] = offset;
+  #oneAttribute(start: number): number {
+    const html = this.#html;
+    let nameEnd = start + 1;
+    for (; nameEnd < html.length; nameEnd++) {
+      const code = html.charCodeAt(nameEnd);
+      if (code === EQUALS || endsName(code)) break;
+    }
+    const afterName = this.#spaces(nameEnd);
+    if (html.charCodeAt(afterName) !== EQUALS) return this.#record(start, nameEnd, afterName, afterName);
+    const valueStart = this.#spaces(afterName + 1);
+    const quote = html.charCodeAt(valueStart);
+    if (quote === DOUBLE_QUOTE || quote === SINGLE_QUOTE) {
+      const closing = html.indexOf(quote === DOUBLE_QUOTE ? '"' : "'", valueStart + 1);
+      return closing < 0 ? html.length : this.#record(start, nameEnd, valueStart + 1, closing) + 1;
+    }
+    let end = valueStart;
+    while (end < html.length && html.charCodeAt(end) !== GREATER && !isSpace(html.charCodeAt(end))) end++;
+    return this.#record(start, nameEnd, valueStart, end);
   }
 
-  onattribdata(start: number, end: number): void {
-    this.#offsets[this.#offsetCount - 2] = start;
-    this.#offsets[this.#offsetCount - 1] = end;
+  #record(nameStart: number, nameEnd: number, valueStart: number, valueEnd: number): number {
+    const offsets = this.#offsets;
+    const at = this.#offsetCount;
+    offsets[at] = nameStart;
+    offsets[at + 1] = nameEnd;
+    offsets[at + 2] = valueStart;
+    offsets[at + 3] = valueEnd;
+    this.#offsetCount = at + 4;
+    return valueEnd;
   }
-
-  onopentagend(): void {
-    const { name } = this;
-    while (ENDED_BY.get(this.#open.at(-1) ?? "")?.has(name)) this.#pop();
-    this.#sink.open(this, this.#open.length);
-    if (VOID.has(name)) return;
-    this.#open.push(name);
-    this.#openCounts.set(name, (this.#openCounts.get(name) ?? 0) + 1);
-    if (name === "svg" || name === "math") this.#foreign++;
-  }
-
-  onselfclosingtag(): void {
-    this.onopentagend();
-    if (this.#foreign > 0 && !VOID.has(this.name)) this.#pop();
-  }
-
-  onclosetag(start: number, end: number): void {
-    const name = this.#html.slice(start, end).toLowerCase();
-    if (name === "body" || name === "html" || !this.#openCounts.get(name)) return;
-    while (this.#pop() !== name);
-  }
-
-  ontext(start: number, end: number): void {
-    this.#sink.text(start, end, this.#open.length);
-  }
-
-  isInForeignContext(): boolean {
-    return this.#foreign > 0;
-  }
-
-  #pop(): string {
-    const name = this.#open.pop() ?? "";
-    this.#openCounts.set(name, (this.#openCounts.get(name) ?? 1) - 1);
-    if (name === "svg" || name === "math") this.#foreign--;
-    return name;
-  }
-
-  onattribend(): void {}
-  onattribentity(): void {}
-  oncdata(): void {}
-  oncomment(): void {}
-  ondeclaration(): void {}
-  onend(): void {}
-  onprocessinginstruction(): void {}
-  ontextentity(): void {}
 }
