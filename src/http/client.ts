@@ -43,6 +43,11 @@ export interface RequestOptions {
   retries?: number;
 }
 
+interface FetchOptions<T> extends RequestOptions {
+  /** Retries on what `read` gave, for services that report a passing failure in the body. */
+  retryIf?: (value: T) => boolean;
+}
+
 const NOT_HTTP: Failure = { kind: "address", reason: "it is not an http(s) address", hint: "Correct the address." };
 
 /**
@@ -87,7 +92,7 @@ export class HttpClient {
    * Requests `url` and gives what `read` makes of the reply, whatever its status. The request counts as in flight until
    * `read` ends, and what it leaves unread is discarded. If the body breaks off, `read` is called again with a new reply.
    */
-  fetch<T>(url: string, read: (response: HttpResponse) => T | Promise<T>, options: RequestOptions = {}): Promise<T> {
+  fetch<T>(url: string, read: (response: HttpResponse) => T | Promise<T>, options: FetchOptions<T> = {}): Promise<T> {
     return this.#follow(url, options, async (response) => {
       try {
         return await read(response);
@@ -122,14 +127,20 @@ export class HttpClient {
     await (await this.#transport)?.destroy();
   };
 
-  async #follow<T>(address: string, options: RequestOptions, read: (response: HttpResponse) => Promise<T>): Promise<T> {
+  async #follow<T>(
+    address: string,
+    options: FetchOptions<T>,
+    read: (response: HttpResponse) => Promise<T>,
+  ): Promise<T> {
     const start = spellUrl(address);
     if (start === undefined) throw new RequestError(address, NOT_HTTP);
     const { method = "GET", follow = method === "GET" || method === "HEAD" } = options;
+    const retryIf = (outcome: { value: T } | HttpResponse): boolean =>
+      "value" in outcome && options.retryIf?.(outcome.value) === true;
     let url = withoutFragment(start);
     let hops: Hop[] = [];
     for (;;) {
-      const own = originOf(url) === originOf(start) ? options : { ...options, headers: undefined };
+      const own = { ...options, retryIf, headers: originOf(url) === originOf(start) ? options.headers : undefined };
       const outcome = await this.#retry<{ value: T } | HttpResponse>(url, own, hops, async (response) =>
         follow && response.isRedirect ? response : { value: await read(response) },
       );
@@ -142,7 +153,7 @@ export class HttpClient {
 
   async #retry<T>(
     url: string,
-    options: RequestOptions,
+    options: FetchOptions<T>,
     hops: Hop[],
     read: (response: HttpResponse) => Promise<T>,
   ): Promise<T> {
@@ -162,8 +173,11 @@ export class HttpClient {
             if (attempt === 1) pace.slowDown();
             if (asked && willWait) pace.pause(asked);
           } else pace.recover();
-          if (!(mayRetry && willWait && isTransientStatus(response.status))) return await read(response);
-          response.discard();
+          if (mayRetry && willWait && isTransientStatus(response.status)) response.discard();
+          else {
+            const value = await read(response);
+            if (!(mayRetry && willWait && options.retryIf?.(value))) return value;
+          }
         } catch (error) {
           if (!(mayRetry && error instanceof RequestError && isTransientFailure(error))) throw error;
         } finally {

@@ -1,6 +1,6 @@
 import { type ClientOptions, withClient } from "../http/client.js";
 import { keyFileName } from "../protocol/indexnow-key.js";
-import { callService, type Explanation, JSON_HEADERS, rejection, textAt, withoutSecret } from "./service.js";
+import { callService, type Explanation, JSON_HEADERS, rejection, textAt } from "./service.js";
 
 export const INDEXNOW_ENDPOINT = "https://api.indexnow.org/indexnow";
 export const MAX_INDEXNOW_URLS = 10_000;
@@ -44,10 +44,5 @@ export async function sendToIndexNow(
   if (reply.ok) return { verified: reply.status !== 202 };
   const verifying = textAt(reply.json, "errorCode") === "SiteVerificationNotCompleted";
   const said = textAt(reply.json, "message");
-  throw rejection(
-    "IndexNow",
-    reply,
-    verifying ? STILL_VERIFYING : STATUSES[reply.status],
-    said && withoutSecret(said, key),
-  );
+  throw rejection("IndexNow", reply, verifying ? STILL_VERIFYING : STATUSES[reply.status], { said, secret: key });
 }

@@ -1,11 +1,12 @@
 import type { HttpClient, RequestOptions } from "../http/client.js";
+import type { HttpResponse } from "../http/response.js";
 import { describeStatus, isTransientStatus } from "../http/retry.js";
 import { SitemapError } from "../protocol/error.js";
 import { countOf, quote } from "../protocol/wording.js";
 
 const MAX_REPLY_BYTES = 16 * 1024 * 1024;
 /** A submission is rare and worth more patience than one page of a crawl. */
-export const SERVICE_RETRIES = 3;
+const RETRIES = 3;
 
 export const JSON_HEADERS = { "content-type": "application/json; charset=utf-8" };
 
@@ -15,21 +16,30 @@ export interface Reply {
   /** Undefined unless the body is JSON. */
   json: unknown;
   retryAfterMs: number | undefined;
+  /** Whether a later try may succeed. */
+  transient: boolean;
 }
 
 /** What went wrong, and the cure. */
 export type Explanation = [message: string, hint: string];
 
-/** Calls an engine's API. Redirects are not followed, since the request carries a secret. */
-export function callService(client: HttpClient, url: string, options: RequestOptions = {}): Promise<Reply> {
-  return client.fetch(
-    url,
-    async (response) => {
-      const { status, ok, retryAfterMs } = response;
-      return { status, ok, retryAfterMs, json: parseJson(await response.bytes(MAX_REPLY_BYTES)) };
-    },
-    { ...options, follow: false, retries: SERVICE_RETRIES },
-  );
+/**
+ * Calls an engine's API. Redirects are not followed, since the request carries a secret.
+ * `isTransient` recognises the passing failures that an engine reports under a status of 4xx.
+ */
+export function callService(
+  client: HttpClient,
+  url: string,
+  options: RequestOptions,
+  isTransient: (reply: Reply) => boolean = () => false,
+): Promise<Reply> {
+  async function read(response: HttpResponse): Promise<Reply> {
+    const { status, ok, retryAfterMs } = response;
+    const json = parseJson(await response.bytes(MAX_REPLY_BYTES));
+    const reply = { status, ok, retryAfterMs, json, transient: isTransientStatus(status) };
+    return isTransient(reply) ? { ...reply, transient: true } : reply;
+  }
+  return client.fetch(url, read, { ...options, follow: false, retries: RETRIES, retryIf: (reply) => reply.transient });
 }
 
 export function parseJson(bytes: Uint8Array): unknown {
@@ -55,18 +65,20 @@ export function listAt(json: unknown, ...path: string[]): unknown[] {
   return Array.isArray(value) ? value : [];
 }
 
-export function withoutSecret(text: string, secret: string): string {
-  return text.replaceAll(secret, "***").replaceAll(encodeURIComponent(secret), "***");
-}
-
 /**
- * The error for a reply that is no success. `known` explains the engine's documented answers, and `said` is the
- * engine's own wording, already without secrets.
+ * The error for a reply that is no success. `known` explains one of the engine's documented answers.
+ * `said` is the engine's own wording, which may echo the request's `secret`.
  */
-export function rejection(engine: string, reply: Reply, known: Explanation | undefined, said?: string): SitemapError {
+export function rejection(
+  engine: string,
+  reply: Reply,
+  known: Explanation | undefined,
+  { said, secret }: { said: string | undefined; secret: string },
+): SitemapError {
   const [message, hint] = known ?? explainStatus(engine, reply);
-  const answer = describeStatus(reply.status) + (said === undefined ? "" : `: ${quote(said, 300)}`);
-  return new SitemapError(isTransientStatus(reply.status) ? "network" : "refused", `${message} (${answer}).`, { hint });
+  const safe = said?.replaceAll(secret, "***").replaceAll(encodeURIComponent(secret), "***");
+  const answer = describeStatus(reply.status) + (safe === undefined ? "" : `: ${quote(safe, 300)}`);
+  return new SitemapError(reply.transient ? "network" : "refused", `${message} (${answer}).`, { hint });
 }
 
 function explainStatus(engine: string, { status, retryAfterMs }: Reply): Explanation {
