@@ -52,6 +52,20 @@ const DAY_THEN_NAME =
 const NAME_THEN_DAY = /^(?:\p{L}+\.?,? )?(\p{L}{3,10})\.? (\d\d?)(?:st|nd|rd|th)?,? (\d{4})$/u;
 const MAX_DATE_LENGTH = 100;
 
+/** Rarer forms, and the usual form of each. */
+const REWRITES: [form: RegExp, usual: string][] = [
+  // 20241231T102030Z
+  [/^(\d{8}t\d\d)(\d\d)(\d\d)/, "$1:$2:$3"],
+  // 2024年12月31日
+  [/^(\d{4})[年년] ?(\d\d?)[月월] ?(\d\d?)[日일]/, "$1-$2-$3"],
+  // Tue Dec 31 10:20:30 UTC 2024, from `date` and git
+  [/^(?:[a-z]{3} )?([a-z]{3} \d\d?) (\d\d:\d\d:\d\d(?: [a-z]+)?) (\d{4})/, "$1 $3 $2"],
+  // 14h30 in French, 14.30 in Italian, 14:30 Uhr in German
+  [/(\d{4},? (?:à )?\d\d?)(?: ?h ?|\.)(\d\d)$/, "$1:$2"],
+  [/(\d{4},? \d\d?)\.(\d\d)\.(\d\d)$/, "$1:$2:$3"],
+  [/ uhr$/, ""],
+];
+
 /**
  * Respells a date as sitemaps need it, or gives undefined when it is not one real, unambiguous date.
  * The machine's zone and locale play no part.
@@ -65,22 +79,30 @@ export function spellDate(value: unknown, reading: DateReading = {}): string | u
 /** What a date such as `31/12/2024` shows about the order of day and month. Undefined for other forms. */
 export function dateOrderOf(text: string): DateOrder | "either" | undefined {
   const match = YEAR_LAST.exec(tidy(text).replace(TIME, ""));
-  return match ? orderOf(Number(match[1]), Number(match[3])) : undefined;
+  if (!match) return undefined;
+  const order = orderOf(Number(match[1]), Number(match[3]));
+  // 24-03-01 may as well start with the year.
+  return order === "dmy" && match[2] === "-" && match[4]?.length === 2 ? "either" : order;
 }
 
 function orderOf(first: number, second: number): DateOrder | "either" | undefined {
+  if (Math.min(first, second) < 1 || Math.max(first, second) > 31) return undefined;
   if (first > 12) return second > 12 ? undefined : "dmy";
   if (second > 12) return "mdy";
   return first === second ? undefined : "either";
 }
 
 function tidy(text: string): string {
-  return text.length > MAX_DATE_LENGTH ? "" : text.trim().replace(/\s+/g, " ").toLowerCase();
+  if (text.length > MAX_DATE_LENGTH) return "";
+  const plain = text.normalize("NFKC").trim().replace(/\s+/g, " ").toLowerCase();
+  return REWRITES.reduce((result, [form, usual]) => result.replace(form, usual), plain);
 }
 
 function respell(value: unknown, reading: DateReading): string | undefined {
   if (value instanceof Date) return Number.isNaN(value.getTime()) ? undefined : formatTime(value.getTime());
-  if (typeof value === "number" || typeof value === "bigint") return fromEpoch(Number(value));
+  if (typeof value === "number" || typeof value === "bigint") {
+    return fromEpoch(Number(value)) ?? respell(String(value), reading);
+  }
   if (typeof value !== "string") return undefined;
   const text = tidy(value);
   if (/^\d{9,13}(\.\d+)?$/.test(text)) return fromEpoch(Number(text));
@@ -161,10 +183,24 @@ export function isTimezone(name: string): boolean {
   }
 }
 
+function offsetAt(timezone: string, time: number): string {
+  return /GMT([+-]\d\d:\d\d)/.exec(zoneFormat(timezone).format(time))?.[1]?.replace("+00:00", "Z") ?? "Z";
+}
+
+/** By zone and day: the offset that holds all day, or "" near a change of clocks. Asking `Intl` for each row is slow. */
+const dayOffsets = new Map<string, string>();
+const MAX_DAYS_KEPT = 20_000;
+const HOUR_MS = 3_600_000;
+
 /** The zone's offset when its clocks showed `local`. The second look settles the hours around a change of clocks. */
 function offsetIn(timezone: string, local: string): string {
   if (FIXED_OFFSET.test(timezone)) return spellOffset(timezone);
-  const offsetAt = (time: string): string =>
-    /GMT([+-]\d\d:\d\d)/.exec(zoneFormat(timezone).format(Date.parse(time)))?.[1]?.replace("+00:00", "Z") ?? "Z";
-  return offsetAt(local + offsetAt(`${local}Z`));
+  const day = local.slice(0, 10);
+  let steady = dayOffsets.get(timezone + day);
+  if (steady === undefined) {
+    const before = offsetAt(timezone, Date.parse(day) - 14 * HOUR_MS);
+    steady = before === offsetAt(timezone, Date.parse(day) + 36 * HOUR_MS) ? before : "";
+    if (dayOffsets.size < MAX_DAYS_KEPT) dayOffsets.set(timezone + day, steady);
+  }
+  return steady || offsetAt(timezone, Date.parse(local + offsetAt(timezone, Date.parse(`${local}Z`))));
 }

@@ -4,7 +4,7 @@ import type { Chunks } from "../read/bytes.js";
 import { countLineEnds, MAX_ROW_LENGTH, textOf } from "./lines.js";
 import type { Rows, SourceContext } from "./source.js";
 import { isAddress, isImage, tidyCell } from "./table/cells.js";
-import { CSV_OPTIONS, type Dialect, isRemark, SEPARATOR_LINE } from "./table/delimiter.js";
+import { CSV_OPTIONS, type Dialect, isRemarkRow, SEPARATOR_LINE } from "./table/delimiter.js";
 import { type Grid, readTable } from "./table/table.js";
 
 /** A table whose cells are separated by commas, semicolons, tabs or what `sep=` names. */
@@ -27,7 +27,7 @@ async function* gridsOf(chunks: Chunks, dialect: Dialect, name: string): AsyncGe
       if (holdsRows(cell, dialect)) strayQuoteLine ??= start;
     }
     const cells = record.map(tidyCell);
-    if (isRemark(cells) || (start === 1 && SEPARATOR_LINE.test(record.join(delimiter)))) return;
+    if (isRemarkRow(cells) || (start === 1 && SEPARATOR_LINE.test(record.join(delimiter)))) return;
     grid.rows.push(cells);
     grid.lines.push(start);
   });

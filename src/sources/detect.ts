@@ -49,7 +49,7 @@ export function detectFormat(
     new SitemapError("unreadable", `${name} is ${what}, not a list of URLs.`, { hint });
   const foreign = FOREIGN.find(([start]) => start.test(magic));
   if (foreign) throw refuse(foreign[1], foreign[2]);
-  const start = text.trimStart();
+  const start = text.trimStart().replace(/^(?:(?:```|\/\/).*\n\s*){1,50}(?=[[{])/, "");
   if (/^(?:<!--.*?-->\s*)?<(?:!doctype html|html|head|body|table)\b/is.test(start)) {
     throw refuse("an HTML page", "Give the folder that holds the site's pages. If it is a table, save it as CSV.");
   }

@@ -8,7 +8,8 @@ import { countOf, formatNumber } from "../protocol/wording.js";
 import type { Chunks } from "../read/bytes.js";
 import { LOG_LINE } from "./detect.js";
 import { blocksOf } from "./lines.js";
-import type { Rows, SourceContext } from "./source.js";
+import { loseRow, type Rows, type SourceContext } from "./source.js";
+import { isRemark } from "./table/cells.js";
 
 const ASSET =
   /\.(?:[cm]?js|css|map|json|webmanifest|wasm|xml|xsl|rss|atom|txt|csv|ico|png|jpe?g|gif|webp|avif|svg|bmp|tiff?|heic|woff2?|[ot]tf|eot|mp[34]|m4[av]|m3u8|webm|og[gv]|wav|mov|avi|vtt|swf|zip|gz|tgz|bz2|xz|br|7z|rar|tar|exe|dmg|apk|iso|sql|bak|log)$|\/\.|^\/_next\/|\/wp-json(?:\/|$)/i;
@@ -40,8 +41,13 @@ async function* pagesOf(chunks: Chunks, site: Site, file: string, context: Sourc
       const line = firstLine + at;
       const match = LOG_LINE.exec(found);
       if (!match) {
-        if (found.trim() === "" || found.startsWith("#")) continue;
-        context.lose({ rule: "row-invalid", message: "The line is not in common or combined log format.", file, line });
+        if (found.trim() === "" || isRemark(found)) continue;
+        loseRow(context, {
+          rule: "row-invalid",
+          message: "The line is not in common or combined log format.",
+          file,
+          line,
+        });
         continue;
       }
       requests++;

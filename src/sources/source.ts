@@ -49,6 +49,12 @@ export interface SourceContext {
   note(text: string): void;
 }
 
+/** Reports a row that cannot be read, and counts it as left out. */
+export function loseRow(context: SourceContext, finding: Omit<Finding, "severity">): void {
+  context.lose(finding);
+  context.skip("invalid", finding.message, { file: finding.file, line: finding.line });
+}
+
 /** Rows as they were found. The build checks each against the shapes of `EntryInput`. */
 export interface Rows {
   rows: unknown[];

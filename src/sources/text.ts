@@ -2,50 +2,78 @@ import { quote } from "../protocol/wording.js";
 import type { Chunks } from "../read/bytes.js";
 import { blocksOf } from "./lines.js";
 import type { Rows, SourceContext } from "./source.js";
-import { isAbsolute, isAddress, isBareWord, tidyCell } from "./table/cells.js";
+import { isAbsolute, isAddress, isBareWord, isRemark, tidyCell } from "./table/cells.js";
 import { chosenColumns, foldName, meaningOf } from "./table/names.js";
+import type { Grid } from "./table/table.js";
 
 const MAX_TITLE_LINES = 20;
 
-/** One URL or path on each line. Empty lines and `#` comments are passed over. */
+interface Lines {
+  rows: string[];
+  lines: number[];
+}
+
+/** One URL or path on each line. Under a heading, it is a table of one column. */
 export async function* readText(chunks: Chunks, name: string, context: SourceContext): AsyncGenerator<Rows> {
-  let started = false;
+  const batches = linesOf(chunks, name);
+  try {
+    const { done, value: first } = await batches.next();
+    if (done) return;
+    warnOfSpaces(first, name, context);
+    if (hasHeading(first.rows, context)) {
+      const { readTable } = await import("./table/table.js");
+      yield* readTable(gridsOf(first, batches), { name, context });
+    } else {
+      yield first;
+      yield* batches;
+    }
+  } finally {
+    await batches.return(undefined);
+  }
+}
+
+async function* linesOf(chunks: Chunks, name: string): AsyncGenerator<Lines, undefined> {
   for await (const { text, firstLine } of blocksOf(chunks, name)) {
-    const rows: string[] = [];
-    const lines: number[] = [];
+    const batch: Lines = { rows: [], lines: [] };
     let line = firstLine;
     for (const found of text.split("\n")) {
       const row = tidyCell(found);
-      if (row !== "" && !isComment(row)) {
-        rows.push(row);
-        lines.push(line);
+      if (row !== "" && !isRemark(row)) {
+        batch.rows.push(row);
+        batch.lines.push(line);
       }
       line++;
     }
-    const headings = started ? 0 : countHeadings(rows, lines, name, context);
-    started ||= rows.length > 0;
-    yield headings === 0 ? { rows, lines } : { rows: rows.slice(headings), lines: lines.slice(headings) };
+    if (batch.rows.length > 0) yield batch;
   }
 }
 
-/** A spreadsheet's failed formula, such as `#REF!`, stands where a URL should be, so it is a bad row. */
-function isComment(row: string): boolean {
-  return row.startsWith("#") && !/^#(?:N\/A|[A-Z/0]+[!?])$/.test(row);
+async function* gridsOf(first: Lines, rest: AsyncIterable<Lines>): AsyncGenerator<Grid> {
+  const asGrid = ({ rows, lines }: Lines): Grid => ({ rows: rows.map((row) => [row]), lines });
+  yield asGrid(first);
+  for await (const batch of rest) yield asGrid(batch);
 }
 
 /** A column saved from a spreadsheet starts with its name, which must not be listed as a relative path. */
-function countHeadings(rows: string[], lines: number[], name: string, context: SourceContext): number {
+function hasHeading(rows: string[], context: SourceContext): boolean {
   const firstUrl = rows.findIndex(isAddress);
   const top = rows.slice(0, firstUrl < 0 ? 1 : Math.min(firstUrl, MAX_TITLE_LINES));
   const chosen = chosenColumns(context.options.column).get("loc");
-  const header = top.findLastIndex(
-    (row) => meaningOf(row)?.role === "loc" || (chosen !== undefined && foldName(row) === foldName(chosen)),
-  );
-  if (header >= 0) {
-    context.note(`Columns of ${name}: ${quote(rows[header])} as loc.`);
-    return header + 1;
-  }
-  if (firstUrl !== 1 || !isBareWord(rows[0]) || !rows.slice(1).every(isAbsolute)) return 0;
-  context.note(`${quote(rows[0])} (${name}:${lines[0]}) is taken as a heading. Start it with a slash if it is a path.`);
-  return 1;
+  if (top.some((row) => meaningOf(row)?.role === "loc" || (chosen && foldName(row) === foldName(chosen)))) return true;
+  return firstUrl === 1 && isBareWord(rows[0]) && rows.slice(1).every(isAbsolute);
+}
+
+/** A URL may hold a space, but when most do, the file is more likely a table in columns. */
+function warnOfSpaces({ rows, lines }: Lines, file: string, context: SourceContext): void {
+  const isSpaced = (row: string): boolean => row.includes(" ") && isAddress(row);
+  const count = rows.filter(isSpaced).length;
+  if (count < 2 || count * 4 < rows.length * 3) return;
+  const at = rows.findIndex(isSpaced);
+  context.warn({
+    rule: "loc-unescaped",
+    message: `Most lines hold a space, as ${quote(rows[at])} does. Each whole line is taken as one URL.`,
+    hint: "If they are columns, separate them with tabs or commas.",
+    file,
+    line: lines[at],
+  });
 }

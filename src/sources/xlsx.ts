@@ -4,7 +4,7 @@ import { describeCause, SitemapError } from "../protocol/error.js";
 import { didYouMean, formatBytes, printable, quote } from "../protocol/wording.js";
 import type { Chunks } from "../read/bytes.js";
 import type { Rows, SourceContext } from "./source.js";
-import { type Cell, isAddress } from "./table/cells.js";
+import { type Cell, isAddress, tidyCell } from "./table/cells.js";
 import { wallClock } from "./table/dates.js";
 import { type Grid, readTable, SAMPLE_ROWS } from "./table/table.js";
 
@@ -60,10 +60,10 @@ function unpack(zip: Buffer, name: string): Record<string, Uint8Array> {
     });
   }
   for (const [path, bytes] of Object.entries(parts)) {
-    // The library would read a date that is stored as text in the machine's zone, so it is told that it is only text.
+    // The library would read ISO date cells in the machine's zone, and drop failed formulas silently. Both become text.
     const xml = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-    if (!xml.includes(' t="d"')) continue;
-    parts[path] = Buffer.from(xml.toString().replace(/(<(?:\w+:)?c\b[^<>]*) t="d"/g, '$1 t="str"'));
+    if (!xml.includes(' t="d"') && !xml.includes(' t="e"')) continue;
+    parts[path] = Buffer.from(xml.toString().replace(/(<(?:\w+:)?c\b[^<>]*) t="[de]"/g, '$1 t="str"'));
   }
   return parts;
 }
@@ -119,6 +119,7 @@ async function* gridsOf(data: Cell[][]): AsyncGenerator<Grid> {
 }
 
 function plainCell(cell: Cell): Cell {
+  if (typeof cell === "string") return tidyCell(cell);
   if (!(cell instanceof Date)) return cell;
   return Number.isNaN(cell.getTime()) ? String(cell) : wallClock(cell.getTime());
 }

@@ -3,9 +3,10 @@ import { quote } from "../../protocol/wording.js";
 import type { Chunks } from "../../read/bytes.js";
 import { MAX_ROW_LENGTH, rowTooLong, textOf } from "../lines.js";
 import type { Rows, SourceContext } from "../source.js";
+import { parseJson } from "./parse.js";
 import { asEntries } from "./records.js";
 
-const [LINE_END, SPACE, QUOTE, COMMA, BACKSLASH] = [10, 32, 34, 44, 92];
+const [LINE_END, SPACE, QUOTE, COMMA, SLASH, BACKSLASH, BACKTICK] = [10, 32, 34, 44, 47, 92, 96];
 const [OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = [91, 93, 123, 125];
 
 /** A JSON array of any length, or objects that follow each other as `jq` prints them. */
@@ -30,6 +31,8 @@ class ItemSplitter {
   #depth = 0;
   #inString = false;
   #escaped = false;
+  #inRemark = false;
+  #previous = 0;
 
   constructor(name: string) {
     this.#name = name;
@@ -41,6 +44,7 @@ class ItemSplitter {
     for (let at = 0; at < text.length; at++) {
       const char = text.charCodeAt(at);
       if (char === LINE_END) this.#line++;
+      if (this.#isInRemark(char)) continue;
       if (this.#itemLine === 0) {
         if (this.#isBetweenItems(char)) continue;
         this.#itemLine = this.#line;
@@ -69,6 +73,15 @@ class ItemSplitter {
     });
   }
 
+  /** From `//` or a code fence to the end of the line. A lone slash between items is passed over too. */
+  #isInRemark(char: number): boolean {
+    if (this.#inString) return false;
+    const opens = char === this.#previous && (char === SLASH || char === BACKTICK);
+    this.#previous = char;
+    this.#inRemark = (this.#inRemark || opens) && char !== LINE_END;
+    return this.#inRemark || (this.#itemLine === 0 && (char === SLASH || char === BACKTICK));
+  }
+
   #isBetweenItems(char: number): boolean {
     if (char !== (this.#inArray ? CLOSE_ARRAY : OPEN_ARRAY)) return char <= SPACE || char === COMMA;
     this.#inArray = !this.#inArray;
@@ -91,14 +104,11 @@ class ItemSplitter {
   }
 
   #parse(json: string): unknown {
-    try {
-      return JSON.parse(json);
-    } catch (cause) {
-      const item = quote(json.replace(/\s+/g, " "));
-      throw new SitemapError("unreadable", `${this.#name}:${this.#itemLine}: ${item} is not valid JSON.`, {
-        hint: "JSON needs double quotes around keys and text, and allows no comments and no comma before a closing brace.",
-        cause,
-      });
-    }
+    const value = parseJson(json);
+    if (value !== undefined) return value;
+    const item = quote(json.replace(/\s+/g, " "));
+    throw new SitemapError("unreadable", `${this.#name}:${this.#itemLine}: ${item} is not valid JSON.`, {
+      hint: "JSON needs double quotes around keys and text, and a comma between values.",
+    });
   }
 }

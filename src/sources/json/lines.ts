@@ -1,7 +1,8 @@
 import { quote } from "../../protocol/wording.js";
 import type { Chunks } from "../../read/bytes.js";
 import { type Block, blocksOf } from "../lines.js";
-import type { Rows, SourceContext } from "../source.js";
+import { loseRow, type Rows, type SourceContext } from "../source.js";
+import { JSON_REMARK, parseJson } from "./parse.js";
 import { asEntries } from "./records.js";
 
 /** JSON Lines: one URL or object on each line. */
@@ -27,18 +28,15 @@ function parseEachLine({ text, firstLine }: Block, file: string, context: Source
   const lines: number[] = [];
   for (const [at, found] of text.split("\n").entries()) {
     const json = found.trim();
-    if (json === "") continue;
-    try {
-      rows.push(JSON.parse(json.endsWith(",") ? json.slice(0, -1) : json));
-      lines.push(firstLine + at);
-    } catch {
-      context.lose({
-        rule: "json-syntax",
-        message: `${quote(json)} is not valid JSON.`,
-        hint: "Each line must be one whole JSON object or string, with double quotes.",
-        file,
-        line: firstLine + at,
-      });
+    if (json === "" || JSON_REMARK.test(json)) continue;
+    const line = firstLine + at;
+    const row = parseJson(json);
+    if (row === undefined) {
+      const hint = "Each line must be one whole JSON object or string, with double quotes.";
+      loseRow(context, { rule: "json-syntax", message: `${quote(json)} is not valid JSON.`, hint, file, line });
+    } else {
+      rows.push(row);
+      lines.push(line);
     }
   }
   return { rows, lines };

@@ -1,9 +1,9 @@
 import { SitemapError } from "../../protocol/error.js";
 import { didYouMean, printable, quote } from "../../protocol/wording.js";
 import type { Rows, SourceContext } from "../source.js";
-import { imagesIn, isAddress, isEmpty, isImage } from "../table/cells.js";
+import { CONTENT_TESTS, imagesIn, isAddress, isEmpty, isImage } from "../table/cells.js";
 import { withColumnDates } from "../table/dates.js";
-import { chosenColumns, FIELDS, type Field, foldName, meaningOf } from "../table/names.js";
+import { chosenColumns, FIELDS, type Field, foldName, isVagueName, meaningOf } from "../table/names.js";
 
 type JsonRecord = Record<string, unknown>;
 
@@ -13,8 +13,11 @@ const ENTRY_KEYS = new Set<string>([...FIELDS, "url", "img", "links"]);
 const MAX_KNOWN_KEYS = 10_000;
 
 interface Alias {
+  key: string;
   field: Field;
   rank: number;
+  isVague: boolean;
+  used: boolean;
 }
 
 function isRecord(value: unknown): value is JsonRecord {
@@ -23,76 +26,81 @@ function isRecord(value: unknown): value is JsonRecord {
 
 /** Gives JSON objects the keys of an entry, from the names that tables have for their columns. */
 class KeyReader {
-  /** For the summary. */
-  readonly used = new Set<string>();
-  readonly #aliases = new Map<string, Alias | null>();
   readonly #chosen: Map<Field, string>;
+  readonly #keys = new Set<string>();
+  /** The keys seen so far that stand for a field, best first. */
+  readonly #aliases: Alias[] = [];
+  /** The first key that was taken for the URL because of its value. */
+  #guessed: string | undefined;
 
   constructor(chosen: Map<Field, string>) {
     this.#chosen = chosen;
   }
 
   get keys(): string[] {
-    return [...this.#aliases.keys()];
+    return [...this.#keys];
+  }
+
+  /** For the summary. */
+  get used(): string[] {
+    const used = this.#aliases.filter((alias) => alias.used);
+    if (this.#guessed !== undefined) return [`${quote(this.#guessed, 40)} as loc`, ...used.map(describeAlias)];
+    return used.map(describeAlias);
   }
 
   read(record: JsonRecord): void {
-    let plain = this.#chosen.size === 0;
-    for (const key in record) if (this.#aliasOf(key) !== null) plain = false;
-    if (!plain) this.#rename(record);
-    if (record.loc === undefined && record.url === undefined && !this.#chosen.has("loc")) this.#findUrl(record);
+    for (const key in record) if (!this.#keys.has(key)) this.#learn(key);
     if (typeof record.images === "string") record.images = imagesIn(record.images);
+    if (this.#aliases.length > 0 || this.#chosen.size > 0) this.#rename(record);
+    if (record.loc === undefined && record.url === undefined && !this.#chosen.has("loc")) this.#findUrl(record);
   }
 
-  #aliasOf(key: string): Alias | null {
-    const known = this.#aliases.get(key);
-    if (known !== undefined) return known;
+  #learn(key: string): void {
+    if (this.#keys.size >= MAX_KNOWN_KEYS) return;
+    this.#keys.add(key);
     const chosen = [...this.#chosen].find(([, name]) => name !== "" && foldName(name) === foldName(key))?.[0];
     const meaning = ENTRY_KEYS.has(key) ? undefined : meaningOf(key);
     const field = chosen ?? FIELDS.find((it) => it === meaning?.role && !this.#chosen.has(it));
-    const alias = field ? { field, rank: meaning?.rank ?? 0 } : null;
-    if (this.#aliases.size < MAX_KNOWN_KEYS) this.#aliases.set(key, alias);
-    return alias;
+    if (!field) return;
+    this.#aliases.push({ key, field, rank: meaning?.rank ?? 0, isVague: !chosen && isVagueName(key), used: false });
+    this.#aliases.sort((a, b) => a.rank - b.rank);
   }
 
   #rename(record: JsonRecord): void {
-    const found = Object.entries(record)
-      .flatMap(([key, value]) => {
-        const alias = this.#aliasOf(key);
-        return alias && !isEmpty(value) ? [{ key, value, field: alias.field, rank: alias.rank }] : [];
-      })
-      .sort((a, b) => a.rank - b.rank);
+    const values = this.#aliases.map(({ key }) => record[key]);
     for (const field of this.#chosen.keys()) record[field] = undefined;
     if (this.#chosen.has("loc")) record.url = undefined;
-    for (const { key, value, field } of found) {
-      if (field === "images") {
-        record.images = [...imagesIn(record.images ?? []), ...imagesIn(value)];
-      } else if (!isEmpty(record[field]) || typeof value === "object") {
-        continue;
-      } else if (field === "loc" && !this.#chosen.has("loc") && (record.url || hasBetterUrl(value, record))) {
-        continue;
-      } else {
-        record[field] = value;
-      }
-      this.used.add(`${quote(key, 40)} as ${field}`);
+    for (const [at, alias] of this.#aliases.entries()) {
+      const value = values[at];
+      if (isEmpty(value) || !this.#fits(alias, value, record)) continue;
+      alias.used = true;
+      record[alias.field] = alias.field === "images" ? [...imagesIn(record.images ?? []), ...imagesIn(value)] : value;
     }
+  }
+
+  #fits({ field, isVague }: Alias, value: unknown, record: JsonRecord): boolean {
+    if (field === "images") return true;
+    if (!isEmpty(record[field]) || typeof value === "object") return false;
+    if (field !== "loc" || this.#chosen.has("loc")) return !isVague || CONTENT_TESTS.lastmod(value);
+    if (!isEmpty(record.url) || typeof value !== "string") return false;
+    // "page" may be a title and "address" a street, with the URL under another key.
+    return isAddress(value) || !Object.values(record).some(isPageAddress);
   }
 
   #findUrl(record: JsonRecord): void {
     const [key, rival] = Object.keys(record).filter((it) => isPageAddress(record[it]));
     if (key === undefined || rival !== undefined) return;
     record.loc = record[key];
-    if (this.used.size < FIELDS.length * 2) this.used.add(`${quote(key, 40)} as loc`);
+    this.#guessed ??= key;
   }
+}
+
+function describeAlias({ key, field }: Alias): string {
+  return `${quote(key, 40)} as ${field}`;
 }
 
 function isPageAddress(value: unknown): boolean {
   return isAddress(value) && !isImage(value);
-}
-
-/** "page" may be a title and "address" a street, with the URL under another key. */
-function hasBetterUrl(value: unknown, record: JsonRecord): boolean {
-  return !isAddress(value) && Object.values(record).some(isPageAddress);
 }
 
 /** The list inside an API's reply, such as `{ "total": 2, "items": [...] }`. */
@@ -130,7 +138,7 @@ async function* withEntryKeys(
       hint: printable(didYouMean(wanted, keys) ?? "--column takes a key at the top level of each object."),
     });
   }
-  if (reader.used.size > 0) context.note(`Keys of ${name}: ${[...reader.used].join(", ")}.`);
+  if (reader.used.length > 0) context.note(`Keys of ${name}: ${reader.used.join(", ")}.`);
 }
 
 /** JSON values as rows for the build. */

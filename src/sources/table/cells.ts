@@ -19,11 +19,32 @@ export function hasValue(cell: Cell): boolean {
   return !isEmpty(cell) && !(typeof cell === "string" && NO_VALUE.test(cell));
 }
 
+/** Text that is copied from a web page may also start or end with marks of no width. */
+function withoutPadding(text: string): string {
+  const trimmed = text.trim();
+  const isPlain = trimmed.charCodeAt(0) < 0x2000 && trimmed.charCodeAt(trimmed.length - 1) < 0x2000;
+  return isPlain
+    ? trimmed
+    : trimmed.replace(/^[\u200b\u200e\u200f\u2060]{1,9}|[\u200b\u200e\u200f\u2060]{1,9}$/g, "").trim();
+}
+
 /** Without padding, and without quotes that padding or a plain list has left in place. */
 export function tidyCell(text: string): string {
-  const trimmed = text.trim();
+  const trimmed = withoutPadding(text);
   const quoted = trimmed.length > 1 && trimmed.startsWith('"') && trimmed.endsWith('"');
   return quoted ? trimmed.slice(1, -1).replaceAll('""', '"').trim() : trimmed;
+}
+
+/** A `#` comment, a code fence or a rule of dashes. A failed formula, such as `#REF!`, is a bad value instead. */
+export function isRemark(text: string): boolean {
+  return /^(?:#(?!N\/A|[A-Z/0]+[!?])|```|:?[-=+]{3}[-=+: ]*$)/.test(text);
+}
+
+/** A number as spreadsheets may write it, `8.0E-01` or in full-width digits, in a form that the build reads. */
+export function plainNumber(cell: Cell): Cell {
+  if (typeof cell !== "string" || /^[\d.,]+$/.test(cell)) return cell;
+  const text = cell.normalize("NFKC").replace(",", ".");
+  return /^[\d.]+(?:e[+-]?\d+)?$/i.test(text) && Number.isFinite(Number(text)) ? Number(text) : cell;
 }
 
 export function isAbsolute(cell: Cell): boolean {

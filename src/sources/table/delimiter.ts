@@ -1,5 +1,5 @@
 import { parse } from "csv-parse/sync";
-import { CONTENT_TESTS, isAddress, isEmpty, tidyCell } from "./cells.js";
+import { CONTENT_TESTS, isAddress, isEmpty, isRemark, tidyCell } from "./cells.js";
 import { findHeader } from "./layout.js";
 import { type Field, meaningOf } from "./names.js";
 import { commonestLength, SAMPLE_ROWS } from "./table.js";
@@ -22,12 +22,14 @@ export interface Dialect {
 
 function sampleRows(head: string, delimiter: string): string[][] {
   const rows = parse(head, { ...CSV_OPTIONS, delimiter, to: SAMPLE_ROWS * 2, skip_records_with_error: true });
-  return rows.map((row) => row.map(tidyCell)).filter((row) => !row.every(isEmpty) && !isRemark(row));
+  return rows.map((row) => row.map(tidyCell)).filter((row) => !row.every(isEmpty) && !isRemarkRow(row));
 }
 
-/** A `#` comment. The header of a numbered table starts with `#` too. */
-export function isRemark(row: string[]): boolean {
-  return /^#(?!N\/A|[A-Z/0]+[!?])/.test(row[0] ?? "") && !row.some((cell) => isAddress(cell) || meaningOf(cell));
+/** The header of a numbered table starts with `#` too. */
+export function isRemarkRow(row: string[]): boolean {
+  const first = row.find((cell) => cell !== "") ?? "";
+  const isCommentedOut = /^#\s*(?:https?:)?\//.test(first);
+  return isCommentedOut || (isRemark(first) && !row.some((cell) => isAddress(cell) || meaningOf(cell)));
 }
 
 /** Whether the row cannot be one URL that was cut: it starts with something else, or a later cell is a value. */

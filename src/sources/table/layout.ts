@@ -1,7 +1,7 @@
 import { SitemapError } from "../../protocol/error.js";
 import { didYouMean, printable, quote } from "../../protocol/wording.js";
 import { type Cell, CONTENT_TESTS, hasValue, isAddress, isEmpty, isImage } from "./cells.js";
-import { type Check, type Field, foldName, meaningOf } from "./names.js";
+import { type Check, type Field, foldName, isVagueName, meaningOf } from "./names.js";
 
 /** Which columns of a table hold what. */
 export interface Layout {
@@ -115,7 +115,8 @@ export function layOut(header: string[], rows: Cell[][], chosen: Map<Field, stri
   const named = header
     .flatMap((title, column) => {
       const meaning = meaningOf(title);
-      return meaning && isFree(column) ? [{ ...meaning, column }] : [];
+      const fits = !isVagueName(title) || columnsWhere(rows, CONTENT_TESTS.lastmod).includes(column);
+      return meaning && fits && isFree(column) ? [{ ...meaning, column }] : [];
     })
     .sort((a, b) => (a.role === "images" ? 0 : a.rank) - (b.role === "images" ? 0 : b.rank));
   const namedAs = (role: Field | Check): number[] => named.filter((it) => it.role === role).map((it) => it.column);

@@ -64,6 +64,11 @@ export function meaningOf(name: string): Meaning | undefined {
   return numbered?.role === "images" ? numbered : MEANINGS.get(folded);
 }
 
+/** "Data" is a date in Italian, and anything at all in English. */
+export function isVagueName(name: string): boolean {
+  return foldName(name) === "data";
+}
+
 /** The user's `column` option by field. An empty name turns the field off. */
 export function chosenColumns(column: Readonly<Record<string, string>> = {}): Map<Field, string> {
   return new Map(

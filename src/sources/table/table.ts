@@ -1,7 +1,7 @@
 import type { Place } from "../../protocol/finding.js";
 import { countOf, quote } from "../../protocol/wording.js";
-import type { Rows, SourceContext } from "../source.js";
-import { type Cell, hasValue, imagesIn, isAddress, isBareWord, isEmpty } from "./cells.js";
+import { loseRow, type Rows, type SourceContext } from "../source.js";
+import { type Cell, hasValue, imagesIn, isAddress, isBareWord, isEmpty, plainNumber } from "./cells.js";
 import { withColumnDates } from "./dates.js";
 import { describeLayout, findHeader, type Layout, layOut } from "./layout.js";
 import { type Check, chosenColumns, type Field } from "./names.js";
@@ -111,7 +111,7 @@ class RowReader {
     const entry: Partial<Record<Field, unknown>> = { loc: cells[this.#loc] };
     for (const [field, column] of this.#fields) {
       const cell = cells[column];
-      if (hasValue(cell)) entry[field] = cell;
+      if (hasValue(cell)) entry[field] = field === "priority" ? plainNumber(cell) : cell;
     }
     const images = this.#layout.columns.get("images")?.map((column) => cells[column]);
     if (images) entry.images = images.filter(hasValue).flatMap(imagesIn);
@@ -124,7 +124,7 @@ class RowReader {
     // Exports that were joined repeat their header.
     if (isEmpty(loc) ? cells.every(isEmpty) : loc === this.#layout.header[this.#loc]) return false;
     if (this.#overflows(cells)) {
-      context.lose({
+      loseRow(context, {
         rule: "row-invalid",
         message: `The row of ${quote(loc)} has ${countOf(cells.length, "cell")}, and the table has ${countOf(this.#width, "column")}.`,
         hint: `Put double quotes around a cell that holds ${quote(this.#options.delimiter)}.`,
@@ -133,7 +133,7 @@ class RowReader {
       return false;
     }
     if (isEmpty(loc) || (this.#holdsAddresses && isBareWord(loc))) {
-      context.lose({
+      loseRow(context, {
         rule: isEmpty(loc) ? "loc-missing" : "loc-invalid",
         message: isEmpty(loc) ? "The row has no URL." : `${quote(loc)} stands among URLs and is not one.`,
         hint: "Give a full URL or a path that starts with a slash, or delete the row.",

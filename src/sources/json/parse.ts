@@ -1,0 +1,27 @@
+/** A `//` comment, or the fence of a block that was copied from a chat. */
+export const JSON_REMARK = /^\s*(?:\/\/|```)/;
+
+// Strings come first, so that nothing inside one is taken for a slip.
+const STRING_OR_SLIP = /"[^"\\]*(?:\\.[^"\\]*)*"|\/\/.*|\bNaN\b|-?\bInfinity\b|,(?=\s*(?:\/\/.*\n\s*)?(?:[}\]]|$))/g;
+
+function mend(found: string): string {
+  if (found.startsWith('"')) return found;
+  if (found.endsWith("Infinity") && !found.startsWith("//")) return `"${found}"`;
+  return found === "NaN" ? "null" : "";
+}
+
+/**
+ * `JSON.parse`, forgiving what can mean only one thing: `//` comments, a comma before a closing bracket, and the NaN
+ * that Python writes for a missing value. Undefined if the text is still not JSON.
+ */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    try {
+      return JSON.parse(text.replace(STRING_OR_SLIP, mend));
+    } catch {
+      return undefined;
+    }
+  }
+}
