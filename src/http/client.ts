@@ -204,10 +204,12 @@ export class HttpClient {
       const reason = `it timed out after ${countOf(this.#timeout, "second")}`;
       return new RequestError(url, { kind: "timeout", reason, hint: "If the server is just slow, raise --timeout." });
     });
-    const explain = (error: unknown): unknown => (signal.aborted ? signal.reason : toRequestError(url, error));
+    const mayUseProxy = this.#proxies !== undefined;
+    const explain = (error: unknown): unknown =>
+      signal.aborted ? signal.reason : toRequestError(url, error, mayUseProxy);
     try {
       if (!this.#admitted.has(origin)) {
-        await deadline.within(this.#guard.admit(new URL(origin).hostname, this.#proxies !== undefined));
+        await deadline.within(this.#guard.admit(new URL(origin).hostname, mayUseProxy));
         this.#admitted.add(origin);
       }
       const request = { origin, path: url.slice(origin.length), method, headers: { ...base, ...headers }, body };

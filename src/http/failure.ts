@@ -74,8 +74,14 @@ const BY_CODE: [code: RegExp, kind: FailureKind, reason: string, hint: string][]
 ];
 
 /** Puts what the network stack threw into plain words. */
-export function toRequestError(url: string, error: unknown): RequestError {
-  return error instanceof RequestError ? error : new RequestError(url, failureOf(error), error);
+export function toRequestError(url: string, error: unknown, mayUseProxy: boolean): RequestError {
+  if (error instanceof RequestError) return error;
+  const failure = failureOf(error);
+  const mayBeProxy = mayUseProxy && ["connection", "dns", "timeout"].includes(failure.kind);
+  const hint = mayBeProxy
+    ? `${failure.hint} The fault may lie with the proxy in HTTP_PROXY or HTTPS_PROXY.`
+    : failure.hint;
+  return new RequestError(url, { ...failure, hint }, error);
 }
 
 function failureOf(error: unknown): Failure {

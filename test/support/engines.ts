@@ -59,7 +59,7 @@ export async function fakeBing({ key, site }) {
 
 export const GOOGLE_ACCOUNT = "sitemaps@project.iam.gserviceaccount.test";
 const SCOPE = "https://www.googleapis.com/auth/webmasters";
-let googleKeys;
+let googleKeys = null;
 
 export function googleError(code, reason, message = reason) {
   return [code, { error: { code, message, errors: [{ domain: "global", reason, message }] } }];
