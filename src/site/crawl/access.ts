@@ -1,0 +1,85 @@
+import type { HttpClient } from "../../http/client.js";
+import { fetchRobots } from "../../http/robots.js";
+import { kindOfName } from "../../page/kind.js";
+import type { Verdict } from "../../page/page.js";
+import { toPreview } from "../../page/preview.js";
+import { judgeFor } from "../../page/verdict.js";
+import { SitemapError } from "../../protocol/error.js";
+import { globTest } from "../../protocol/path-filter.js";
+import type { RobotsPolicy, RobotsRule } from "../../protocol/robots.js";
+import type { Site } from "../../protocol/site.js";
+import { originOf } from "../../protocol/url.js";
+import { bareOutcome, type CrawlSettings, type Outcome, unreachable } from "./job.js";
+
+/** A name with a colon is a wiki's page about a file. Endings such as `.js` are also the names of tags and topics. */
+const FILE_NAME =
+  /\/[^/:]*\.(?:jpe?g|png|gif|webp|avif|svg|ico|bmp|tiff?|mp[34]|m4[av]|webm|mov|avi|mkv|og[gv]|wav|flac|zip|t?gz|bz2|xz|7z|rar|tar|exe|msi|dmg|deb|rpm|iso|apk|woff2?|[ot]tf)$/i;
+
+export interface OwnRobots {
+  text: string;
+  /** For our own user agent. */
+  policy: RobotsPolicy;
+}
+
+/** Fetches an origin's robots.txt, and holds the client to its Crawl-delay. Throws if it cannot be had. */
+export async function obeyRobots(client: HttpClient, origin: string): Promise<OwnRobots> {
+  const { robots, text, error } = await fetchRobots(client, origin);
+  if (error) throw error;
+  const policy = robots.policyFor(client.userAgent);
+  if (policy.crawlDelay !== undefined) client.paceOf(origin).setCrawlDelay(policy.crawlDelay);
+  return { text, policy };
+}
+
+/** The rule that keeps us from an address on the server that is being crawled. */
+export function ruleAgainst(policy: RobotsPolicy, address: string): RobotsRule | undefined {
+  return policy.blockedBy(address.slice(originOf(address).length));
+}
+
+const LET_US_IN = 'If the site is yours, add "User-agent: sitemapsmith" and "Allow: /" to its robots.txt.';
+
+export function startIsBlocked(address: string, { line, pattern }: RobotsRule): SitemapError {
+  const place = `line ${line} of ${originOf(address)}/robots.txt`;
+  return new SitemapError("unreadable", `Cannot crawl from ${address}: ${place} disallows ${pattern}`, {
+    hint: LET_US_IN,
+  });
+}
+
+/** Decides which addresses are judged without a request. */
+export class Access {
+  readonly #site: Site;
+  readonly #settings: CrawlSettings;
+  readonly #policy: RobotsPolicy;
+  readonly #judge: (url: string) => Verdict;
+  readonly #isExcluded: ((path: string) => boolean) | undefined;
+
+  constructor(site: Site, settings: CrawlSettings, policy: RobotsPolicy) {
+    this.#site = site;
+    this.#settings = settings;
+    this.#policy = policy;
+    const judge = judgeFor(site, settings);
+    this.#judge = (url) => judge({ url, kind: "html" });
+    this.#isExcluded = settings.exclude?.length ? globTest(settings.exclude) : undefined;
+  }
+
+  /** The outcome of an address that must not be fetched. */
+  refusal(url: string): Outcome | undefined {
+    const site = this.#site;
+    const problem = site.problemWith(url);
+    if (problem) return bareOutcome({ reason: "invalid", detail: problem.message.replace(/\.$/, "") });
+    if (this.#isExcluded?.(site.pathOf(url))) return bareOutcome(this.#judge(url));
+    const rule = ruleAgainst(this.#policy, toPreview(url, site, this.#settings.preview));
+    if (!rule) return undefined;
+    const verdict = this.#judge(url);
+    if (verdict.reason !== undefined) return bareOutcome(verdict);
+    const detail = `robots.txt line ${rule.line} keeps this crawler out, though not Googlebot`;
+    return unreachable(detail, LET_US_IN);
+  }
+
+  /** The outcome of a link whose name shows that it is not worth a request. */
+  byName(url: string): Outcome | undefined {
+    if (url.includes("?")) return undefined;
+    if (FILE_NAME.test(url)) return bareOutcome({ reason: "not-a-page", detail: "it is not HTML" });
+    if (this.#settings.documents || kindOfName(url) !== "document") return undefined;
+    return bareOutcome({ reason: "not-a-page", detail: "it is a document, which only --documents lists" });
+  }
+}

@@ -1,0 +1,143 @@
+import { MAX_REDIRECTS } from "../../http/client.js";
+import type { CrawlOptions } from "../../http/options.js";
+import { Column } from "../../protocol/column.js";
+import type { Site } from "../../protocol/site.js";
+import { urlKey } from "../../protocol/url.js";
+import { UrlTable } from "../../protocol/url-table.js";
+import { LinkIndex } from "../link-index.js";
+import type { Inspected } from "../settle.js";
+import type { Access } from "./access.js";
+import type { Job, Outcome } from "./job.js";
+import { FIRST_TRAIL, SEED_TRAIL, type Trail, Traps } from "./traps.js";
+
+/** Bounds a crawl of a site that is endless in some way that no rule foresaw. */
+export const DEFAULT_MAX_PAGES = 1_000_000;
+
+const State = { unknown: 0, tooDeep: 1, tooMany: 2, trapped: 3, passedOver: 4, taken: 5 } as const;
+
+export interface Step extends Job {
+  depth: number;
+  /** Redirects in a row that led here. */
+  hops: number;
+  trail: Trail;
+}
+
+/**
+ * The addresses to visit, breadth first. Outcomes must be committed in the order of `steps`, and only then do their
+ * links count: so every decision, a limit's too, is the same however the replies were timed.
+ */
+export class Frontier {
+  readonly steps: Step[] = [];
+  /** What was judged without a request, by the address's id. */
+  readonly unfetched = new Map<number, Outcome & Inspected>();
+  readonly links: LinkIndex;
+  readonly traps: Traps;
+  readonly #access: Access;
+  readonly #maxPages: number;
+  readonly #maxDepth: number | undefined;
+  readonly #ids = new UrlTable();
+  readonly #states = new Column(Uint8Array);
+  /** An address's place in `steps`, plus one. */
+  readonly #places = new Column(Uint32Array);
+  /** Set once further links to an address can change nothing. */
+  readonly #settled = new Column(Uint8Array);
+
+  constructor(site: Site, access: Access, { maxPages = DEFAULT_MAX_PAGES, maxDepth }: CrawlOptions) {
+    this.links = new LinkIndex(site);
+    this.traps = new Traps(site, maxDepth !== undefined);
+    this.#access = access;
+    this.#maxPages = maxPages;
+    this.#maxDepth = maxDepth;
+  }
+
+  /** The start is fetched even if it is excluded, since all else is found from it. */
+  addStart(url: string): void {
+    this.#enqueue(this.#idOf(url), { url, depth: 0, hops: 0, trail: FIRST_TRAIL });
+  }
+
+  /** Adds an address that is known from elsewhere, unless links have led to it. */
+  addSeed(url: string): void {
+    const id = this.#idOf(url);
+    if (this.#states.get(id) === State.taken) return;
+    this.unfetched.delete(id);
+    if (this.#passOver(id, url, this.#access.refusal(url))) return;
+    this.#enqueue(id, { url, depth: this.#maxDepth ?? 0, hops: 0, trail: SEED_TRAIL });
+  }
+
+  /** Drops the links that would change nothing, which are most. Whenever it is done, the crawl goes the same way. */
+  trim({ inspection }: Outcome): void {
+    inspection.links = inspection.links.filter((link) => {
+      const id = this.#ids.find(urlKey(link));
+      return id < 0 || this.#settled.get(id) === 0;
+    });
+  }
+
+  commit(step: Step, { inspection, wording }: Outcome): void {
+    const { verdict, links, related } = inspection;
+    this.links.add(step.url, links);
+    const redirect =
+      verdict.reason === "redirect" && related.includes(verdict.target ?? "") ? verdict.target : undefined;
+    if (redirect !== undefined && step.hops < MAX_REDIRECTS) {
+      this.#offer(redirect, step.depth, step.hops + 1, () => step.trail);
+    }
+    const onward = [...new Set([...related, ...links])].filter((url) => url !== redirect);
+    const fresh = onward.filter((url) => this.#isOpen(url));
+    const trailOf = this.traps.leave(step.url, step.trail, wording, fresh);
+    for (const url of onward) this.#offer(url, step.depth + (url === verdict.target ? 0 : 1), 0, trailOf);
+    // Under a depth limit, a later link may still be a shorter way.
+    if (this.#maxDepth !== undefined) return;
+    for (const url of links) {
+      const id = this.#idOf(url);
+      const isDecided = this.#states.get(id) >= State.passedOver;
+      if (isDecided && this.links.linkedFrom(url) !== undefined) this.#settled.set(id, 1);
+    }
+  }
+
+  /** How many known addresses each limit has kept out. */
+  leftOut(): { tooDeep: number; tooMany: number; trapped: number } {
+    const counts = [0, 0, 0, 0, 0, 0];
+    for (let id = 0; id < this.#ids.size; id++) counts[this.#states.get(id)] = (counts[this.#states.get(id)] ?? 0) + 1;
+    const [, tooDeep = 0, tooMany = 0, trapped = 0] = counts;
+    return { tooDeep, tooMany, trapped };
+  }
+
+  #idOf(url: string): number {
+    return this.#ids.add(urlKey(url));
+  }
+
+  /** Whether an address is still to be decided on. A new one that needs no request is decided here. */
+  #isOpen(url: string): boolean {
+    const id = this.#idOf(url);
+    const state = this.#states.get(id);
+    if (state !== State.unknown) return state < State.passedOver;
+    return !this.#passOver(id, url, this.#access.refusal(url) ?? this.#access.byName(url));
+  }
+
+  #passOver(id: number, url: string, outcome: Outcome | undefined): boolean {
+    if (outcome === undefined) return false;
+    this.#states.set(id, State.passedOver);
+    this.unfetched.set(id, { url, ...outcome });
+    return true;
+  }
+
+  #offer(url: string, depth: number, hops: number, trailOf: (url: string) => Trail | undefined): void {
+    const id = this.#idOf(url);
+    const queued = this.steps[this.#places.get(id) - 1];
+    if (queued) queued.depth = Math.min(queued.depth, depth);
+    else if (!this.#isOpen(url)) return;
+    else if (depth > (this.#maxDepth ?? depth)) this.#states.set(id, State.tooDeep);
+    else {
+      const trail = trailOf(url);
+      if (trail) this.#enqueue(id, { url, depth, hops, trail });
+      else this.#states.set(id, State.trapped);
+    }
+  }
+
+  #enqueue(id: number, step: Step): void {
+    const hasRoom = this.steps.length < this.#maxPages;
+    this.#states.set(id, hasRoom ? State.taken : State.tooMany);
+    if (!hasRoom) return;
+    step.suspect = this.traps.suspects(step.url, step.trail);
+    this.#places.set(id, this.steps.push(step));
+  }
+}

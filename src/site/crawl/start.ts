@@ -1,0 +1,113 @@
+import { type HttpClient, MAX_REDIRECTS, withClient } from "../../http/client.js";
+import { RequestError, showUrl } from "../../http/failure.js";
+import type { CrawlOptions } from "../../http/options.js";
+import { SitemapError } from "../../protocol/error.js";
+import { Site } from "../../protocol/site.js";
+import { originOf, scopeOf, spellUrl, withoutFragment } from "../../protocol/url.js";
+import { obeyRobots, ruleAgainst } from "./access.js";
+
+export interface StartOptions {
+  /** The public address, if the server to crawl is only a preview of it. */
+  site?: string;
+  crawl?: CrawlOptions;
+  signal?: AbortSignal;
+  note(text: string): void;
+}
+
+export interface Start {
+  /** The address to crawl from. It keeps any credentials that were given, so show it through `redactUrl`. */
+  start: string;
+  /** The site's public address. */
+  site: string;
+}
+
+const LOOPBACK = /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/;
+
+function hostOf(url: string): string {
+  const { hostname } = new URL(url);
+  return LOOPBACK.test(hostname) ? "localhost" : hostname.replace(/^www\./, "");
+}
+
+function pathOf(url: string): string {
+  return url.slice(originOf(url).length);
+}
+
+/** The folder that an address stands for: `/docs` is `/docs/`, and `/docs/a.html` is in it. */
+function folderOf(url: string): string {
+  const address = url.replace(/\?.*/, "");
+  return /(?:\/|\.[a-z]\w*)$/i.test(address) ? scopeOf(address) : `${address}/`;
+}
+
+/** Follows a start address to its www or https form, and settles the site's address. */
+export async function resolveStart(address: string, options: StartOptions): Promise<Start> {
+  const { site, note } = options;
+  const { given, final } = await followRedirects(address, options);
+  const origin = originOf(final);
+  const moved = origin + pathOf(given);
+  if (origin !== originOf(given)) note(`${showUrl(given)} redirects to ${showUrl(final)}, so ${origin} was crawled.`);
+  const keepCredentials = (start: string): string => withCredentialsOf(address, start);
+
+  if (site === undefined) {
+    // A home page that redirects to its default language still stands for the whole site.
+    const folder = final.startsWith(folderOf(moved)) ? folderOf(moved) : scopeOf(moved);
+    const stays = `${final.replace(/\?.*/, "")}/`.startsWith(folder);
+    return { start: keepCredentials(stays ? moved : final), site: stays ? folder : scopeOf(final) };
+  }
+  const { basePath, base } = new Site(site);
+  const start = [moved, final].find((url) => pathOf(folderOf(url)).startsWith(basePath)) ?? moved;
+  const preview = previewOf(start, new Site(site));
+  if (preview !== undefined) note(`The pages of ${preview} were taken as those of ${base}`);
+  return { start: keepCredentials(start), site: base };
+}
+
+/** The address on the crawled server that stands for the site's, unless that server is the site's own. */
+export function previewOf(start: string, site: Site): string | undefined {
+  const url = spellUrl(start);
+  if (url === undefined || originOf(url) === site.origin) return undefined;
+  const folder = folderOf(withoutFragment(url));
+  return pathOf(folder).startsWith(site.basePath) ? originOf(url) + site.basePath : folder;
+}
+
+function withCredentialsOf(address: string, url: string): string {
+  const { username, password } = new URL(address);
+  return username === "" && password === "" ? url : url.replace("//", () => `//${username}:${password}@`);
+}
+
+async function followRedirects(address: string, options: StartOptions): Promise<{ given: string; final: string }> {
+  const { site, crawl, signal } = options;
+  const asked: string[] = [];
+  for (let target = address; ; ) {
+    const final = await withClient(target, { ...crawl, signal }, (client) => followWithinOrigin(client, target, asked));
+    const given = asked[0] ?? final;
+    if (originOf(final) === originOf(spellUrl(target) ?? target)) return { given, final };
+    // Any other host is more likely a login service than the site, and must not be sent the user's headers.
+    if (hostOf(final) !== hostOf(given) && (site === undefined || hostOf(final) !== hostOf(new Site(site).base))) {
+      throw new SitemapError("usage", `${showUrl(given)} redirects to another site, ${showUrl(final)}`, {
+        hint: `If the site has moved, crawl ${originOf(final)}. If that is a login page, send a cookie with --header.`,
+      });
+    }
+    target = withCredentialsOf(address, final);
+  }
+}
+
+/** The first address that does not redirect, or is on another origin. Those requested are added to `asked`. */
+async function followWithinOrigin(client: HttpClient, target: string, asked: string[]): Promise<string> {
+  let url = withoutFragment(spellUrl(target) ?? target);
+  const origin = originOf(url);
+  const { policy } = await obeyRobots(client, origin).catch((error) => {
+    // When the host does not answer at all, its robots.txt is beside the point.
+    throw error instanceof RequestError && error.kind !== "status" ? new RequestError(url, error, error) : error;
+  });
+  while (originOf(url) === origin) {
+    if (asked.includes(url) || asked.length > MAX_REDIRECTS) {
+      const hint = "Correct the redirects. If the site wants a cookie, send it with --header.";
+      throw new RequestError(asked[0] ?? url, { kind: "redirects", reason: "its redirects never end", hint });
+    }
+    asked.push(url);
+    if (ruleAgainst(policy, url)) break;
+    const next = await client.fetch(url, (response) => response.location, { follow: false });
+    if (next === undefined) break;
+    url = next;
+  }
+  return url;
+}

@@ -1,0 +1,99 @@
+import { type HttpClient, MAX_REDIRECTS } from "../../http/client.js";
+import { RequestError } from "../../http/failure.js";
+import type { HttpResponse } from "../../http/response.js";
+import { describeStatus, isOverload, isTransientStatus } from "../../http/retry.js";
+import { openInspector, type PageInput } from "../../page/inspect.js";
+import { contentKind } from "../../page/kind.js";
+import { MAX_PAGE_BYTES } from "../../page/page.js";
+import { toPreview, toPublic } from "../../page/preview.js";
+import { hashNumber } from "../../protocol/hash.js";
+import { Site } from "../../protocol/site.js";
+import { urlKey } from "../../protocol/url.js";
+import { type CrawlSettings, type Job, type Outcome, unreachable, type Visitor } from "./job.js";
+
+interface Answer {
+  response: HttpResponse;
+  body?: Buffer;
+}
+
+/** Visits addresses from this process. Closing it closes the client. */
+export async function openVisitor(settings: CrawlSettings, client: HttpClient, browser?: string): Promise<Visitor> {
+  const site = new Site(settings.site, settings.spelling);
+  const inspector = await openInspector(settings);
+  const renderer = settings.render
+    ? await (await import("./render/renderer.js")).openRenderer(settings, client, browser)
+    : undefined;
+  const publicOf = (address: string): string => toPublic(address, site, settings.preview);
+
+  async function read(response: HttpResponse): Promise<Answer> {
+    if (!response.ok || contentKind(response.headers, response.url) !== "html") return { response };
+    return { response, body: (await response.prefix(MAX_PAGE_BYTES)).bytes };
+  }
+
+  /** A redirect that only adds a session id leads to the same page, and is followed here. */
+  async function fetchPage(url: string): Promise<Answer> {
+    const asked = [toPreview(url, site, settings.preview)];
+    for (;;) {
+      const answer = await client.fetch(asked.at(-1) ?? url, read, { follow: false });
+      const { location } = answer.response;
+      if (location === undefined || urlKey(site.clean(publicOf(location))) !== urlKey(url)) return answer;
+      const next = toPreview(location, site, settings.preview);
+      if (asked.includes(next) || asked.length > MAX_REDIRECTS) return answer;
+      asked.push(next);
+    }
+  }
+
+  async function inputOf(url: string, { response, body }: Answer): Promise<PageInput & { lacks?: string }> {
+    const { status, location } = response;
+    // The client has mended a Location that is not ASCII.
+    const headers = location === undefined ? response.headers : { ...response.headers, location };
+    if (renderer === undefined || body === undefined) return { url, status, headers, body };
+    const { html, movedTo, lacks } = await renderer.render(response, body);
+    const stays = movedTo === undefined || site.pageKey(site.clean(publicOf(movedTo))) === site.pageKey(url);
+    return { url, status, headers: stays ? headers : { ...headers, refresh: `0; url=${movedTo}` }, body: html, lacks };
+  }
+
+  async function visit({ url, suspect }: Job): Promise<Outcome> {
+    try {
+      const answer = await fetchPage(url);
+      const { status } = answer.response;
+      if (status >= 500 || isTransientStatus(status)) return failedReply(answer.response);
+      const input = await inputOf(url, answer);
+      const inspection = await inspector.inspect(input);
+      // An app that could not get its data often says "not found", which must not remove the page.
+      if (input.lacks !== undefined && (inspection.verdict.loc === undefined || inspection.shell)) {
+        return unreachable(input.lacks, "Try again later. If the server is just slow, raise --timeout.");
+      }
+      const answered = publicOf(answer.response.url);
+      // A site's `/docs/` that redirects to `/docs` still shows the way to its pages.
+      if (inspection.verdict.loc !== undefined && !site.contains(answered)) {
+        inspection.verdict = { reason: "redirect", detail: `it redirects to ${answered}`, target: answered };
+      }
+      return { status, inspection, wording: suspect ? wordingOf(input.body?.toString() ?? "") : undefined };
+    } catch (error) {
+      if (!(error instanceof RequestError)) throw error;
+      return unreachable(error.reason, error.hint);
+    }
+  }
+
+  return {
+    visit,
+    async close(): Promise<void> {
+      await Promise.all([client.close(), renderer?.close()]);
+    },
+  };
+}
+
+function failedReply({ status }: HttpResponse): Outcome {
+  const hint = isOverload(status)
+    ? "Try again later. If the server is overloaded, lower --concurrency or set --rate."
+    : "Look for the cause in the server's log.";
+  return unreachable(`it answers ${describeStatus(status)}`, hint, status);
+}
+
+/** Scripts, styles, tags, and all else that is not a letter. An unclosed one runs to the end, so nothing is rescanned. */
+const NOT_WORDS = /<(script|style)\b[\s\S]*?(?:<\/\1|$)|<[^>]*>?|[^<\p{L}]+/giu;
+
+function wordingOf(html: string): number {
+  return hashNumber(html.replace(NOT_WORDS, ""));
+}
