@@ -1,10 +1,5 @@
-import { type Finding, FindingLog, type Place } from "../protocol/finding.js";
-
-/** A page or row that was not listed. */
-export interface LeftOut extends Place {
-  reason: string;
-  detail: string;
-}
+import { type ErrorCode, SitemapError } from "../protocol/error.js";
+import { type Finding, FindingLog, type LeftOut, type Place } from "../protocol/finding.js";
 
 type Warning = Omit<Finding, "severity">;
 
@@ -37,6 +32,11 @@ export class BuildLog {
     this.skipped[reason] = (this.skipped[reason] ?? 0) + 1;
     this.leftOut?.push({ ...place, reason, detail });
   };
+
+  /** The error for a build that declines to publish, with all that it found on the way. */
+  refusal(code: ErrorCode, message: string, hint?: string): SitemapError {
+    return new SitemapError(code, message, { hint, findings: this.findings.findings, leftOut: this.leftOut });
+  }
 
   readonly note = (text: string): void => {
     if (!this.notes.includes(text)) this.notes.push(text);

@@ -52,6 +52,14 @@ export class Claims {
     this.count++;
   }
 
+  /** Makes the claims about each first URL count for the second. */
+  redirect(moves: readonly [from: string, to: string][]): void {
+    if (moves.length === 0 || this.count === 0) return;
+    const targets = new Map(moves.map(([from, to]) => [this.#node(from), this.#node(to)]));
+    for (let claim = 0; claim < this.count; claim++)
+      this.to.set(claim, targets.get(this.to.get(claim)) ?? this.to.get(claim));
+  }
+
   #node(url: string): number {
     const node = this.#nodes.add(urlKey(url));
     if (node === this.urls.length) this.urls.push(url);

@@ -11,6 +11,7 @@ import { EXTENSIONS, entryXml, extensionsOf } from "../write/entry-xml.js";
 import { utf8Length } from "../write/escape.js";
 import type { BuildLog } from "./build-log.js";
 import { grouper, REST, settledKey } from "./groups.js";
+import type { EntrySink } from "./intake.js";
 import type { LanguageOptions } from "./language-folders.js";
 import { Layout, type LayoutOptions } from "./layout.js";
 import { type ByteStore, Spool } from "./spool.js";
@@ -28,7 +29,7 @@ export function dateRank(lastmod: string | undefined): number {
  * The distinct entries of a sitemap, numbered from 0. Each is rendered as it arrives and goes to the spool,
  * so that it costs about 35 bytes of memory. Only hreflang links wait for `complete`.
  */
-export class Collection {
+export class Collection implements EntrySink {
   readonly site: Site;
   readonly layout: Layout;
   readonly spool: Spool;
@@ -106,6 +107,14 @@ export class Collection {
     }
     if (extensions !== 0) this.#extensions.set(id, extensions);
     this.spool.add(xml, bytes);
+  }
+
+  leaveOut(url: string): void {
+    this.translations.leaveOut(url);
+  }
+
+  rename(url: string, listedAs: string): void {
+    this.translations.rename(url, listedAs);
   }
 
   /** Call it once, after the last entry. */

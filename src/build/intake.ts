@@ -4,9 +4,9 @@ import type { Place } from "../protocol/finding.js";
 import { type DateReading, isTimezone } from "../protocol/loose-date.js";
 import { globTest, type PathFilterOptions, type PathTest, pathFilter } from "../protocol/path-filter.js";
 import type { RobotsPolicy } from "../protocol/robots.js";
+import type { Site } from "../protocol/site.js";
 import { barePath } from "../protocol/url-style.js";
 import type { BuildLog } from "./build-log.js";
-import type { Collection } from "./collection.js";
 import { checkChoice, invalidOption } from "./layout.js";
 import { Normaliser } from "./normalise.js";
 
@@ -22,6 +22,17 @@ export interface IntakeOptions extends DefaultFields, PathFilterOptions, DateRea
   defaults?: readonly (DefaultFields & { match: string | readonly string[] })[];
 }
 
+/** Where accepted entries go. */
+export interface EntrySink {
+  site: Site;
+  /** False if the URL is already there. */
+  add(entry: GroupedEntry): boolean;
+  /** Told of each URL that should not be listed. */
+  leaveOut(url: string): void;
+  /** Told when a transform lists a URL under another, so that links to it can follow. */
+  rename(url: string, listedAs: string): void;
+}
+
 interface DefaultRule extends DefaultFields {
   matches: PathTest;
 }
@@ -32,13 +43,13 @@ export class Intake {
   readonly place: Place = {};
   /** The site's robots.txt for search engines, where it is known. */
   robots: RobotsPolicy | undefined;
-  readonly #entries: Collection;
+  readonly #entries: EntrySink;
   readonly #log: BuildLog;
   readonly #normaliser: Normaliser;
   readonly #passes: ReturnType<typeof pathFilter>;
   readonly #defaults: DefaultRule[];
 
-  constructor(entries: Collection, options: IntakeOptions, log: BuildLog) {
+  constructor(entries: EntrySink, options: IntakeOptions, log: BuildLog) {
     const { dateOrder, timezone } = options;
     checkChoice("--date-order", dateOrder, ["dmy", "mdy"]);
     if (timezone !== undefined && !isTimezone(timezone)) {
@@ -75,7 +86,7 @@ export class Intake {
 
   leaveOut(url: string, reason: string, detail: string): false {
     this.#log.skip(reason, detail, { ...this.place, url });
-    this.#entries.translations.leaveOut(url);
+    this.#entries.leaveOut(url);
     return false;
   }
 

@@ -33,7 +33,7 @@ function warnOfRetired(kind: keyof typeof RETIRED, input: Fields, context: Field
 }
 
 export function normaliseImages(input: unknown, context: FieldContext): Image[] {
-  const images: Image[] = [];
+  const locs = new Set<string>();
   for (const item of asList(input)) {
     const described = isFields(item) && !(item instanceof URL);
     const given = described ? (item.loc ?? item.url) : item;
@@ -45,16 +45,17 @@ export function normaliseImages(input: unknown, context: FieldContext): Image[] 
         rule: "image-invalid",
         message: `The image ${quote(given ?? item)} is not an http(s) URL or a path, and was dropped.`,
       });
-    } else if (images.some((image) => image.loc === loc)) {
-    } else if (images.push({ loc }) > MAX_IMAGES) {
+    } else if (locs.size < MAX_IMAGES) {
+      locs.add(loc);
+    } else if (!locs.has(loc)) {
       context.lose({
         rule: "image-limit",
         message: `Only the first ${formatNumber(MAX_IMAGES)} images of a page are listed.`,
       });
-      return images.slice(0, MAX_IMAGES);
+      break;
     }
   }
-  return images;
+  return [...locs].map((loc) => ({ loc }));
 }
 
 function shortened(

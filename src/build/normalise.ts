@@ -32,6 +32,13 @@ export class Normaliser {
     }
     const loc = this.#context.site.locate(text);
     if (typeof loc !== "string") return loc;
+    if (loc.includes("%CC") && text !== text.normalize()) {
+      this.#context.warn({
+        rule: "loc-decomposed",
+        message: `${quote(text)} has an accent stored as a separate character, and was listed so.`,
+        hint: "Most servers take that for another address than the usual spelling. Text copied from macOS file names has this form.",
+      });
+    }
     const entry: GroupedEntry = { loc };
     if (described) {
       this.#addCoreFields(entry, input);

@@ -17,6 +17,7 @@ export class Translations {
   readonly #log: BuildLog;
   readonly #claims = new Claims();
   readonly #leftOut = new UrlTable();
+  readonly #renamed: [url: string, listedAs: string][] = [];
   /** By entry id: its cluster's number plus one. */
   readonly #clusterOf = new Column(Uint32Array);
   /** By cluster: where its links end in the two lists below, and their size as XML. */
@@ -60,9 +61,14 @@ export class Translations {
     this.#leftOut.add(urlKey(url));
   }
 
+  rename(url: string, listedAs: string): void {
+    this.#renamed.push([url, listedAs]);
+  }
+
   /** `idOf` gives a listed URL's entry id, else -1. */
   complete(idOf: (url: string) => number): void {
     const { urls } = this.#claims;
+    this.#claims.redirect(this.#renamed.filter(([url]) => idOf(url) < 0));
     const ids = Int32Array.from(urls, idOf);
     this.#explainFolders();
     const clusters = completeClusters(this.#claims, {

@@ -1,4 +1,4 @@
-import type { Finding } from "./finding.js";
+import type { Finding, LeftOut } from "./finding.js";
 
 /** The call ran, and declined to publish or send. The CLI exits with 1. */
 const REFUSALS = ["empty", "shrink", "strict", "too-large", "invalid-entry", "refused"] as const;
@@ -20,6 +20,7 @@ interface ErrorDetails {
   /** The next step. */
   hint?: string;
   findings?: Finding[];
+  leftOut?: LeftOut[];
   cause?: unknown;
 }
 
@@ -29,12 +30,15 @@ export class SitemapError extends Error {
   readonly code: ErrorCode;
   readonly hint: string | undefined;
   readonly findings: Finding[];
+  /** For a refused build with `explain`: what it left out. */
+  readonly leftOut: LeftOut[] | undefined;
 
-  constructor(code: ErrorCode, message: string, { hint, findings = [], cause }: ErrorDetails = {}) {
+  constructor(code: ErrorCode, message: string, { hint, findings = [], leftOut, cause }: ErrorDetails = {}) {
     super(message, cause === undefined ? undefined : { cause });
     this.code = code;
     this.hint = hint;
     this.findings = findings;
+    this.leftOut = leftOut;
   }
 }
 

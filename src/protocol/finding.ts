@@ -21,6 +21,12 @@ export interface Finding extends Problem, Place {
   excerpt?: { text: string; column: number };
 }
 
+/** A page or row that was not listed. */
+export interface LeftOut extends Place {
+  reason: string;
+  detail: string;
+}
+
 const DEFAULT_MAX_FINDINGS = 100;
 
 /** Counts every finding and keeps the first of each rule, so that a fault on a million rows costs no memory. */

@@ -1,0 +1,58 @@
+import { SitemapError } from "../protocol/error.js";
+import { countOf, formatNumber } from "../protocol/wording.js";
+import type { BuildLog } from "./build-log.js";
+import type { Collection } from "./collection.js";
+import type { Layout } from "./layout.js";
+import type { Sources } from "./open-sources.js";
+import type { BuildOptions } from "./options.js";
+import type { StatePlace } from "./state.js";
+
+export function refuseStdoutExtras({ gzip, html, robots, splitBy }: BuildOptions, state: StatePlace | undefined): void {
+  const extras = {
+    "--gzip": gzip,
+    "--html": html,
+    "--robots": robots,
+    "--split-by": splitBy,
+    "--state URL": state?.remote,
+  };
+  const [flag] = Object.entries(extras).find(([, given]) => given) ?? [];
+  if (flag === undefined) return;
+  throw new SitemapError("usage", `${flag} writes more than one file, and stdout takes one.`, {
+    hint: "Give a folder with --out.",
+  });
+}
+
+export function warnOfOptions(options: BuildOptions, { format }: Layout, log: BuildLog): void {
+  if (options.protocol === "0.84") {
+    log.warn({
+      rule: "legacy-namespace",
+      message: "Protocol 0.84 dates from 2005, and search engines no longer say that they read it.",
+      hint: "Leave --protocol out, unless a system of yours needs that version.",
+    });
+  }
+  if (format === "txt" && (options.images || options.videos || options.news || options.languages)) {
+    log.note("A text sitemap holds only URLs: no dates, media or translations.");
+  }
+}
+
+/** Throws rather than let an empty result, or a lossy one in a strict build, replace a good sitemap. */
+export function refuseBadResult(entries: Collection, sources: Sources, { strict }: BuildOptions, log: BuildLog): void {
+  if (strict && log.losses > 0) {
+    throw log.refusal(
+      "strict",
+      `${countOf(log.losses, "row or field", "rows or fields")} could not be used, so nothing was written.`,
+      "Correct the input, or leave --strict out to build without what is bad.",
+    );
+  }
+  if (entries.size > 0) return;
+  const reasons = Object.entries(log.skipped).map(([reason, count]) => `${formatNumber(count)} ${reason}`);
+  const cause =
+    reasons.length > 0 ? `Everything was left out (${reasons.join(", ")})` : "The sources hold no page or URL";
+  throw log.refusal("empty", `${cause}, so nothing was written.`, emptyHint(sources, log));
+}
+
+function emptyHint({ folders }: Sources, log: BuildLog): string {
+  if (Object.keys(log.skipped).length > 0) return "--explain says why each was left out.";
+  if (folders.length === 0) return "Check that the source is the right one, and complete.";
+  return `There is no HTML file in ${folders.join(", ")}. Build the site first. If a server renders its pages, crawl it (sitemapsmith build http://localhost:3000 --site ...) or give a list of URLs.`;
+}
