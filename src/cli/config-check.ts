@@ -27,7 +27,8 @@ export function optionsFromConfig(config: Options, file: string, name: string, c
   const top = checked(shared, { file, path: "", flags: SHARED_FLAGS, otherKeys: SECTIONS });
   const section = SECTIONS.includes(name) ? (config[name] ?? {}) : {};
   const own = checked(section, { file, path: `${name}.`, flags, otherKeys: command.configKeys ?? [] });
-  const merged = { ...top, ...own };
+  // `submit` finds the last build's files through the settings that made them.
+  const merged: Options = { ...top, ...own, ...(name === "submit" && { build: config.build }) };
   for (const key of ["crawl", "rules"]) {
     if (isRecord(top[key]) && isRecord(own[key])) merged[key] = { ...top[key], ...own[key] };
   }

@@ -1,0 +1,85 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { BuildOptions, BuildResult } from "../../build/options.js";
+import { explanation, type Paint, plain, summary } from "../../build/summary.js";
+import { SitemapError } from "../../protocol/error.js";
+import type { LeftOut } from "../../protocol/finding.js";
+import { BUILD_FLAGS } from "../build-flags.js";
+import type { Command, ExitCode } from "../command.js";
+import type { Terminal } from "../terminal.js";
+
+type Options = BuildOptions & { json?: boolean; watch?: boolean };
+
+export const command: Command<Options> = {
+  arguments: [{ spec: "[source...]", help: "a folder, an http(s) address, a file, - for stdin, or a database URL" }],
+  flags: BUILD_FLAGS,
+  configKeys: ["sources", "transform", "defaults"],
+  examples: [
+    "build dist --site https://example.com --robots",
+    "build https://example.com --out public",
+    "build http://localhost:3000 --site https://example.com --out public",
+    "build products.xlsx pages.txt --site https://example.com --gzip",
+    'build env:DATABASE_URL --query "select url, updated_at from pages"',
+  ],
+  async run(args, configured, terminal): Promise<ExitCode> {
+    const options = { ...configured, sources: args.length > 0 ? args : configured.sources };
+    if (options.json && options.out === "-") {
+      throw new SitemapError("usage", "--json and --out - both write to stdout.", { hint: "Leave one of them out." });
+    }
+    if (options.watch) return buildOnChange(options, terminal);
+    const { findings } = await buildAndPrint(options, terminal);
+    return findings.some((finding) => finding.severity === "error") ? 1 : 0;
+  },
+};
+
+async function buildOnChange(options: Options, terminal: Terminal): Promise<ExitCode> {
+  const paths = (options.sources ?? [])
+    .filter((source) => typeof source === "string")
+    .filter((path) => existsSync(path));
+  if (paths.length === 0 || options.sources?.includes("-")) {
+    throw new SitemapError(
+      "usage",
+      "--watch needs a source that is an existing folder or file, and cannot read stdin.",
+    );
+  }
+  const { watch } = await import("../watch.js");
+  const rebuild = async (): Promise<string[]> => {
+    const { out, files, otherFiles, removedFiles, state } = await buildAndPrint(options, terminal);
+    const written = [...files, ...otherFiles].map((file) => file.path).concat(removedFiles);
+    return written.map((path) => join(out, path)).concat(state ?? []);
+  };
+  await watch(paths, rebuild, terminal);
+  return 0;
+}
+
+async function buildAndPrint(options: Options, terminal: Terminal): Promise<BuildResult> {
+  const { build } = await import("../../build/build.js");
+  // With the sitemap itself on stdout, words about it go to stderr.
+  const isPiped = options.out === "-";
+  const paint: Paint = isPiped ? plain : (style, text) => terminal.paint(style, text);
+  async function print(lines: string[]): Promise<void> {
+    if (lines.length === 0) return;
+    if (isPiped) terminal.say(lines.join("\n"));
+    else await terminal.write(`${lines.join("\n")}\n`);
+  }
+  const explain = (leftOut: LeftOut[] = []): Promise<void> => print(explanation(leftOut, paint));
+
+  let result: BuildResult;
+  try {
+    result = await build({ ...options, signal: terminal.signal, onProgress: terminal.progress });
+  } catch (error) {
+    if (!(error instanceof SitemapError)) throw error;
+    const { code, message, hint, findings, leftOut } = error;
+    await (options.json ? terminal.json({ error: { code, message, hint }, findings, leftOut }) : explain(leftOut));
+    throw error;
+  }
+  if (options.json) {
+    await terminal.json(result);
+    return result;
+  }
+  if (result.content !== undefined && !options.dryRun) await terminal.write(result.content);
+  terminal.findings(result.findings, result.counts, options.explain ? Number.POSITIVE_INFINITY : undefined);
+  await explain(result.leftOut);
+  await print(summary(result, options.dryRun, paint));
+  return result;
+}
