@@ -51,6 +51,7 @@ const DAY_THEN_NAME =
   /^(?:\p{L}+\.?,? )?(\d\d?)(?:st|nd|rd|th|er|\.)?[ /-](?:de )?(\p{L}{3,10})\.?,?[ /-](?:de )?(\d{4}|\d\d)$/u;
 const NAME_THEN_DAY = /^(?:\p{L}+\.?,? )?(\p{L}{3,10})\.? (\d\d?)(?:st|nd|rd|th)?,? (\d{4})$/u;
 const MAX_DATE_LENGTH = 100;
+const ALREADY_TIDY = /^[\d./-]+(?: [\d:]+)?$/;
 
 /** Rarer forms, and the usual form of each. */
 const REWRITES: [form: RegExp, usual: string][] = [
@@ -94,6 +95,7 @@ function orderOf(first: number, second: number): DateOrder | "either" | undefine
 
 function tidy(text: string): string {
   if (text.length > MAX_DATE_LENGTH) return "";
+  if (ALREADY_TIDY.test(text)) return text;
   const plain = text.normalize("NFKC").trim().replace(/\s+/g, " ").toLowerCase();
   return REWRITES.reduce((result, [form, usual]) => result.replace(form, usual), plain);
 }

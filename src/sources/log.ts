@@ -72,7 +72,7 @@ async function* pagesOf(chunks: Chunks, site: Site, file: string, context: Sourc
 /** The cleaned URL of a request that the site answered with its content. */
 function servedUrl([, virtualHost, request = "", status]: RegExpExecArray, site: Site): string | undefined {
   const target = status === "200" || status === "304" ? /^GET (\S+)(?: HTTP\/[\d.]+)?$/.exec(request)?.[1] : undefined;
-  if (target === undefined || (virtualHost && !site.origin.includes(`//${virtualHost.toLowerCase()}`)))
+  if (target === undefined || (virtualHost && virtualHost.toLowerCase() !== new URL(site.origin).hostname))
     return undefined;
   // Servers write bytes beyond ASCII as \xC3, and Apache puts a backslash before a quote.
   const escaped = target.replace(/\\x([\da-f]{2})|\\(.)/gi, (_, hex, char) => (hex ? `%${hex.toUpperCase()}` : char));

@@ -1,7 +1,7 @@
 import { stat } from "node:fs/promises";
+import { databaseName } from "../protocol/database-url.js";
 import { describeCause, SitemapError } from "../protocol/error.js";
 import { printable, quote } from "../protocol/wording.js";
-import { databaseName } from "./drivers/address.js";
 import type { ListSource, SourceContext, SourceKind } from "./source.js";
 
 export type OpenedSource =

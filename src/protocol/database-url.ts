@@ -1,6 +1,6 @@
-import { describeCause, SitemapError, systemCode } from "../../protocol/error.js";
-import { decodePath } from "../../protocol/url.js";
-import { printable } from "../../protocol/wording.js";
+import { describeCause, SitemapError, systemCode } from "./error.js";
+import { decodePath } from "./url.js";
+import { printable } from "./wording.js";
 
 export const CONNECT_TIMEOUT_MS = 15_000;
 
