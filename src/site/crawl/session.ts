@@ -1,5 +1,6 @@
 import { HttpClient } from "../../http/client.js";
-import type { CrawlOptions } from "../../http/options.js";
+import { defaultUserAgent, targetHeaders } from "../../http/headers.js";
+import { type CrawlOptions, requestLimits } from "../../http/options.js";
 import type { Page } from "../../page/page.js";
 import { SitemapError } from "../../protocol/error.js";
 import type { RobotsPolicy } from "../../protocol/robots.js";
@@ -70,7 +71,10 @@ export class Session {
         timeout,
         render,
       };
-      const visitor = await openVisitor(settings, client, crawl.browser);
+      const visitor =
+        crawl.queue === undefined
+          ? await openVisitor(settings, client, crawl.browser)
+          : await client.close().then(() => openQueue(target, settings, policy, options));
       return new Session(options, { settings, policy, visitor, concurrency: client.concurrency });
     } catch (error) {
       await client.close();
@@ -172,6 +176,24 @@ export class Session {
     if (verdict.loc === undefined) return;
     inspection.verdict = { reason: "soft-404", detail: "it is the same page as a made-up address gets" };
   }
+}
+
+async function openQueue(
+  target: string,
+  settings: CrawlSettings,
+  { crawlDelay = 0 }: RobotsPolicy,
+  options: SessionOptions,
+): Promise<Visitor> {
+  const { crawl = {} } = options;
+  const shared = {
+    version: defaultUserAgent(),
+    settings,
+    concurrency: requestLimits(crawl).concurrency,
+    intervalMs: Math.max(crawlDelay, crawl.rate ? 1 / crawl.rate : 0) * 1000,
+    headerNames: Object.keys(targetHeaders(new URL(target), crawl.header ?? [])),
+  };
+  const { Dispatcher } = await import("./queue/dispatcher.js");
+  return Dispatcher.open(crawl.queue ?? "", shared, options);
 }
 
 function checkLimits({ maxPages = 1, maxDepth = 0 }: CrawlOptions): void {

@@ -1,0 +1,36 @@
+import type { ErrorCode } from "../../../protocol/error.js";
+import type { CrawlSettings, Job, Outcome } from "../job.js";
+
+export const QUEUE_NAME = "sitemapsmith";
+
+/** What workers need to know of a crawl. It is stored once, for as long as the crawl's coordinator lives. */
+export interface SharedCrawl {
+  /** Another version might judge or fingerprint a page differently. */
+  version: string;
+  settings: CrawlSettings;
+  concurrency: number;
+  /** Between requests to the crawled server, by `--rate` and Crawl-delay. */
+  intervalMs: number;
+  /** The headers that the site needs. Their values are secrets, which each worker is given itself. */
+  headerNames: string[];
+}
+
+export interface QueuedJob extends Job {
+  /** The key of its `SharedCrawl`. */
+  crawl: string;
+}
+
+/** An `error` is a fault of the worker's set-up, which would spoil every page and so ends the crawl. */
+export type JobResult = { outcome: Outcome } | { error: { code: ErrorCode; message: string; hint?: string } };
+
+/** How long a server gets to confirm a goodbye. One that has gone would otherwise be awaited for ever. */
+const CLOSE_TIMEOUT_MS = 3000;
+
+export async function unlessStuck(closing: Promise<unknown>): Promise<void> {
+  let timer: NodeJS.Timeout | undefined;
+  const late = new Promise((resolve) => {
+    timer = setTimeout(resolve, CLOSE_TIMEOUT_MS);
+  });
+  await Promise.race([closing.catch(() => {}), late]);
+  clearTimeout(timer);
+}

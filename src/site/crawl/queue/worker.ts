@@ -1,0 +1,131 @@
+import { once } from "node:events";
+import { HttpClient } from "../../../http/client.js";
+import { defaultUserAgent, targetHeaders } from "../../../http/headers.js";
+import { type CrawlOptions, requestLimits } from "../../../http/options.js";
+import { databaseCause, databaseName } from "../../../protocol/database-url.js";
+import { SitemapError } from "../../../protocol/error.js";
+import { Site } from "../../../protocol/site.js";
+import { originOf } from "../../../protocol/url.js";
+import type { Visitor } from "../job.js";
+import { openVisitor } from "../visitor.js";
+import { type JobResult, QUEUE_NAME, type QueuedJob, type SharedCrawl, unlessStuck } from "./messages.js";
+import { sharedPace } from "./shared-pace.js";
+import { openStore, type Store } from "./store.js";
+
+export interface WorkerOptions {
+  /** The only server that is sent `crawl.header`. */
+  site?: string;
+  crawl?: Pick<CrawlOptions, "concurrency" | "header" | "browser">;
+  /** The worker runs until this aborts, and then finishes the pages that it has begun. */
+  signal: AbortSignal;
+  /** Takes a sentence for the operator. */
+  log(text: string): void;
+}
+
+/** A worker that has been silent for this long has died, and its pages go to the others. */
+const LOCK_MS = 8000;
+const STALL_CHECK_MS = 1000;
+/** A crawl's connections and browser are closed after this long without a job. */
+const IDLE_MS = 30_000;
+
+interface OpenCrawl {
+  visitor: Promise<Visitor>;
+  running: number;
+  idle?: NodeJS.Timeout;
+}
+
+/** Takes the jobs of any crawl from a queue. Gives the number of pages visited. */
+export async function runWorker(url: string, options: WorkerOptions): Promise<number> {
+  const { site, crawl: own = {}, signal, log } = options;
+  const { concurrency } = requestLimits(own);
+  if (own.header?.length && site === undefined) {
+    throw new SitemapError("usage", "A worker takes the jobs of any site, so --header needs --site.", {
+      hint: "Name the server that is to get the headers, as in --site https://staging.example.com",
+    });
+  }
+  if (site !== undefined) targetHeaders(new URL(new Site(site).base), own.header ?? []);
+  const store = await openStore(url);
+  const crawls = new Map<string, OpenCrawl>();
+  let visited = 0;
+
+  async function leave(key: string): Promise<void> {
+    const crawl = crawls.get(key);
+    crawls.delete(key);
+    clearTimeout(crawl?.idle);
+    await (await crawl?.visitor.catch(() => undefined))?.close();
+  }
+
+  async function work({ data: { crawl: key, ...job } }: { data: QueuedJob }): Promise<JobResult> {
+    const crawl = crawls.get(key) ?? { visitor: join(key, store, options), running: 0 };
+    crawls.set(key, crawl);
+    clearTimeout(crawl.idle);
+    crawl.running++;
+    try {
+      const visitor = await crawl.visitor.catch((error) => {
+        crawls.delete(key);
+        throw error;
+      });
+      const outcome = await visitor.visit(job);
+      visited++;
+      return { outcome };
+    } catch (error) {
+      if (!(error instanceof SitemapError)) throw new Error(databaseCause(error, url));
+      log(`Refused a job: ${error.message}`);
+      return { error: { code: error.code, message: `A worker cannot take part: ${error.message}`, hint: error.hint } };
+    } finally {
+      if (--crawl.running === 0 && crawls.get(key) === crawl) crawl.idle = setTimeout(() => leave(key), IDLE_MS);
+    }
+  }
+
+  const { bullmq, connection, backend } = store;
+  const timing = { lockDuration: LOCK_MS, lockRenewTime: LOCK_MS / 4, stalledInterval: STALL_CHECK_MS };
+  const worker = new bullmq.Worker(QUEUE_NAME, work, { connection, concurrency, ...timing }, backend);
+  let lastFault: string | undefined;
+  worker.on("error", (error) => {
+    const fault = databaseCause(error, url);
+    if (fault !== lastFault) log(`Trouble with ${databaseName(url)}, which will be tried again: ${fault}.`);
+    lastFault = fault;
+  });
+  try {
+    await worker.waitUntilReady();
+    log(`Taking crawl jobs from ${databaseName(url)}, ${concurrency} at a time.`);
+    if (!signal.aborted) await once(signal, "abort");
+  } finally {
+    await unlessStuck(worker.close());
+    await Promise.all([...crawls.keys()].map(leave));
+    await unlessStuck(store.close());
+  }
+  return visited;
+}
+
+async function join(key: string, store: Store, { site, crawl: own = {}, log }: WorkerOptions): Promise<Visitor> {
+  const text = await store.get(key);
+  if (!text) throw new Error("its crawl has ended");
+  const { version, settings, concurrency, intervalMs, headerNames }: SharedCrawl = JSON.parse(text);
+  if (version !== defaultUserAgent()) {
+    throw new SitemapError("usage", `It runs ${defaultUserAgent()}, and the crawl ${version}.`, {
+      hint: "Install the same version everywhere.",
+    });
+  }
+  const target = settings.preview ?? settings.site;
+  const origin = originOf(target);
+  // Headers that the crawl does not send would make this worker see other pages than the rest.
+  const header = (site !== undefined && new Site(site).origin === origin ? (own.header ?? []) : []).filter((line) =>
+    headerNames.includes(line.slice(0, line.indexOf(":")).trim().toLowerCase()),
+  );
+  const held = targetHeaders(new URL(target), header);
+  const missing = headerNames.find((name) => !Object.hasOwn(held, name));
+  if (missing !== undefined) {
+    throw new SitemapError("usage", `It lacks the header "${missing}" for ${origin}.`, {
+      hint: `Header values never enter the queue. Start each worker with --site ${origin} --header "${missing}: ..."`,
+    });
+  }
+  const { userAgent, timeout } = settings;
+  const client = new HttpClient(target, {
+    ...{ userAgent, timeout, concurrency, header },
+    pace: (host, local) => sharedPace(local, store, host, host === origin ? intervalMs : 0),
+  });
+  const visitor = await openVisitor(settings, client, own.browser);
+  log(`Joined a crawl of ${target}`);
+  return visitor;
+}
