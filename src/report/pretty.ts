@@ -39,7 +39,8 @@ class Page {
     const more = count - findings.length;
     const hint = sharedHint(findings);
     for (const [index, finding] of findings.entries()) {
-      const place = describePlace(finding);
+      const isNamed = finding.file === undefined && finding.message.includes(finding.url ?? "");
+      const place = isNamed ? "" : describePlace(finding);
       this.paragraph(finding.message, { label: place && `${place}:`, style: "dim", indent: 2 });
       if (index < FRAMES_PER_RULE) this.#frame(finding, style);
       if (!hint && finding.hint !== findings[index + 1]?.hint) this.#hint(finding.hint, 4);

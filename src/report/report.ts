@@ -1,6 +1,7 @@
 import type { AuditResult } from "../audit/result.js";
 import type { CheckResult } from "../check/result.js";
 import type { Finding, Severity } from "../protocol/finding.js";
+import { isRuleId, RULES } from "../protocol/rules.js";
 import { countOf } from "../protocol/wording.js";
 
 /** A finished run, as every format receives it. */
@@ -31,7 +32,8 @@ export function groupByRule({ findings, counts }: CheckResult): RuleGroup[] {
   const groups = new Map<string, RuleGroup>();
   for (const finding of findings) {
     const { rule, severity } = finding;
-    const group = groups.get(rule) ?? { rule, title: rule, severity, count: counts[rule] ?? 0, findings: [] };
+    const title = isRuleId(rule) ? RULES[rule].title : rule;
+    const group = groups.get(rule) ?? { rule, title, severity, count: counts[rule] ?? 0, findings: [] };
     if (severity === "error") group.severity = severity;
     group.findings.push(finding);
     groups.set(rule, group);
