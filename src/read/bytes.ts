@@ -95,7 +95,8 @@ async function peek(source: Chunks, size: number): Promise<Peeked> {
   return { head: Buffer.concat(taken, Math.min(length, size)), chunks: replay(), close };
 }
 
-async function* limited(source: Chunks, maxBytes: number, name: string): AsyncGenerator<Uint8Array> {
+/** Passes on the first `maxBytes`, and fails if there are more. */
+export async function* limited(source: Chunks, maxBytes: number, name: string): AsyncGenerator<Uint8Array> {
   let room = maxBytes;
   for await (const chunk of source) {
     if (chunk.length > room) {

@@ -1,0 +1,179 @@
+import { SitemapError } from "../protocol/error.js";
+import { MAX_BYTES } from "../protocol/limits.js";
+import { type Chunks, GzipError, limited, openBytes } from "./bytes.js";
+import { Decoder } from "./decode.js";
+import type { Fault } from "./fault.js";
+import { LimitReached, Output, type Parser } from "./parser.js";
+import type { Row } from "./row.js";
+import { type Format, SNIFF_LENGTH, type Sniffed, sniff } from "./sniff.js";
+import { TextParser } from "./text.js";
+import type { TextWindow } from "./window.js";
+import { XmlParser } from "./xml/document.js";
+
+/** The most that is read of a gzipped or remote file. It is far above the protocol's limit, so as to diagnose that. */
+export const MAX_INFLATED_BYTES = 256 * 1024 * 1024;
+
+const GZIPPED_TWICE = { message: "The file is gzipped twice.", hint: "Compress it once: crawlers inflate it once." };
+
+/** One file that is being read. */
+export interface SitemapFile {
+  /** Its path or URL, for messages. */
+  name: string;
+  /** Its public address, if that is known. */
+  address?: string | undefined;
+  /** The URL under which robots.txt or an index names it, before any redirect. */
+  listedAs?: string | undefined;
+  /** For a local file. */
+  path?: string | undefined;
+  /** The index that lists it. */
+  parent?: SitemapFile | undefined;
+  format: Format;
+  /** Inflated bytes so far. */
+  bytes: number;
+  /** Whether it has the namespace of 2005. */
+  legacy: boolean;
+}
+
+/** What one stretch of a file gave. `window` turns the offsets of its rows into lines and columns. */
+export interface Batch {
+  file: SitemapFile;
+  rows: Row[];
+  faults: Fault[];
+  window: TextWindow;
+}
+
+/** Turns the text of one file, given in pieces of any size, into batches. */
+export class FileParser {
+  /** True once nothing more will be read. */
+  done = false;
+  readonly #file: SitemapFile;
+  readonly #output: Output;
+  readonly #parser: Parser | undefined;
+  #pending = "";
+
+  /** With `detailed`, every row of XML keeps its elements, as repairs need. */
+  constructor(file: SitemapFile, sniffed: Sniffed, detailed = false) {
+    this.#file = file;
+    this.#output = new Output(file.name);
+    file.format = sniffed.format;
+    if (sniffed.format === "unknown")
+      this.#output.faults.push({ rule: "not-a-sitemap", file: file.name, line: 1, column: 1, ...sniffed.detail });
+    else
+      this.#parser =
+        sniffed.format === "text" ? new TextParser(this.#output) : new XmlParser(this.#output, sniffed, !detailed);
+  }
+
+  /** Gives a batch, unless it waits for more text. */
+  write(text: string): Batch | undefined {
+    this.#pending += text;
+    const held = this.#output.window.end - (this.#parser?.keepFrom ?? 0);
+    // A long token is scanned again only when its text has doubled, which keeps the time linear.
+    if (this.#pending.length < Math.min(held, MAX_BYTES - held) || this.#pending.endsWith("\r")) return undefined;
+    return this.#scan(false, false);
+  }
+
+  end(text: string, cut = false): Batch {
+    this.#pending += text;
+    return this.#scan(true, cut);
+  }
+
+  #scan(last: boolean, cut: boolean): Batch {
+    const output = this.#output;
+    const parser = this.#parser;
+    // A lone carriage return ends a line too.
+    const more = this.#pending.includes("\r") ? this.#pending.replace(/\r(?!\n)/g, "\n") : this.#pending;
+    this.#pending = "";
+    output.window = output.window.next(parser?.keepFrom ?? 0, more, last);
+    this.done = last || !parser;
+    try {
+      parser?.scan(cut);
+      if (parser && output.window.end - parser.keepFrom > MAX_BYTES) {
+        throw new LimitReached(parser.keepFrom, "One entry, comment or piece of text is longer than 50 MB.");
+      }
+    } catch (error) {
+      if (!(error instanceof LimitReached)) throw error;
+      const hint = "No sitemap needs that. The rest of the file was not read.";
+      output.report("too-large", error.at, { message: error.message, hint, loses: true });
+      this.done = true;
+    }
+    const { rows, faults, window } = output;
+    [output.rows, output.faults] = [[], []];
+    this.#file.legacy = output.legacy;
+    return { file: this.#file, rows, faults, window };
+  }
+}
+
+export function newFile(known: Omit<SitemapFile, "format" | "bytes" | "legacy">): SitemapFile {
+  return { ...known, format: "unknown", bytes: 0, legacy: false };
+}
+
+/**
+ * Reads one file, gzipped or not, and gives at least one batch.
+ * Damage is a fault, and only a failure to get the bytes is thrown.
+ */
+export async function* readFile(file: SitemapFile, stored: Chunks): AsyncGenerator<Batch> {
+  const decoder = new Decoder();
+  const encoding = new EncodingWatch(decoder);
+  let parser: FileParser | undefined;
+  let head = "";
+  let stop: Fault | undefined;
+  const faults: Fault[] = [];
+  try {
+    const { chunks, gzipLayers } = await openBytes(stored, { name: file.name, headSize: 2 });
+    if (gzipLayers > 1) faults.push({ rule: "compression", file: file.name, ...GZIPPED_TWICE });
+    // A plain file on disk is as large as it looks, and takes no memory.
+    const isBounded = gzipLayers === 0 && file.path !== undefined;
+    for await (const chunk of isBounded ? chunks : limited(chunks, MAX_INFLATED_BYTES, file.name)) {
+      file.bytes += chunk.length;
+      head += decoder.write(chunk);
+      if (!parser && head.length < SNIFF_LENGTH) continue;
+      parser ??= new FileParser(file, sniff(head));
+      const batch = parser.write(head);
+      head = "";
+      if (batch) yield encoding.judge(batch, parser.done);
+      if (parser.done) return;
+    }
+  } catch (error) {
+    stop = faultOf(error, file);
+  }
+  head += decoder.end();
+  parser ??= new FileParser(file, sniff(head));
+  const batch = encoding.judge(parser.end(head, stop !== undefined), true);
+  // Text that breaks off before it shows its format says nothing about the file.
+  if (stop) batch.faults = file.format === "unknown" ? [stop] : [...batch.faults, stop];
+  batch.faults.push(...faults);
+  yield batch;
+}
+
+/** The fault for a failure that lies in the file itself. Any other is thrown again. */
+function faultOf(error: unknown, { name }: SitemapFile): Fault {
+  if (!(error instanceof GzipError || (error instanceof SitemapError && error.code === "limit"))) throw error;
+  const rule = error instanceof GzipError ? "compression" : "too-large";
+  return { rule, file: name, message: error.message, hint: error.hint, loses: true };
+}
+
+/** Reports the first character that was not UTF-8, once its place is in view. */
+class EncodingWatch {
+  readonly #decoder: Decoder;
+  #reported = false;
+
+  constructor(decoder: Decoder) {
+    this.#decoder = decoder;
+  }
+
+  judge(batch: Batch, last: boolean): Batch {
+    const { foreignAt, encoding } = this.#decoder;
+    const { window, file } = batch;
+    if (this.#reported || foreignAt === undefined || file.format === "unknown") return batch;
+    if (foreignAt >= window.base + window.limit && !(last && foreignAt <= window.end)) return batch;
+    this.#reported = true;
+    batch.faults.push({
+      rule: "encoding",
+      file: file.name,
+      ...window.spot(foreignAt),
+      message: `The bytes here are not UTF-8. They were read as ${encoding}.`,
+      hint: "Save the file as UTF-8.",
+    });
+    return batch;
+  }
+}

@@ -1,0 +1,78 @@
+import { SitemapError } from "../protocol/error.js";
+import { describePlace, type Finding, FindingLog } from "../protocol/finding.js";
+import { redactUrl } from "../protocol/url.js";
+import type { Chunks } from "./bytes.js";
+import { type Fault, toFinding } from "./fault.js";
+import type { Batch } from "./file.js";
+import { LocalTarget } from "./local.js";
+import type { ReadOptions } from "./read.js";
+import type { InternalOptions } from "./target.js";
+import { openTarget, Walker } from "./walk.js";
+
+const MAX_LOSSES = 100;
+
+/** The entries of one target, in batches, and what was wrong with its files. */
+export class Listing {
+  /** Each repair and each loss, with exact counts. */
+  readonly log = new FindingLog();
+  /** The findings because of which entries may be missing. */
+  readonly losses: Finding[] = [];
+  readonly #target: string;
+  readonly #options: ReadOptions & InternalOptions;
+  readonly #opened: Chunks | undefined;
+
+  /** `opened` gives the bytes of a local target that the caller has begun to read, such as stdin. */
+  constructor(target: string, options: ReadOptions & InternalOptions = {}, opened?: Chunks) {
+    this.#target = target;
+    this.#options = options;
+    this.#opened = opened;
+  }
+
+  /** The batches that hold entries. Look at `losses` after the last, or call `assertWhole`. */
+  async *batches(): AsyncGenerator<Batch> {
+    const { follow, signal, site, onProgress } = this.#options;
+    const target = this.#opened
+      ? new LocalTarget(this.#target, site, this.#opened)
+      : await openTarget(this.#target, this.#options);
+    let done = 0;
+    try {
+      for await (const step of new Walker({ follow, signal }).walk(target)) {
+        if (step.kind === "fault" && step.fault.rule !== "robots-no-sitemap") this.report(step.fault);
+        if (step.kind !== "batch") continue;
+        const { file, rows, faults } = step.batch;
+        for (const fault of faults) this.report(fault);
+        if (rows.length === 0 || (file.format === "index" && follow !== false)) continue;
+        yield step.batch;
+        done += rows.length;
+        onProgress?.({ stage: "read", done });
+      }
+    } finally {
+      await target.close();
+    }
+  }
+
+  report(fault: Fault): void {
+    const { onFinding } = this.#options;
+    // What was repaired is no error for someone who only reads.
+    const severity = fault.loses ? "error" : "warning";
+    const isLoss = fault.loses && this.losses.length < MAX_LOSSES;
+    if (!isLoss && !onFinding && !this.log.keeps(fault.rule)) {
+      this.log.count(fault.rule, severity);
+      return;
+    }
+    const finding = toFinding(fault, severity);
+    this.log.add(finding);
+    if (isLoss) this.losses.push(finding);
+    onFinding?.(finding);
+  }
+
+  assertWhole(): void {
+    const [first] = this.losses;
+    if (!first) return;
+    const name = this.#target === "-" ? "stdin" : redactUrl(this.#target);
+    throw new SitemapError("unreadable", `${name} could not be read whole. ${describePlace(first)}: ${first.message}`, {
+      hint: first.hint,
+      findings: this.losses,
+    });
+  }
+}

@@ -1,0 +1,55 @@
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { decodePath, spellUrl, withoutFragment } from "../protocol/url.js";
+
+/** A way to read a URL as a file: the address that the folder would have, and the file's path. */
+interface Match {
+  prefix: string;
+  path: string;
+}
+
+const MAX_SEGMENTS = 20;
+
+function isFile(path: string): boolean {
+  try {
+    return statSync(path, { throwIfNoEntry: false })?.isFile() === true;
+  } catch {
+    return false;
+  }
+}
+
+/** The files in a folder that end the URL's path, longest first. None can lie outside the folder. */
+function matchesOf(loc: string, folder: string): Match[] {
+  const url = withoutFragment(spellUrl(loc) ?? spellUrl(loc, "http://relative.invalid/") ?? "");
+  const segments = url.split("/");
+  const matches: Match[] = [];
+  const names: string[] = [];
+  while (segments.length > 3 && names.length < MAX_SEGMENTS) {
+    const name = decodePath(segments.pop() ?? "");
+    if (/^\.{0,2}$|[/\\\0]/.test(name)) break;
+    names.unshift(name);
+    const path = join(folder, ...names);
+    if (isFile(path)) matches.unshift({ prefix: `${segments.join("/")}/`, path });
+  }
+  return matches;
+}
+
+/**
+ * Finds the file in a folder for each URL. The folder's address may be unknown or not the one in the URLs, so the URLs
+ * vote on it: `/it/sitemap.xml` is then not mistaken for the `sitemap.xml` beside its missing folder.
+ * `self` is the file that lists them, and `address` the folder's address if the user gave one.
+ */
+export function localPaths(locs: string[], folder: string, self?: string, address?: string): (string | undefined)[] {
+  const matches = locs.map((loc) => matchesOf(loc, folder));
+  const votes = new Map<string, number>(address === undefined ? [] : [[address, 0.5]]);
+  for (const { prefix, path } of matches.flat()) {
+    if (path !== self) votes.set(prefix, (votes.get(prefix) ?? 0) + 1);
+  }
+  const [agreed] = [...votes].sort(([a, aVotes], [b, bVotes]) => bVotes - aVotes || a.length - b.length)[0] ?? [];
+  return matches.map((candidates, row) => {
+    const isUnder = agreed !== undefined && (spellUrl(locs[row] ?? "") ?? "").startsWith(agreed);
+    const fits = ({ prefix, path }: Match): boolean =>
+      isUnder ? prefix === agreed : path !== self || prefix.split("/").length === 4;
+    return candidates.find(fits)?.path;
+  });
+}

@@ -1,0 +1,182 @@
+import { realpathSync } from "node:fs";
+import { readFile, stat } from "node:fs/promises";
+import { basename, dirname, join, normalize, relative, sep } from "node:path";
+import { describeCause, SitemapError, systemCode } from "../protocol/error.js";
+import { parseRobots } from "../protocol/robots.js";
+import { Site } from "../protocol/site.js";
+import { escapeFilePath, scopeOf, spellUrl } from "../protocol/url.js";
+import { quote } from "../protocol/wording.js";
+import { type Chunks, fileChunks, nameOfPath, openFile } from "./bytes.js";
+import { decodeBytes } from "./decode.js";
+import type { Fault } from "./fault.js";
+import { localPaths } from "./local-paths.js";
+import { type Format, sniff } from "./sniff.js";
+import {
+  type DeadEnd,
+  type Lead,
+  type Mention,
+  mentionsIn,
+  type RobotsFile,
+  type Target,
+  unnamedInRobots,
+} from "./target.js";
+
+const CANDIDATES = ["*.xml", "*.xml.gz", "**/*sitemap*.{xml,txt,gz}", "**/*sitemap*/**/*.{xml,xml.gz}"];
+/** A file of such a name is read even if it does not look like a sitemap, in order to say so. */
+const SITEMAP_NAME = /^sitemap(?:[-_](?:index|\d+))?\.(?:xml|txt)(?:\.gz)?$/i;
+
+/** A file, a folder, or stdin for `-`. It never makes a request. */
+export class LocalTarget implements Target {
+  readonly lookahead = 0;
+  readonly #path: string;
+  readonly #site: Site | undefined;
+  readonly #opened: Chunks | undefined;
+  #folder: string;
+  #robots: Promise<RobotsFile | string | undefined> | undefined;
+
+  /** `opened` gives the file's bytes, if the caller has them already. */
+  constructor(path: string, site: string | undefined, opened?: Chunks) {
+    this.#path = path;
+    this.#site = site === undefined ? undefined : new Site(site);
+    this.#opened = opened;
+    this.#folder = dirname(path);
+  }
+
+  async start(): Promise<{ leads: (Lead | DeadEnd)[]; faults: Fault[] }> {
+    if (this.#path !== "-" && (await isFolder(this.#path))) return this.#search();
+    const lead = this.#lead(this.#path);
+    const chunks = this.#opened;
+    if (chunks) lead.open = async () => ({ chunks });
+    return { leads: [lead], faults: [] };
+  }
+
+  childrenOf({ path, address }: Lead, rows: Mention[]): (Lead | DeadEnd)[] {
+    if (path === undefined) {
+      const hint = "Name the index as a file, so that its sitemaps can be found beside it.";
+      const detail = { message: "The sitemaps of an index on stdin are not read.", hint, loses: true, tolerated: true };
+      return rows.slice(0, 1).map((mention) => ({ mention, detail }));
+    }
+    const locs = rows.map(({ loc }) => loc);
+    const beside = localPaths(locs, dirname(path), normalize(path), address && scopeOf(address));
+    const inRoot = beside.includes(undefined) ? localPaths(locs, this.#folder, normalize(path), this.#site?.base) : [];
+    return rows.map((mention, row) => {
+      const found = beside[row] ?? inRoot[row];
+      if (found !== undefined) return this.#lead(found, mention);
+      const message = `No file for ${quote(mention.loc)} was found in ${quote(dirname(path))}.`;
+      const hint =
+        "A local index's sitemaps are looked for beside it, never fetched. Add the file, or name the index's URL.";
+      return { mention, detail: { message, hint, loses: true } };
+    });
+  }
+
+  /** Crawlers read robots.txt only at the root of a host, so that of a folder under a base path governs nothing. */
+  async robotsFor(origin: string): Promise<RobotsFile | string | undefined> {
+    if (this.#path === "-" || (this.#site && this.#site.base !== `${origin}/`)) return undefined;
+    this.#robots ??= isFolder(this.#path).then((folder) => readRobots(folder ? this.#path : this.#folder));
+    return this.#robots;
+  }
+
+  async close(): Promise<void> {}
+
+  #lead(path: string, mention?: Mention): Lead {
+    const isStdin = path === "-";
+    const below = isStdin ? "sitemap.xml" : relative(this.#folder, path).replaceAll(sep, "/");
+    return {
+      key: isStdin ? path : identityOf(path),
+      name: nameOfPath(path),
+      address: this.#site && spellUrl(this.#site.base + escapeFilePath(below)),
+      path: isStdin ? undefined : path,
+      mention,
+      open: async () => ({ chunks: fileChunks(path) }),
+    };
+  }
+
+  /** Indexes come first, so that their sitemaps are reached through them. */
+  async #search(): Promise<{ leads: (Lead | DeadEnd)[]; faults: Fault[] }> {
+    const folder = this.#path;
+    this.#folder = folder;
+    const robots = await readRobots(folder);
+    const mentions = typeof robots === "object" ? mentionsIn(robots) : [];
+    const named = localPaths(
+      mentions.map(({ loc }) => loc),
+      folder,
+      undefined,
+      this.#site?.base,
+    );
+    const found = await sitemapsIn(
+      folder,
+      named.filter((path) => path !== undefined),
+    );
+    const leads: (Lead | DeadEnd)[] = found.map((path) => this.#lead(path, mentions[named.indexOf(path)]));
+    if (found[0] === undefined) {
+      throw new SitemapError("unreadable", `No sitemap was found in ${quote(folder)}.`, {
+        hint: 'Name the file itself, or make one with "sitemapsmith build".',
+      });
+    }
+    for (const [row, mention] of mentions.entries()) {
+      if (named[row] !== undefined || (this.#site && !this.#site.contains(spellUrl(mention.loc) ?? ""))) continue;
+      const message = `robots.txt names ${quote(mention.loc)}, and the folder has no such file.`;
+      const hint = "Correct the line, unless a server makes that sitemap.";
+      leads.push({ mention, detail: { message, hint, tolerated: true } });
+    }
+    if (typeof robots !== "object" || mentions.length > 0) return { leads, faults: [] };
+    const example = this.#lead(found[0]).address ?? `https://your-site/${basename(found[0])}`;
+    return { leads, faults: [unnamedInRobots(robots.name, example, true)] };
+  }
+}
+
+function identityOf(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return path;
+  }
+}
+
+async function isFolder(path: string): Promise<boolean> {
+  try {
+    return (await stat(path)).isDirectory();
+  } catch (cause) {
+    const isHost = /^(?:localhost:\d+|(?:[a-z\d-]+\.)+(?!xml|txt|gz|rss|atom)[a-z]{2,}(?::\d+)?)(?:\/|$)/i.test(path);
+    const hint = isHost ? `For a site, give its scheme too: https://${path}` : undefined;
+    throw new SitemapError("unreadable", `Cannot read ${path}: ${describeCause(cause)}.`, { hint, cause });
+  }
+}
+
+async function readRobots(folder: string): Promise<RobotsFile | string | undefined> {
+  const name = join(folder, "robots.txt");
+  try {
+    return { name, robots: parseRobots(decodeBytes(await readFile(name))) };
+  } catch (error) {
+    return systemCode(error) === "ENOENT" ? undefined : `Cannot read ${name}: ${describeCause(error)}.`;
+  }
+}
+
+async function sitemapsIn(folder: string, named: string[]): Promise<string[]> {
+  const { glob } = await import("tinyglobby");
+  const options = { cwd: folder, caseSensitiveMatch: false, ignore: ["**/node_modules/**"], expandDirectories: false };
+  const depthOf = (path: string): number => path.split(sep).length;
+  const candidates = (await glob(CANDIDATES, options))
+    .map((path) => join(folder, path))
+    .sort((a, b) => depthOf(a) - depthOf(b) || a.length - b.length || (a < b ? -1 : 1));
+  const indexes: string[] = [];
+  const others: string[] = [];
+  for (const path of new Set([...named, ...candidates])) {
+    const format = await formatOf(path);
+    const isMeant = named.includes(path) || SITEMAP_NAME.test(basename(path));
+    if (format === "index") indexes.push(path);
+    else if (format === "urlset" || format === "text" || isMeant) others.push(path);
+  }
+  return [...indexes, ...others];
+}
+
+async function formatOf(path: string): Promise<Format> {
+  try {
+    const { head, close } = await openFile(path);
+    await close();
+    return sniff(decodeBytes(head)).format;
+  } catch {
+    // If it is meant to be a sitemap, reading it will say what is wrong.
+    return "unknown";
+  }
+}

@@ -1,0 +1,41 @@
+import type { RuleId } from "../protocol/rules.js";
+import type { Detail, Fault } from "./fault.js";
+import type { Row } from "./row.js";
+import { type Spot, TextWindow } from "./window.js";
+
+/** Where a parser finds its text and leaves what it has read. */
+export class Output {
+  window = new TextWindow();
+  rows: Row[] = [];
+  faults: Fault[] = [];
+  /** Whether the file has the namespace of 2005, and so the size limit of that time. */
+  legacy = false;
+  readonly #file: string;
+
+  constructor(file: string) {
+    this.#file = file;
+  }
+
+  report(rule: RuleId, place: number | Spot, detail: Detail): void {
+    const spot = typeof place === "number" ? this.window.spot(place) : place;
+    this.faults.push({ rule, file: this.#file, ...spot, ...detail });
+  }
+}
+
+/** Reads one format. */
+export interface Parser {
+  /** The offset of the first text that it still needs. */
+  readonly keepFrom: number;
+  /** Takes what it can from the output's window. `cut` says that a last window is not the true end of the file. */
+  scan(cut: boolean): void;
+}
+
+/** Ends the reading of a file that passes one of the reader's limits. */
+export class LimitReached extends Error {
+  readonly at: number;
+
+  constructor(at: number, message: string) {
+    super(message);
+    this.at = at;
+  }
+}

@@ -1,0 +1,50 @@
+import type { Entry } from "../protocol/entry.js";
+import { spellChangefreq, spellPriority } from "../protocol/fields.js";
+import type { Finding } from "../protocol/finding.js";
+import { quote } from "../protocol/wording.js";
+import { foundEntry } from "./row.js";
+import type { TargetOptions } from "./target.js";
+
+export interface ReadOptions extends TargetOptions {
+  /** With false, an index gives its own rows in place of the entries of its sitemaps. */
+  follow?: boolean;
+  /** Called for each repair (a warning), and for each fault because of which entries may be missing (an error). */
+  onFinding?: (finding: Finding) => void;
+}
+
+/**
+ * The entries of a sitemap, an index, a text sitemap or a feed. The target is a file, a folder, `-` for stdin, a
+ * sitemap's URL or a site's. Values are unescaped and trimmed, but not validated: `check` does that.
+ *
+ * When entries may be missing, as from a truncated file or a sitemap that fails, it gives all that it can read and
+ * then throws a `SitemapError` whose `findings` say why.
+ *
+ * @example
+ * for await (const entry of read("https://example.com/sitemap.xml")) console.log(entry.loc);
+ */
+export async function* read(target: string, options: ReadOptions = {}): AsyncGenerator<Entry, void, undefined> {
+  const { Listing } = await import("./listing.js");
+  const listing = new Listing(target, options);
+  for await (const { rows, file, window } of listing.batches()) {
+    for (const row of rows) {
+      const entry = foundEntry(row);
+      for (const [field, spell] of TYPED_FIELDS) {
+        if (entry[field] === undefined) continue;
+        const value = spell(entry[field]);
+        Object.assign(entry, { [field]: value });
+        if (value !== undefined) continue;
+        delete entry[field];
+        const message = `The ${field} ${quote(row[field])} is not valid, and was left out.`;
+        listing.report({ rule: `${field}-invalid`, message, file: file.name, ...window.spot(row.at), url: row.loc });
+      }
+      yield entry as Entry;
+    }
+  }
+  listing.assertWhole();
+}
+
+/** The fields whose type in an `Entry` cannot hold every value that a file can. */
+const TYPED_FIELDS = [
+  ["changefreq", spellChangefreq],
+  ["priority", spellPriority],
+] as const;

@@ -1,0 +1,74 @@
+import type { ClientOptions } from "../http/client.js";
+import type { CrawlOptions } from "../http/options.js";
+import type { Place } from "../protocol/finding.js";
+import type { RunOptions } from "../protocol/progress.js";
+import type { Robots } from "../protocol/robots.js";
+import type { Chunks } from "./bytes.js";
+import type { Detail, Fault } from "./fault.js";
+
+export interface TargetOptions extends RunOptions {
+  /**
+   * The public address of a local folder, or of the site that a preview server shows.
+   * Sitemaps named under it are then read from that folder or server.
+   */
+  site?: string;
+  crawl?: CrawlOptions;
+}
+
+/** Tests put their own DNS in. */
+export type InternalOptions = TargetOptions & Pick<ClientOptions, "resolver">;
+
+/** A line of robots.txt or a row of an index. */
+export interface Mention {
+  loc: string;
+  place: Pick<Fault, keyof Place | "excerpt">;
+}
+
+/** A sitemap that can be opened. */
+export interface Lead {
+  /** The same for every way to name one file. */
+  key: string;
+  name: string;
+  address?: string | undefined;
+  path?: string | undefined;
+  /** Absent for what the user named, whose failure ends the run. */
+  mention?: Mention | undefined;
+  /** After a redirect, it also gives the key and address of where that led. */
+  open(): Promise<{ chunks: Chunks; key?: string; address?: string }>;
+}
+
+/** A mention that leads nowhere. */
+export interface DeadEnd {
+  mention: Mention;
+  detail: Detail;
+}
+
+export interface RobotsFile {
+  name: string;
+  robots: Robots;
+}
+
+/** What the user named: a file, a folder, a sitemap's URL or a site's. */
+export interface Target {
+  /** How many files to fetch ahead of the one being read. */
+  readonly lookahead: number;
+  /** Its top-level sitemaps, and what was wrong on the way to them. */
+  start(): Promise<{ leads: (Lead | DeadEnd)[]; faults: Fault[] }>;
+  childrenOf(index: Lead, rows: Mention[]): (Lead | DeadEnd)[];
+  /** The robots.txt that governs an origin, where there is one within reach. A string says why it could not be read. */
+  robotsFor(origin: string): Promise<RobotsFile | string | undefined>;
+  close(): Promise<void>;
+}
+
+export function mentionsIn({ name, robots }: RobotsFile): Mention[] {
+  return robots.sitemaps.map(({ url, line }) => ({ loc: url, place: { file: name, line, column: 1 } }));
+}
+
+export function unnamedInRobots(robotsName: string, sitemapUrl: string, exists: boolean): Fault {
+  return {
+    rule: "robots-no-sitemap",
+    file: robotsName,
+    message: exists ? "robots.txt has no Sitemap line." : "There is no robots.txt to name the sitemap.",
+    hint: `Crawlers find a sitemap only there. Add: Sitemap: ${sitemapUrl}`,
+  };
+}

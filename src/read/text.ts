@@ -1,0 +1,40 @@
+import { quote } from "../protocol/wording.js";
+import type { Output, Parser } from "./parser.js";
+import { Row } from "./row.js";
+
+/** Reads a text sitemap: one URL on each line. */
+export class TextParser implements Parser {
+  keepFrom = 0;
+  readonly #output: Output;
+
+  constructor(output: Output) {
+    this.#output = output;
+  }
+
+  scan(cut: boolean): void {
+    const { text, base, limit, last } = this.#output.window;
+    let start = this.keepFrom - base;
+    while (start < limit) {
+      let end = text.indexOf("\n", start);
+      // The last line of a file that was cut may be half a URL.
+      if (end < 0 && last && !cut) end = text.length;
+      if (end < 0 || end > limit) break;
+      const line = text.slice(start, end);
+      const loc = line.trim();
+      if (loc !== "") this.#take(base + start + line.indexOf(loc.charAt(0)), loc);
+      start = Math.min(end + 1, text.length);
+    }
+    this.keepFrom = base + start;
+  }
+
+  #take(at: number, loc: string): void {
+    if (loc.charAt(0) !== "#") {
+      this.#output.rows.push(new Row(at, loc));
+      return;
+    }
+    this.#output.report("loc-invalid", at, {
+      message: `${quote(loc)} is a comment, and a text sitemap may hold nothing but URLs.`,
+      hint: "Remove the line.",
+    });
+  }
+}

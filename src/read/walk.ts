@@ -1,0 +1,155 @@
+import { SitemapError } from "../protocol/error.js";
+import { formatNumber, quote } from "../protocol/wording.js";
+import type { Detail, Fault } from "./fault.js";
+import { type Batch, newFile, readFile, type SitemapFile } from "./file.js";
+import { LocalTarget } from "./local.js";
+import type { DeadEnd, InternalOptions, Lead, Mention, Target } from "./target.js";
+
+const MAX_INDEX_DEPTH = 5;
+const MAX_FILES = 100_000;
+
+export type Step =
+  | { kind: "batch"; batch: Batch }
+  /** After a file's last batch. */
+  | { kind: "end"; file: SitemapFile }
+  /** What is wrong between files: in robots.txt, or with a row of an index. */
+  | { kind: "fault"; fault: Fault };
+
+export interface WalkOptions {
+  /** Whether to read the sitemaps that an index lists. Default: true. */
+  follow?: boolean | undefined;
+  signal?: AbortSignal | undefined;
+  /** Runs before each local file is opened. */
+  prepare?: ((path: string) => Promise<void>) | undefined;
+}
+
+export function isRemote(target: string): boolean {
+  return /^https?:\/\//i.test(target);
+}
+
+/** `close` it when done. */
+export async function openTarget(target: string, options: InternalOptions): Promise<Target> {
+  if (typeof target !== "string" || target === "") {
+    throw new SitemapError("usage", `${quote(target)} is not a target.`, { hint: "Name a file, a folder or a URL." });
+  }
+  if (!isRemote(target)) return new LocalTarget(target, options.site);
+  const { RemoteTarget } = await import("./remote.js");
+  return new RemoteTarget(target, options);
+}
+
+/** Reads the sitemaps of targets and follows their indexes, in document order. It reads each file once. */
+export class Walker {
+  readonly #options: WalkOptions;
+  readonly #seen = new Map<string, SitemapFile>();
+  #opened = 0;
+
+  constructor(options: WalkOptions) {
+    this.#options = options;
+  }
+
+  async *walk(target: Target): AsyncGenerator<Step> {
+    const { leads, faults } = await target.start();
+    for (const fault of faults) yield { kind: "fault", fault };
+    yield* this.#visitAll(target, leads, undefined, 1);
+  }
+
+  async *#visitAll(
+    target: Target,
+    leads: (Lead | DeadEnd)[],
+    parent: SitemapFile | undefined,
+    depth: number,
+  ): AsyncGenerator<Step> {
+    const opening = new Map<string, ReturnType<Lead["open"]>>();
+    for (const [index, lead] of leads.entries()) {
+      this.#options.signal?.throwIfAborted();
+      if ("detail" in lead) {
+        yield unreachable(lead.mention, lead.detail);
+        continue;
+      }
+      const known = this.#seen.get(lead.key);
+      if (known) {
+        if (parent && known.format === "index") yield nested(lead.mention, known, parent);
+        continue;
+      }
+      if (++this.#opened > MAX_FILES) {
+        const message = `No more than ${formatNumber(MAX_FILES)} sitemaps are read in one run.`;
+        yield unreachable(lead.mention, { message, hint: "Take the indexes one at a time.", loses: true });
+        return;
+      }
+      if (lead.path !== undefined) await this.#options.prepare?.(lead.path);
+      for (const next of leads.slice(index, index + 1 + target.lookahead)) {
+        if ("detail" in next || opening.has(next.key) || this.#seen.has(next.key)) continue;
+        const opened = next.open();
+        // Its failure is met in its turn.
+        opened.catch(() => {});
+        opening.set(next.key, opened);
+      }
+      const opened = opening.get(lead.key) ?? lead.open();
+      opening.delete(lead.key);
+      yield* this.#visit(target, lead, opened, parent, depth);
+    }
+  }
+
+  async *#visit(
+    target: Target,
+    lead: Lead,
+    opened: ReturnType<Lead["open"]>,
+    parent: SitemapFile | undefined,
+    depth: number,
+  ): AsyncGenerator<Step> {
+    const { name, path, mention } = lead;
+    const file = newFile({ name, path, parent, address: lead.address, listedAs: mention?.loc ?? lead.address });
+    const rows: Mention[] = [];
+    this.#seen.set(lead.key, file);
+    try {
+      const { chunks, key = lead.key, address = lead.address } = await opened;
+      const known = this.#seen.get(key) ?? file;
+      if (known !== file) {
+        if (parent && known.format === "index") yield nested(mention, known, parent);
+        return;
+      }
+      this.#seen.set(key, file);
+      file.address = address;
+      for await (const batch of readFile(file, chunks)) {
+        this.#options.signal?.throwIfAborted();
+        if (file.format === "index" && this.#options.follow !== false) collect(batch, rows);
+        yield { kind: "batch", batch };
+      }
+    } catch (error) {
+      if (!mention || !(error instanceof SitemapError)) throw error;
+      yield unreachable(mention, { message: error.message, hint: error.hint, loses: true });
+      return;
+    }
+    yield { kind: "end", file };
+    if (file.format !== "index") return;
+    if (parent) yield nested(mention, file, parent);
+    if (depth < MAX_INDEX_DEPTH) {
+      yield* this.#visitAll(target, target.childrenOf(lead, rows), file, depth + 1);
+    } else {
+      const message = `Indexes are nested ${MAX_INDEX_DEPTH} deep here, so the sitemaps of ${name} were not read.`;
+      yield unreachable(mention, { message, hint: "List every sitemap in one index.", loses: true });
+    }
+  }
+}
+
+/** It keeps one row beyond the limit on files, so that the limit is met and reported. */
+function collect({ file, rows, window }: Batch, mentions: Mention[]): void {
+  for (const { loc, at } of rows.slice(0, Math.max(0, MAX_FILES + 1 - mentions.length))) {
+    mentions.push({ loc, place: { file: file.name, ...window.spot(at), url: loc } });
+  }
+}
+
+function unreachable(mention: Mention | undefined, detail: Detail): Step {
+  return { kind: "fault", fault: { rule: "index-unreachable", ...mention?.place, ...detail } };
+}
+
+function nested(mention: Mention | undefined, child: SitemapFile, parent: SitemapFile): Step {
+  const detail =
+    child === parent
+      ? { message: "The index lists itself.", hint: "Remove this row." }
+      : {
+          message: `${quote(mention?.loc)} is an index, and an index may list only sitemaps.`,
+          hint: "List its sitemaps here instead, or give it a Sitemap line of its own in robots.txt.",
+        };
+  return { kind: "fault", fault: { rule: "index-nested", ...mention?.place, ...detail } };
+}

@@ -1,0 +1,81 @@
+import { escapeXml } from "../../write/escape.js";
+import { type Edit, replacing } from "../fault.js";
+import type { Spot, TextWindow } from "../window.js";
+import type { Scope, Vocabulary } from "./namespaces.js";
+import type { Attribute, Tag } from "./tag.js";
+
+/** An element. Only those inside an entry keep their text and children. */
+export class XmlElement {
+  /** As written, with its prefix. */
+  readonly name: string;
+  /** Without its prefix, in lower case. */
+  readonly local: string;
+  readonly vocabulary: Vocabulary;
+  readonly attributes: readonly Attribute[];
+  readonly scope: Scope;
+  readonly at: number;
+  readonly contentAt: number;
+  contentEnd: number;
+  end: number;
+  /** Its own text, without that of its children. */
+  text = "";
+  children: XmlElement[] = [];
+  /** Its place, for an element that may stay open after its text has left the memory. */
+  spot: Spot | undefined;
+
+  constructor({ name, attributes, at, end }: Tag, vocabulary: Vocabulary, scope: Scope) {
+    this.name = name;
+    this.local = name.slice(name.indexOf(":") + 1).toLowerCase();
+    this.vocabulary = vocabulary;
+    this.attributes = attributes;
+    this.scope = scope;
+    this.at = at;
+    this.contentAt = end;
+    this.contentEnd = end;
+    this.end = end;
+  }
+
+  get value(): string {
+    return this.text.trim();
+  }
+
+  /** The prefix with its colon, or nothing. */
+  get prefix(): string {
+    return this.name.slice(0, this.name.indexOf(":") + 1);
+  }
+
+  is(local: string, vocabulary: Vocabulary): boolean {
+    return this.local === local && this.vocabulary === vocabulary;
+  }
+
+  child(local: string, vocabulary: Vocabulary = this.vocabulary): XmlElement | undefined {
+    return this.children.find((child) => child.is(local, vocabulary));
+  }
+
+  all(local: string, vocabulary: Vocabulary = this.vocabulary): XmlElement[] {
+    return this.children.filter((child) => child.is(local, vocabulary));
+  }
+
+  attribute(name: string): string | undefined {
+    return this.attributes.find((attribute) => attribute.name === name)?.value.trim();
+  }
+
+  /** Gives the start tag another name. The end tag then differs, which the next round of repairs mends. */
+  renaming(name: string): Edit {
+    return replacing(this.at + 1, this.at + 1 + this.name.length, name);
+  }
+
+  /** Replaces the value and keeps the space around it, unless `trim`. A value with a comment in it is left alone. */
+  rewriting(window: TextWindow, value: string, trim = false): Edit | undefined {
+    const raw = window.slice(this.contentAt, this.contentEnd);
+    if (raw === "" || raw.includes("<!--") || this.children.length > 0) return undefined;
+    const start = trim ? 0 : raw.length - raw.trimStart().length;
+    const end = trim ? raw.length : raw.trimEnd().length;
+    return replacing(this.contentAt + start, this.contentAt + end, escapeXml(value));
+  }
+
+  rewritingAttribute(name: string, value: string): Edit | undefined {
+    const found = this.attributes.find((attribute) => attribute.name === name);
+    return found && replacing(found.valueAt, found.end, `"${escapeXml(value)}"`);
+  }
+}

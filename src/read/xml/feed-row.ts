@@ -1,0 +1,70 @@
+import type { Video } from "../../protocol/entry.js";
+import { spellDate } from "../../protocol/loose-date.js";
+import type { Output } from "../parser.js";
+import { Row } from "../row.js";
+import type { XmlElement } from "./element.js";
+import { compact, listIn, numberIn } from "./sitemap-row.js";
+
+/** In order of preference: Atom 1.0, Atom 0.3, RSS 2.0, Dublin Core, then the dates of first publication. */
+const DATES = ["updated", "modified", "pubdate", "date", "published", "issued"];
+
+/** The row of an RSS `<item>` or an Atom `<entry>`, unless it has no link. */
+export function feedRow(record: XmlElement, output: Output): Row | undefined {
+  const link = linkOf(record);
+  const loc = link?.attribute("href") || link?.value;
+  if (!link || !loc) {
+    output.report("loc-missing", record.at, {
+      message: `This <${record.name}> has no <link>.`,
+      hint: "Give it the page's URL. Without one, search engines pass over it.",
+    });
+    return undefined;
+  }
+  const row = new Row(link.at, loc);
+  const date = DATES.map((name) => record.children.find((child) => child.local === name && child.value)).find(Boolean);
+  row.source = { record, fields: { loc: link.value === loc ? link : undefined, lastmod: date } };
+  row.lastmod = date && (spellDate(date.value) ?? date.value);
+  for (const holder of [record, ...record.all("group", "media")]) addMedia(row, holder, record);
+  return row;
+}
+
+function linkOf(record: XmlElement): XmlElement | undefined {
+  const link = record.all("link").find((candidate) => {
+    const isPage = (candidate.attribute("rel") ?? "alternate") === "alternate";
+    return isPage && (candidate.attribute("href") || candidate.value);
+  });
+  const guid = record.child("guid");
+  const isPermalink = guid?.attribute("isPermaLink") !== "false" && /^https?:\/\//i.test(guid?.value ?? "");
+  return link ?? (isPermalink ? guid : undefined);
+}
+
+/** Media RSS. The contents of a group are versions of one thing. */
+function addMedia(row: Row, holder: XmlElement, record: XmlElement): void {
+  const contents = holder.all("content", "media");
+  for (const content of holder === record ? contents : contents.slice(0, 1)) {
+    const url = content.attribute("url");
+    const kind = content.attribute("medium") ?? content.attribute("type") ?? "";
+    if (url && (kind.startsWith("image") || /\.(?:jpe?g|png|gif|webp|avif|svg)(?:$|\?)/i.test(url))) {
+      row.images ??= [];
+      row.images.push({ at: content.at, loc: url, element: undefined });
+    } else if (!/^(?:audio|document|executable)/.test(kind)) {
+      row.videos ??= [];
+      row.videos.push(videoOf(content, [content, holder, record]));
+    }
+  }
+}
+
+function videoOf(content: XmlElement, scopes: XmlElement[]): Video {
+  const find = (name: string): XmlElement | undefined =>
+    scopes.map((scope) => scope.child(name, "media")).find(Boolean);
+  const restriction = listIn(find("restriction"));
+  const countries = restriction?.[1].map((code) => code.toUpperCase()) ?? [];
+  return compact({
+    thumbnailLoc: find("thumbnail")?.attribute("url") ?? "",
+    title: find("title")?.value ?? "",
+    description: find("description")?.value ?? "",
+    contentLoc: content.attribute("url"),
+    playerLoc: find("player")?.attribute("url"),
+    duration: numberIn(content.attribute("duration")),
+    restriction: restriction && { relationship: restriction[0], countries },
+  });
+}

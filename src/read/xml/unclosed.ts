@@ -1,0 +1,38 @@
+import { type Detail, replacing } from "../fault.js";
+import type { XmlElement } from "./element.js";
+
+/** Whether an element that was never closed is really its parent's end tag, typed without the slash. */
+export function isSlashless(element: XmlElement, parent: XmlElement | undefined): boolean {
+  if (element.name !== parent?.name || element.attributes.length > 0 || element.value !== "") return false;
+  return element.children.length === 0 || (parent.value !== "" && parent.children[0] === element);
+}
+
+export function withoutSlash({ name, at }: XmlElement): Detail {
+  return {
+    message: `<${name}> stands where </${name}> belongs.`,
+    hint: "Add the slash.",
+    edit: replacing(at + 1, at + 1, "/"),
+  };
+}
+
+/**
+ * Settles where an element without an end tag ends, and gives its parent the children that are not its own.
+ * One with text has none. Any other keeps them up to the first that is its twin or of another vocabulary.
+ */
+export function endUnclosed(element: XmlElement, parent: XmlElement | undefined): void {
+  const { children, name, vocabulary } = element;
+  const stranger = children.findIndex(
+    (child) => element.value !== "" || child.name === name || child.vocabulary !== vocabulary,
+  );
+  for (const child of stranger < 0 ? [] : children.splice(stranger)) parent?.children.push(child);
+  element.end = children.at(-1)?.end ?? element.contentEnd;
+}
+
+export function unclosed(element: XmlElement): Detail {
+  const { name, contentAt, contentEnd, text, children, spot } = element;
+  const padding = text.length - text.trimEnd().length;
+  const end = children.at(-1)?.end ?? (element.value === "" ? contentAt : contentEnd - padding);
+  // Outside an entry the children are not kept, so the place for the end tag is not known.
+  const edit = spot && children.length === 0 ? undefined : replacing(end, end, `</${name}>`);
+  return { message: `<${name}> is never closed.`, hint: `Add </${name}>.`, edit };
+}
