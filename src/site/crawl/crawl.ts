@@ -66,7 +66,9 @@ export function crawlPages(start: string, options: CrawlPagesOptions): CrawledPa
     const home = pages.find(({ inspection }) => inspection.page)?.url;
     pages.sort((a, b) => (a.url < b.url ? -1 : 1));
     const all = settle(pages, options, { crawled: true, preview: settings.preview });
-    const unlinked = cutShort ? 0 : countUnlinked(all, seeds, frontier, home);
+    // The links of a page that was not read are unknown.
+    const sawAll = !cutShort && all.every(({ verdict }) => verdict.reason !== "unreachable");
+    const unlinked = sawAll ? countUnlinked(all, seeds, frontier, home) : 0;
     if (unlinked > 0) note(`No page links to ${countOf(unlinked, "listed URL")} any more.`);
     yield* batchesOf(all);
   }

@@ -72,7 +72,7 @@ export class Frontier {
     });
   }
 
-  commit(step: Step, { inspection, wording }: Outcome): void {
+  commit(step: Step, { inspection, sketch }: Outcome): void {
     const { verdict, links, related } = inspection;
     this.links.add(step.url, links);
     const redirect =
@@ -82,7 +82,7 @@ export class Frontier {
     }
     const onward = [...new Set([...related, ...links])].filter((url) => url !== redirect);
     const fresh = onward.filter((url) => this.#isOpen(url));
-    const trailOf = this.traps.leave(step.url, step.trail, wording, fresh);
+    const trailOf = this.traps.leave(step.url, step.trail, sketch?.wording, fresh);
     for (const url of onward) this.#offer(url, step.depth + (url === verdict.target ? 0 : 1), 0, trailOf);
     // Under a depth limit, a later link may still be a shorter way.
     if (this.#maxDepth !== undefined) return;

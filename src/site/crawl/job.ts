@@ -1,4 +1,5 @@
 import type { Inspection, InspectorSettings } from "../../page/inspect.js";
+import type { Sketch } from "./sketch.js";
 
 /** How every page of one crawl is fetched and read. Plain data without secrets: it is stored and sent to workers. */
 export interface CrawlSettings extends InspectorSettings {
@@ -11,7 +12,7 @@ export interface CrawlSettings extends InspectorSettings {
 export interface Job {
   /** Public and cleaned. */
   url: string;
-  /** Whether the outcome needs `wording`. */
+  /** It may repeat another page, so its outcome needs a `sketch`. */
   suspect?: boolean;
 }
 
@@ -19,8 +20,7 @@ export interface Job {
 export interface Outcome {
   status?: number;
   inspection: Inspection;
-  /** A hash of the page's words, which is the same for pages that differ only in their numbers. */
-  wording?: number;
+  sketch?: Sketch;
   /** Present if the verdict is `unreachable`. */
   failure?: { hint: string };
 }

@@ -1,7 +1,6 @@
 import { HttpClient } from "../../http/client.js";
 import { defaultUserAgent, targetHeaders } from "../../http/headers.js";
 import { type CrawlOptions, requestLimits } from "../../http/options.js";
-import type { Page } from "../../page/page.js";
 import { SitemapError } from "../../protocol/error.js";
 import type { RobotsPolicy } from "../../protocol/robots.js";
 import { originOf } from "../../protocol/url.js";
@@ -19,7 +18,7 @@ export interface SessionOptions extends VisitOptions {
   crawl?: CrawlOptions;
 }
 
-const NO_SUCH_PAGE = "sitemapsmith-asks-for-a-page-that-does-not-exist";
+const NO_SUCH_PAGE = "sitemapsmith-made-up-address";
 /** After this many failures in a row, the site as a whole is asked whether it is still there. */
 const FAILURES_BEFORE_DOUBT = 30;
 
@@ -47,7 +46,7 @@ export class Session {
   readonly #width: number;
   #journal: Journal | undefined;
   /** What the site shows for an address that does not exist, if it answers 200 there. */
-  #fallback: Page | undefined;
+  #fallback: Outcome | undefined;
   /** The fallback is often the home page, which is real at its own address. */
   #home: string | undefined;
   #done = 0;
@@ -103,9 +102,9 @@ export class Session {
     this.#home = home;
     const url = this.#options.site.base + NO_SUCH_PAGE;
     if (this.access.refusal(url)) return;
-    const { status, inspection } = await this.#outcomeOf({ url });
+    const outcome = await this.#outcomeOf({ url, suspect: true });
     // Every route of an app has the same shell, real or not.
-    if (status === 200 && !inspection.shell) this.#fallback = inspection.page;
+    if (outcome.inspection.page && !outcome.inspection.shell) this.#fallback = outcome;
   }
 
   /**
@@ -158,24 +157,31 @@ export class Session {
   async #outcomeOf({ url, suspect }: Job, trim?: (outcome: Outcome) => void): Promise<Outcome> {
     const recalled = this.#journal?.recall(url);
     if (recalled) return recalled;
-    const outcome = await this.#visitor.visit({ url, suspect });
+    const outcome = await this.#visitor.visit({ url, suspect: suspect || this.#fallback !== undefined });
     trim?.(outcome);
     if (!outcome.failure) this.#journal?.record(url, outcome);
     return outcome;
   }
 
-  #judgeByFallback(url: string, { inspection }: Outcome): void {
+  #judgeByFallback(url: string, outcome: Outcome): void {
+    const { inspection } = outcome;
     const { verdict, page } = inspection;
     if (!page || verdict.reason === "redirect") return;
     this.#home ??= verdict.loc ?? url;
-    const fallback = this.#fallback;
-    if (!fallback || page.fingerprint !== fallback.fingerprint || page.title !== fallback.title) return;
+    if (!this.#fallback || !looksAlike(outcome, this.#fallback)) return;
     if ([this.#home, this.#options.site.base].includes(verdict.loc ?? url)) return;
     // Its relative links would lead to ever more such addresses.
     inspection.links = NONE;
     if (verdict.loc === undefined) return;
     inspection.verdict = { reason: "soft-404", detail: "it is the same page as a made-up address gets" };
   }
+}
+
+function looksAlike(one: Outcome, other: Outcome): boolean {
+  const [page, otherPage] = [one.inspection.page, other.inspection.page];
+  // The fingerprint leaves out what changes around the content, and the sketch where the page is.
+  if (page?.fingerprint === otherPage?.fingerprint && page?.title === otherPage?.title) return true;
+  return one.sketch?.content === other.sketch?.content;
 }
 
 async function openQueue(

@@ -6,10 +6,10 @@ import { openInspector, type PageInput } from "../../page/inspect.js";
 import { contentKind } from "../../page/kind.js";
 import { MAX_PAGE_BYTES } from "../../page/page.js";
 import { toPreview, toPublic } from "../../page/preview.js";
-import { hashNumber } from "../../protocol/hash.js";
 import { Site } from "../../protocol/site.js";
 import { urlKey } from "../../protocol/url.js";
 import { type CrawlSettings, type Job, type Outcome, unreachable, type Visitor } from "./job.js";
+import { sketchOf } from "./sketch.js";
 
 interface Answer {
   response: HttpResponse;
@@ -69,7 +69,8 @@ export async function openVisitor(settings: CrawlSettings, client: HttpClient, b
       if (inspection.verdict.loc !== undefined && !site.contains(answered)) {
         inspection.verdict = { reason: "redirect", detail: `it redirects to ${answered}`, target: answered };
       }
-      return { status, inspection, wording: suspect ? wordingOf(input.body?.toString() ?? "") : undefined };
+      const sketch = suspect && input.body ? sketchOf(input.body.toString(), answer.response.url) : undefined;
+      return { status, inspection, sketch };
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;
       return unreachable(error.reason, error.hint);
@@ -89,11 +90,4 @@ function failedReply({ status }: HttpResponse): Outcome {
     ? "Try again later. If the server is overloaded, lower --concurrency or set --rate."
     : "Look for the cause in the server's log.";
   return unreachable(`it answers ${describeStatus(status)}`, hint, status);
-}
-
-/** Scripts, styles, tags, and all else that is not a letter. An unclosed one runs to the end, so nothing is rescanned. */
-const NOT_WORDS = /<(script|style)\b[\s\S]*?(?:<\/\1|$)|<[^>]*>?|[^<\p{L}]+/giu;
-
-function wordingOf(html: string): number {
-  return hashNumber(html.replace(NOT_WORDS, ""));
 }
