@@ -4,6 +4,7 @@ import { Site, type SpellingOptions } from "../protocol/site.js";
 import { formatBytes } from "../protocol/wording.js";
 import { decodeHtml } from "./charset.js";
 import { articleOf, modifiedOf } from "./dates.js";
+import { detachedCopy } from "./detach.js";
 import { readDirectives } from "./directives.js";
 import { fingerprintOf } from "./fingerprint.js";
 import { headerValues, parseLinkHeader, refreshTarget } from "./headers.js";
@@ -49,6 +50,8 @@ export interface Inspection {
   shell?: boolean;
   /** The `content` selector matches nothing in it. */
   contentMissing?: boolean;
+  /** Nothing marks its content off from the rest of its body. */
+  unstructured?: boolean;
   problems: Problem[];
 }
 
@@ -56,6 +59,7 @@ export interface Inspector {
   inspect(input: PageInput): Promise<Inspection>;
 }
 
+const MAX_PROBLEMS = 20;
 const TOO_LARGE: Problem = {
   rule: "page-too-large",
   message: `Only the first ${formatBytes(MAX_PAGE_BYTES)} of the page were read.`,
@@ -90,7 +94,7 @@ export async function openInspector(settings: InspectorSettings): Promise<Inspec
       ...resolved(markup?.relations ?? [], fromHtml),
     ];
     const canonical = canonicalOf(relations, isOwn, problems);
-    const alternates = alternatesOf(relations, isOwn);
+    const alternates = alternatesOf(relations, isOwn, problems);
     const location = firstTarget(headerValues(headers, "location"), fromHeader);
     const refresh =
       firstTarget(headerValues(headers, "refresh").map(refreshTarget), fromHeader) ??
@@ -111,10 +115,11 @@ export async function openInspector(settings: InspectorSettings): Promise<Inspec
     }
     const followed = settings.links && !directives.nofollow ? markup.anchors.filter(({ nofollow }) => !nofollow) : [];
     return {
-      ...structuredClone({ verdict, page, problems }),
+      ...detachedCopy({ verdict, page, problems: problems.slice(0, MAX_PROBLEMS) }),
       links: ofSite(followed.map(({ href }) => fromHtml.page(href))),
       related,
       shell: isShell(markup),
+      unstructured: (markup.found & (Region.selected | Region.main | Region.article)) === 0,
       contentMissing: newMatcher && (markup.found & Region.selected) === 0,
     };
   }

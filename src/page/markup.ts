@@ -130,6 +130,8 @@ export class Markup implements TagSink {
       const endsHead = this.#headEndedBy === undefined && (around & INERT) === 0 && !HEAD_ELEMENTS.has(tag.name);
       if (endsHead) this.#headEndedBy = `<${tag.name}>`;
       regions |= (ELEMENT_REGIONS.get(tag.name) ?? 0) | (ROLE_REGIONS.get(tag.attribute("role") ?? "") ?? 0);
+      // A `<nav>` that was never closed must not swallow the content.
+      if (regions & ~around & Region.main) regions &= ~Region.navigation;
       if ((around & Region.noscript) === 0) {
         regions |= this.#read(tag, regions);
         this.found |= regions;

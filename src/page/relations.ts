@@ -10,6 +10,7 @@ export interface ResolvedRelation extends Relation {
   url: string | undefined;
 }
 
+const MAX_ALTERNATES = 500;
 /** Other media queries, such as `print`, do not name a mobile page. */
 const SMALL_SCREEN = /handheld|max-(?:device-)?width|width\s?</i;
 
@@ -60,7 +61,11 @@ export function canonicalOf(
 }
 
 /** A page's translations and its separate mobile pages. */
-export function alternatesOf(relations: ResolvedRelation[], isOwn: (url: string) => boolean): Alternate[] {
+export function alternatesOf(
+  relations: ResolvedRelation[],
+  isOwn: (url: string) => boolean,
+  problems: Problem[],
+): Alternate[] {
   const alternates = new Map<string, Alternate>();
   for (const { rel, url: href, after, hreflang, media, type } of relations) {
     const isPage = type === undefined || /html/i.test(type);
@@ -71,5 +76,11 @@ export function alternatesOf(relations: ResolvedRelation[], isOwn: (url: string)
       alternates.set(`${media} ${href}`, { media: oneLine(media), href });
     }
   }
-  return [...alternates.values()];
+  if (alternates.size > MAX_ALTERNATES) {
+    problems.push({
+      rule: "page-too-large",
+      message: `Only the first ${MAX_ALTERNATES} alternates of the page are read.`,
+    });
+  }
+  return [...alternates.values()].slice(0, MAX_ALTERNATES);
 }

@@ -1,5 +1,6 @@
 import type { Site } from "../protocol/site.js";
-import { scopeOf, spellUrl, withoutFragment } from "../protocol/url.js";
+import { originOf, scopeOf, spellUrl, withoutFragment } from "../protocol/url.js";
+import { detached } from "./detach.js";
 import { toPreview, toPublic } from "./preview.js";
 
 /** Turns the references of one page into public, spelt URLs. Undefined for what is not http(s). */
@@ -10,14 +11,20 @@ export interface Resolver {
   page(href: string): string | undefined;
 }
 
-const MAX_REMEMBERED = 20_000;
+/** In characters, as are the next two. */
+const MAX_REMEMBERED = 2_000_000;
+/** A long `<base>` and many short links would otherwise multiply into gigabytes. */
+const MAX_RESOLVED_PER_PAGE = 32_000_000;
 const MAX_HREF_LENGTH = 8192;
+const PLAIN_PATH = /^\/?[\w-][\w\-./]*$/;
 /** References whose meaning depends on more of the page's address than its folder. */
 const NAMES_OWN_PAGE = /^(?:https?:)?[\0- ]*(?:\?|$)/i;
 
-/** A copy of a string. V8 makes a slice point into its source, and so one kept link would keep its whole page. */
-function detached(text: string): string {
-  return ` ${text}`.slice(1);
+/** A plain path joined to its base is nearly always spelt already, which `spellUrl` sees without parsing it. */
+function joined(href: string, base: string): string {
+  if (PLAIN_PATH.test(href)) return (href.startsWith("/") ? originOf(base) : scopeOf(base)) + href;
+  // Browsers drop tabs and line breaks from an address, and templates rely on it.
+  return href.replace(/[\t\n\r]/g, "");
 }
 
 /** Makes the resolver of each page. Pages of one folder share most of their links, so the answers are remembered. */
@@ -27,8 +34,7 @@ export function resolvers(site: Site, preview: string | undefined): (url: string
 
   function spell(href: string, base: string): string | undefined {
     if (href.length > MAX_HREF_LENGTH) return undefined;
-    // Browsers drop tabs and line breaks from an address, and templates rely on it.
-    const url = spellUrl(href.replace(/[\t\n\r]/g, ""), base, site.options.urlCharset);
+    const url = spellUrl(joined(href, base), base, site.options.urlCharset);
     return url && toPublic(url, site, preview);
   }
 
@@ -46,16 +52,23 @@ export function resolvers(site: Site, preview: string | undefined): (url: string
   return (url, baseHref) => {
     const own = toPreview(url, site, preview);
     const usesBase = baseHref !== undefined && baseHref.length <= MAX_HREF_LENGTH;
-    const base = (usesBase && spellUrl(baseHref, own)) || own;
-    if (++remembered > MAX_REMEMBERED) {
+    const base = (usesBase && spellUrl(detached(baseHref), own)) || own;
+    remembered += base.length;
+    if (remembered > MAX_REMEMBERED) {
       folders.clear();
       remembered = 0;
     }
     const inFolder = answersFor(scopeOf(base));
-    const inOrigin = answersFor(base.slice(0, base.indexOf("/", 8)));
+    const inOrigin = answersFor(originOf(base));
+    let budget = MAX_RESOLVED_PER_PAGE;
+    const affordable = (href: string): boolean => {
+      budget -= base.length + href.length;
+      return budget > 0;
+    };
     return {
-      asset: (href) => spell(href, base),
+      asset: (href) => (affordable(href) ? spell(href, base) : undefined),
       page(reference): string | undefined {
+        if (!affordable(reference)) return undefined;
         const href = withoutFragment(reference);
         const answers = href.startsWith("/") || href.startsWith("https://") ? inOrigin : inFolder;
         const known = answers.get(href);
@@ -64,7 +77,7 @@ export function resolvers(site: Site, preview: string | undefined): (url: string
         const key = detached(href);
         const answer = spellPage(key, base);
         answers.set(key, answer ?? null);
-        remembered++;
+        remembered += base.length + key.length;
         return answer;
       },
     };

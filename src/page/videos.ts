@@ -45,6 +45,7 @@ const FIELD_NAMES = {
   contentLoc: "content or player URL",
 };
 
+const MAX_VIDEOS = 500;
 const ISO_DURATION = /^P(?:0+Y)?(?:0+M)?(?:(\d+)D)?(?:T(?:([\d.]+)H)?(?:([\d.]+)M)?(?:([\d.]+)S)?)?$/i;
 const VIDEO_FILE = /\.(?:mp4|m4v|webm|og[gv]|mov|avi|mkv|mpe?g|wmv|3gp|m3u8|mpd)(?:\?|$)/i;
 
@@ -77,8 +78,9 @@ function fromJsonLd(node: JsonNode, named: Map<unknown, JsonNode>, source: PageS
   /** A URL may be text, a list, an ImageObject, or a reference to one elsewhere in the graph. */
   const url = (value: unknown): string | undefined => {
     const [first] = valuesOf(value);
-    const object = isNode(first) ? { ...named.get(first["@id"]), ...first } : undefined;
-    return urlOf(object ? (object.contentUrl ?? object.url) : first, source);
+    if (!isNode(first)) return urlOf(first, source);
+    const object = named.get(first["@id"]);
+    return urlOf(first.contentUrl ?? first.url ?? object?.contentUrl ?? object?.url, source);
   };
   const views = valuesOf(node.interactionStatistic)
     .filter(isNode)
@@ -153,7 +155,14 @@ export function videosOf(source: PageSource): Video[] | undefined {
     .map((node) => fromJsonLd(node, named, source));
   // Open Graph has room for one video, which JSON-LD describes better, often under another address.
   const candidates = [...(described.length > 0 ? described : fromOpenGraph(source)), ...fromElements(source)];
-  const videos = merged(candidates).flatMap((candidate) => complete(candidate, source) ?? []);
+  const all = merged(candidates);
+  if (all.length > MAX_VIDEOS) {
+    source.problems.push({
+      rule: "video-invalid",
+      message: `Only the first ${MAX_VIDEOS} videos of the page are read.`,
+    });
+  }
+  const videos = all.slice(0, MAX_VIDEOS).flatMap((candidate) => complete(candidate, source) ?? []);
   return videos.length > 0 ? videos : undefined;
 }
 

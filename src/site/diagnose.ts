@@ -3,8 +3,7 @@ import type { Site } from "../protocol/site.js";
 import { originOf } from "../protocol/url.js";
 import { countOf, formatNumber, quote } from "../protocol/wording.js";
 import { commonest, impliedSite } from "./implied-site.js";
-import type { Inspected } from "./settle.js";
-import type { VisitOptions } from "./visit.js";
+import type { Inspected, VisitOptions } from "./visit.js";
 
 /** Warns, once each, of faults that show only across a whole site. */
 export function diagnose(pages: readonly Inspected[], options: VisitOptions, crawled: boolean): void {
@@ -13,6 +12,7 @@ export function diagnose(pages: readonly Inspected[], options: VisitOptions, cra
     if (problem) options.report({ ...problem, severity: "warning", file: place?.file, url: place?.url });
   };
   warn(misplacedCanonicals(pages, listed.length, options.site));
+  warn(styleAgainstCanonicals(listed, options.site));
 
   const shells = listed.filter(({ inspection }) => inspection.shell);
   if (shells.length > 0 && shells.length * 2 >= listed.length) warn(emptyShell(crawled), shells[0]);
@@ -25,33 +25,53 @@ function misplacedCanonicals(pages: readonly Inspected[], listed: number, site: 
   const strays = pages.flatMap(({ url, inspection: { verdict } }) =>
     verdict.reason === "not-canonical" && verdict.target !== undefined ? [{ url, target: verdict.target }] : [],
   );
-  if (strays.length <= listed) return undefined;
-  const rule = "page-not-canonical";
-  const subject = listed === 0 ? "Every page names" : `${countOf(strays.length, "page")} name`;
-  const outcome = listed === 0 ? "so none is listed" : "so they are left out";
-  const implied = commonest(strays.map(({ url, target }) => impliedSite(site, url, target)));
-  if (implied && implied.count * 2 > strays.length) {
-    return {
-      rule,
-      message: `${subject} a canonical under ${implied.value} rather than ${site.base}, ${outcome}.`,
-      hint: `If that is the site's address, use --site ${implied.value.slice(0, -1)}. If not, correct the canonicals.`,
-    };
+  const [example] = strays;
+  if (!example || strays.length <= listed) return undefined;
+  const problem = (named: string, hint: string): Problem => ({
+    rule: "page-not-canonical",
+    message:
+      listed === 0
+        ? `Every page names ${named}, so none is listed.`
+        : `${countOf(strays.length, "page")} name ${named}, so they are left out.`,
+    hint,
+  });
+  const mostly = (values: (string | undefined)[]): string | undefined =>
+    [commonest(values)].find((top) => top !== undefined && top.count * 2 > strays.length)?.value;
+
+  const implied = mostly(strays.map(({ url, target }) => impliedSite(site.pathOf(url), target)));
+  if (implied !== undefined) {
+    const hint = `If that is the site's address, use --site ${implied.slice(0, -1)}. If not, correct the canonicals.`;
+    return problem(`a canonical under ${implied} rather than ${site.base}`, hint);
   }
-  const origin = commonest(strays.map(({ target }) => originOf(target)));
-  if (origin && origin.value !== site.origin && origin.count * 2 > strays.length) {
-    const example = strays.find(({ target }) => originOf(target) === origin.value);
-    return {
-      rule,
-      message: `${subject} a canonical on ${origin.value}, ${outcome}: ${example?.url} names ${example?.target}.`,
-      hint: `These pages call themselves copies. Correct their canonicals, or build the folder that is published there with --site ${origin.value} and its path.`,
-    };
+  const target = strays.length >= 3 && listed <= 1 ? mostly(strays.map((stray) => stray.target)) : undefined;
+  if (target !== undefined && site.contains(target)) {
+    return problem(
+      `${target} as canonical`,
+      "If a layout sets one canonical for all, make it each page's own address.",
+    );
   }
-  const target = commonest(strays.map((stray) => stray.target));
-  if (!target || target.count < 3 || target.count < strays.length || listed > 1) return undefined;
+  const origin = mostly(strays.map((stray) => originOf(stray.target))) ?? site.origin;
+  if (origin === site.origin && listed > 0) return undefined;
+  const named = `a canonical elsewhere (${example.url} names ${example.target})`;
+  const [, folder, pathInFolder] = /^\/([^/]+)(\/.*)/.exec(site.pathOf(example.url)) ?? [];
+  const folderSite = pathInFolder === undefined ? undefined : impliedSite(pathInFolder, example.target);
+  return problem(
+    named,
+    folderSite === undefined
+      ? `These pages call themselves copies. If the site's address is ${origin}, give it with --site. If not, correct the canonicals.`
+      : `The folders seem to be published at addresses of their own. Build each alone, such as ${folder} with --site ${folderSite.slice(0, -1)}.`,
+  );
+}
+
+function styleAgainstCanonicals(listed: readonly Inspected[], site: Site): Problem | undefined {
+  const odd = listed.filter(({ inspection: { page, verdict } }) => page?.canonical && page.canonical !== verdict.loc);
+  const [first] = odd;
+  if (!first || (site.options.urlStyle ?? "auto") === "auto") return undefined;
+  const { verdict, page } = first.inspection;
   return {
-    rule,
-    message: `${countOf(target.count, "page")} name ${target.value} as their canonical, so they are left out.`,
-    hint: "If a layout sets one canonical for the whole site, make it each page's own address.",
+    rule: "canonical-ignored",
+    message: `--url-style ${site.options.urlStyle} spells ${countOf(odd.length, "page")} unlike the canonical, such as ${verdict.loc} for ${page?.canonical}.`,
+    hint: "Search engines want the two to agree. Use --url-style auto, or correct the canonicals.",
   };
 }
 

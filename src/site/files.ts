@@ -10,7 +10,8 @@ export interface SiteFile {
   file: string;
   /** Below the folder, with forward slashes. */
   path: string;
-  kind: ContentKind;
+  /** `misnamed` is a page or folder whose name is not UTF-8, and that cannot be opened. */
+  kind: ContentKind | "misnamed";
 }
 
 /** Tools keep their own files in dot folders. `.NET` or `.well-known` can be part of a site. */
@@ -26,23 +27,32 @@ function unreadable(path: string, cause: unknown): SitemapError {
 /** The pages and documents below a folder, in an order that is the same on every system. */
 export function siteFiles(root: string): SiteFile[] {
   const files: SiteFile[] = [];
+  const realRoot = linkTarget(root)?.real ?? root;
+  const walked = new Set<string>();
   /** `trail` holds the real paths of this folder and of those that led to it. */
-  function walk(folder: string, prefix: string, trail: string[]): void {
+  function walk(folder: string, prefix: string, trail: string[], behindLink: boolean): void {
     for (const entry of entriesOf(folder)) {
       if (NOT_OF_THE_SITE.test(entry.name)) continue;
       const file = join(folder, entry.name);
+      const path = prefix + entry.name;
       const target = entry.isSymbolicLink() ? linkTarget(file) : undefined;
       const kind = kindOfName(entry.name);
-      if ((target?.stats ?? entry).isDirectory()) {
+      const isFolder = (target?.stats ?? entry).isDirectory();
+      if (entry.name.includes("\ufffd")) {
+        if (isFolder || kind === "html") files.push({ file, path, kind: "misnamed" });
+      } else if (isFolder) {
         const real = target?.real ?? join(trail.at(-1) ?? "", entry.name);
-        const loops = trail.some((passed) => join(passed, sep).startsWith(join(real, sep)));
-        if (!loops) walk(file, `${prefix}${entry.name}/`, [...trail, real]);
+        const leadsBack = trail.some((passed) => join(passed, sep).startsWith(join(real, sep)));
+        // Folders that all link to each other have no loop in any one path, but factorially many paths.
+        if (leadsBack || (target && behindLink && (walked.has(real) || real.startsWith(join(realRoot, sep))))) continue;
+        walked.add(real);
+        walk(file, `${path}/`, [...trail, real], behindLink || target !== undefined);
       } else if (kind !== "other" && (target?.stats ?? entry).isFile()) {
-        files.push({ file, path: prefix + entry.name, kind });
+        files.push({ file, path, kind });
       }
     }
   }
-  walk(root, "", [linkTarget(root)?.real ?? root]);
+  walk(root, "", [realRoot], false);
   return files;
 }
 

@@ -1,17 +1,21 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { openInspector } from "../page/inspect.js";
+import { decodeHtml } from "../page/charset.js";
+import type { Inspector } from "../page/inspect.js";
+import { openInspectorPool } from "../page/pool.js";
 import { MAX_ROBOTS_BYTES } from "../protocol/robots.js";
 import type { Site } from "../protocol/site.js";
 import { escapeFilePath, spellUrl } from "../protocol/url.js";
 import { HTML_GENERATOR } from "../write/html-page.js";
-import { readStart, siteFiles } from "./files.js";
+import { readStart, type SiteFile, siteFiles } from "./files.js";
 import { LinkIndex } from "./link-index.js";
-import { type Inspected, settle } from "./settle.js";
-import { inspectorSettings, type SitePages, type Visit, type VisitOptions } from "./visit.js";
+import { settle } from "./settle.js";
+import { type Inspected, inspectorSettings, type SitePages, type Visit, type VisitOptions } from "./visit.js";
 
-const BATCH_SIZE = 32;
+/** Between turns of the event loop, which bring the answers of threads and Ctrl-C. */
+const PAGES_PER_TURN = 8;
+const MAX_RUNNING = 512;
 
 /** The public address of a file, by its path below the site's folder. */
 export function fileUrl(site: Site, path: string): string {
@@ -24,23 +28,43 @@ export function folderPages(folder: string, options: VisitOptions): SitePages {
   const { site, signal, onProgress } = options;
   const links = new LinkIndex(site);
 
-  async function* visits(): AsyncGenerator<Visit[]> {
-    const files = siteFiles(folder).filter(({ kind }) => kind === "html" || options.documents);
-    const inspector = await openInspector({ ...inspectorSettings(options), robots: robotsIn(folder) });
-    const pages: Inspected[] = [];
-    for (const [index, { file, path, kind }] of files.entries()) {
-      if (index % BATCH_SIZE === 0) {
+  async function inspectFile({ file, path, kind }: SiteFile, pool: Inspector): Promise<Inspected | undefined> {
+    if (kind === "misnamed") return misnamed(file, site.base + encodeURI(path));
+    const body = kind === "html" ? readStart(file) : undefined;
+    if (body?.subarray(0, 1024).includes(HTML_GENERATOR)) return undefined;
+    const url = fileUrl(site, path);
+    return { url, file, inspection: await pool.inspect({ url, body }) };
+  }
+
+  async function* inspectInOrder(files: SiteFile[], pool: Inspector): AsyncGenerator<Inspected | undefined> {
+    const running: Promise<Inspected | undefined>[] = [];
+    for (const [index, file] of files.entries()) {
+      if (index % PAGES_PER_TURN === 0) {
         await nextTurn();
         signal?.throwIfAborted();
         onProgress?.({ stage: "read", done: index });
       }
-      const body = kind === "html" ? readStart(file) : undefined;
-      if (body?.subarray(0, 1024).includes(HTML_GENERATOR)) continue;
-      const url = fileUrl(site, path);
-      const inspection = await inspector.inspect({ url, body });
-      const { loc, target } = inspection.verdict;
-      links.add(loc ?? url, inspection.verdict.reason === "redirect" && target ? [target] : inspection.links);
-      pages.push({ url, file, inspection: { ...inspection, links: [], related: [] } });
+      const inspected = inspectFile(file, pool);
+      // A failure is thrown when its turn comes.
+      inspected.catch(() => {});
+      if (running.push(inspected) > MAX_RUNNING) yield running.shift();
+    }
+    yield* running;
+  }
+
+  async function* visits(): AsyncGenerator<Visit[]> {
+    const files = siteFiles(folder).filter(({ kind }) => kind !== "document" || options.documents);
+    const pool = await openInspectorPool({ ...inspectorSettings(options), robots: await robotsIn(folder) });
+    const pages: Inspected[] = [];
+    try {
+      for await (const page of inspectInOrder(files, pool)) {
+        if (!page) continue;
+        const { loc, reason, target } = page.inspection.verdict;
+        links.add(loc ?? page.url, reason === "redirect" && target ? [target] : page.inspection.links);
+        pages.push({ ...page, inspection: { ...page.inspection, links: [], related: [] } });
+      }
+    } finally {
+      pool.close();
     }
     yield settle(pages, options);
   }
@@ -48,7 +72,17 @@ export function folderPages(folder: string, options: VisitOptions): SitePages {
   return { visits: visits(), cutShort: () => undefined, linkedFrom: (url) => links.linkedFrom(url) };
 }
 
-function robotsIn(folder: string): string | undefined {
+function misnamed(file: string, url: string): Inspected {
+  const verdict = { reason: "invalid", detail: "its name is not UTF-8" } as const;
+  const problem = {
+    rule: "loc-invalid",
+    message: "The name is not UTF-8, so its address is not known and it is left out.",
+    hint: "Rename it, or give its address in a list.",
+  };
+  return { url, file, inspection: { verdict, links: [], related: [], problems: [problem] } };
+}
+
+async function robotsIn(folder: string): Promise<string | undefined> {
   const file = join(folder, "robots.txt");
-  return existsSync(file) ? readStart(file, MAX_ROBOTS_BYTES).toString() : undefined;
+  return existsSync(file) ? decodeHtml(readStart(file, MAX_ROBOTS_BYTES)) : undefined;
 }

@@ -1,4 +1,3 @@
-import type { Site } from "../protocol/site.js";
 import { decodePath, originOf } from "../protocol/url.js";
 import { barePath } from "../protocol/url-style.js";
 
@@ -6,10 +5,10 @@ import { barePath } from "../protocol/url-style.js";
  * The address that a folder must have for this page to be its own canonical, if there is one.
  * `https://example.com/docs/a` on the page `/a.html` gives `https://example.com/docs/`.
  */
-export function impliedSite(site: Site, url: string, canonical: string): string | undefined {
+export function impliedSite(path: string, canonical: string): string | undefined {
   if (canonical.includes("?")) return undefined;
   const origin = originOf(canonical);
-  const own = barePath(site.pathOf(url)).split("/").slice(1);
+  const own = barePath(path).split("/").slice(1);
   const named = barePath(canonical.slice(origin.length)).split("/").slice(1);
   const extra = named.length - own.length;
   const text = (segment = ""): string => decodePath(segment).normalize();

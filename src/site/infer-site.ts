@@ -20,7 +20,7 @@ export async function inferSite(folder: string): Promise<string | undefined> {
     const url = fileUrl(unknown, path);
     const { page, verdict } = await inspector.inspect({ url, body: readStart(file, HEAD_BYTES) });
     const canonical = verdict.reason === "not-canonical" ? page?.canonical : undefined;
-    const vote = canonical && !unknown.contains(canonical) && impliedSite(unknown, url, canonical);
+    const vote = canonical && !unknown.contains(canonical) && impliedSite(unknown.pathOf(url), canonical);
     if (vote) votes.push(vote);
   }
   const winner = commonest(votes);

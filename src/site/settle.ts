@@ -1,17 +1,11 @@
-import type { Inspection } from "../page/inspect.js";
 import { notCanonical, withoutIndexFile } from "../page/verdict.js";
 import type { Site } from "../protocol/site.js";
 import { urlKey } from "../protocol/url.js";
 import { diagnose } from "./diagnose.js";
-import type { Visit, VisitOptions } from "./visit.js";
+import { dropLayoutImages } from "./layout-images.js";
+import type { Inspected, Visit, VisitOptions } from "./visit.js";
 
-/** One address, judged on its own. */
-export interface Inspected {
-  url: string;
-  file?: string;
-  status?: number;
-  inspection: Inspection;
-}
+export type { Inspected };
 
 interface Origin {
   crawled?: boolean;
@@ -23,11 +17,12 @@ interface Origin {
 export function settle(pages: readonly Inspected[], options: VisitOptions, { crawled, preview }: Origin = {}): Visit[] {
   const { site } = options;
   if (!crawled) separateFiles(pages);
-  else if (preview === undefined) distrustDeadCanonicals(pages, site);
+  else if (preview === undefined && (site.options.urlStyle ?? "auto") === "auto") checkRespellings(pages);
   leaveOutMobilePages(pages, site);
+  if (options.images) dropLayoutImages(pages, options);
   diagnose(pages, options, crawled === true);
   return pages.map(({ url, file, status, inspection: { verdict, page, problems } }) => {
-    if (verdict.loc !== undefined || verdict.reason === "duplicate") {
+    if (verdict.loc !== undefined || verdict.reason === "duplicate" || verdict.reason === "invalid") {
       for (const problem of problems) options.report({ ...problem, severity: "warning", file, url });
     }
     return { url, file, status, verdict, page };
@@ -61,19 +56,21 @@ function separateFiles(pages: readonly Inspected[]): void {
   }
 }
 
-/** A page at `/a/` may name `/a` as its canonical although the server redirects that back, or does not know it. */
-function distrustDeadCanonicals(pages: readonly Inspected[], site: Site): void {
-  const answers = new Map(pages.map((page) => [page.url, page]));
+/** A page is listed in another spelling only if that spelling, where it was fetched too, can be listed. */
+function checkRespellings(pages: readonly Inspected[]): void {
+  const answers = new Map(pages.map(({ url, status, inspection }) => [url, { status, ...inspection.verdict }]));
+  const isDead = (url: string): boolean => ["redirect", "status"].includes(answers.get(url)?.reason ?? "");
   for (const { url, inspection } of pages) {
     const { loc } = inspection.verdict;
-    if (loc === undefined || loc === url || loc !== inspection.page?.canonical) continue;
-    const { status = 0, inspection: answer } = answers.get(loc) ?? {};
-    const fails = answer?.verdict.reason === "redirect" || status === 404 || status === 410;
-    if (!fails || (site.options.urlStyle ?? "auto") !== "auto") continue;
-    inspection.verdict = { loc: withoutIndexFile(url) };
+    if (loc === undefined || loc === url) continue;
+    const isCanonical = loc === inspection.page?.canonical;
+    if (isCanonical && answers.get(loc)?.reason === "noindex") inspection.verdict = notCanonical(loc);
+    if (!isDead(loc)) continue;
+    inspection.verdict = { loc: isDead(withoutIndexFile(url)) ? url : withoutIndexFile(url) };
+    if (!isCanonical) continue;
     inspection.problems.push({
       rule: "canonical-ignored",
-      message: `The canonical ${loc} answers ${status}, so the page is listed at its own address.`,
+      message: `The canonical ${loc} answers ${answers.get(loc)?.status}, so the page is listed at its own address.`,
       hint: "Make the canonical the address that answers 200.",
     });
   }

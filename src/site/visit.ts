@@ -1,4 +1,4 @@
-import type { InspectorSettings } from "../page/inspect.js";
+import type { Inspection, InspectorSettings } from "../page/inspect.js";
 import type { Page, PageReading, Verdict } from "../page/page.js";
 import type { Finding } from "../protocol/finding.js";
 import type { PathFilterOptions } from "../protocol/path-filter.js";
@@ -16,6 +16,11 @@ export interface Visit {
   page?: Page;
   /** The HTTP status, when it was fetched and answered. */
   status?: number;
+}
+
+/** One address, judged on its own. `settle` makes visits of them. */
+export interface Inspected extends Pick<Visit, "url" | "file" | "status"> {
+  inspection: Inspection;
 }
 
 export interface VisitOptions extends PageReading, PathFilterOptions, RunOptions {
