@@ -10,6 +10,13 @@ export interface CheckedFile {
   bytes: number;
 }
 
+/** One file that `fix` rewrote. */
+export interface FixedFile {
+  file: string;
+  /** How many edits were made for each rule. */
+  repairs: Record<string, number>;
+}
+
 export interface CheckResult {
   /** Exact, however many findings were kept. */
   summary: { files: number; urls: number; errors: number; warnings: number };
@@ -24,4 +31,6 @@ export interface CheckResult {
   lastmodByMonth: Record<string, number>;
   /** What a reader should know about the run, such as rules that could not apply. */
   notes: string[];
+  /** With `fix`. The findings are then those that remain. */
+  fixed?: FixedFile[];
 }

@@ -1,0 +1,32 @@
+import { SitemapError } from "../protocol/error.js";
+import type { RuleId } from "../protocol/rules.js";
+import type { TargetOptions } from "../read/target.js";
+import type { RuleLevel } from "./log.js";
+import type { CheckResult } from "./result.js";
+
+export interface CheckOptions extends TargetOptions {
+  /** Turns rules off, or changes their severity. */
+  rules?: Readonly<Partial<Record<RuleId, RuleLevel>>>;
+  /** How many findings of each rule to keep. All are counted. Default: 100. */
+  maxFindings?: number;
+  /** Repair local files in place first, and report what remains. */
+  fix?: boolean;
+}
+
+/**
+ * Validates sitemaps. A target is a file, a folder, `-` for stdin, a sitemap's URL or a site's. Indexes are followed.
+ * What is wrong with a sitemap is a finding: it throws only when a target cannot be read at all.
+ *
+ * @example
+ * const { summary, findings } = await check("dist", { site: "https://example.com" });
+ */
+export async function check(targets: string | readonly string[], options: CheckOptions = {}): Promise<CheckResult> {
+  const names = [targets].flat();
+  if (names.length === 0) {
+    throw new SitemapError("usage", "There is nothing to check.", { hint: "Name a file, a folder or a URL." });
+  }
+  const { CheckRun } = await import("./run.js");
+  const run = new CheckRun(options);
+  await run.read(names);
+  return run.result();
+}

@@ -1,0 +1,92 @@
+import type { RuleId } from "../protocol/rules.js";
+import type { Detail } from "../read/fault.js";
+import type { Batch, SitemapFile } from "../read/file.js";
+import type { Row } from "../read/row.js";
+import { TextWindow } from "../read/window.js";
+import type { RuleContext } from "./context.js";
+import type { RuleLog } from "./log.js";
+import type { CheckedFile } from "./result.js";
+import { RowCheck } from "./row-check.js";
+import { ListedUrls } from "./rules/listed.js";
+import { type RobotsLookup, Scope } from "./rules/scope.js";
+import { type Months, Totals } from "./rules/totals.js";
+
+/** What the files of one run share. */
+export interface Shared {
+  log: RuleLog;
+  now: number;
+  listed: ListedUrls;
+  months: Months;
+  robotsFor: RobotsLookup;
+}
+
+/** Runs every rule over the batches of one file. */
+export class FileCheck implements RuleContext {
+  window = new TextWindow();
+  readonly now: number;
+  readonly file: SitemapFile;
+  /** False once entries may be missing. */
+  isWhole = true;
+  readonly #log: RuleLog;
+  readonly #listed: ListedUrls;
+  readonly #months: Months | undefined;
+  readonly #rowCheck: RowCheck;
+  readonly #scope: Scope;
+  readonly #totals = new Totals();
+
+  constructor(file: SitemapFile, { log, now, listed, months, robotsFor }: Shared) {
+    const isIndex = file.format === "index";
+    this.file = file;
+    this.now = now;
+    this.#log = log;
+    this.#listed = isIndex ? new ListedUrls() : listed;
+    this.#listed.startFile(file.name);
+    this.#months = isIndex ? undefined : months;
+    this.#rowCheck = new RowCheck(this, file.format);
+    this.#scope = new Scope(file, this, robotsFor);
+  }
+
+  report(rule: RuleId, row: Row, at: number, detail: Detail): void {
+    const { message, hint, tolerated } = detail;
+    const spot = this.#log.kept.keeps(rule) ? this.window.spot(at) : undefined;
+    this.#log.add({ rule, message, hint, tolerated, file: this.file.name, url: row.loc.slice(0, 4096), ...spot });
+  }
+
+  async take({ rows, faults, window }: Batch): Promise<void> {
+    this.window = window;
+    for (const fault of faults) {
+      this.isWhole &&= !fault.loses;
+      this.#log.add(fault);
+    }
+    this.#checkRows(rows);
+    await this.#scope.settle();
+  }
+
+  #checkRows(rows: Row[]): void {
+    const found = this.#rowCheck;
+    const totals = this.#totals;
+    for (const row of rows) {
+      found.run(row);
+      totals.count(row, this);
+      totals.lastmods.add(found.lastmod, row, this);
+      totals.priorities.add(found.priority, row, this);
+      this.#months?.add(Number.isNaN(found.lastmod) ? undefined : row.lastmod);
+      const { url, key, translations } = found;
+      if (url === undefined || key === undefined) continue;
+      this.#scope.check(row, url, found.origin);
+      const id = this.#listed.add(key, row, this);
+      if (translations && this.#log.isOn("hreflang-return")) {
+        this.#listed.claim(id, key, translations, this.window.lineOf(row.at), this.window.columnOf(row.at));
+      }
+    }
+  }
+
+  async finish(): Promise<CheckedFile> {
+    const { name, format, bytes } = this.file;
+    for (const fault of this.#totals.faults(this.file, this.isWhole)) this.#log.add({ ...fault, file: name });
+    const block = await this.#scope.ownBlock();
+    if (block)
+      this.#log.add({ rule: "loc-blocked", file: name, ...block, hint: "Crawlers cannot read the sitemap. Allow it." });
+    return { file: name, format, urls: this.#totals.rows, bytes };
+  }
+}

@@ -1,0 +1,77 @@
+import { hreflangHint, isHreflang, spellHreflang } from "../../protocol/language.js";
+import { urlKey } from "../../protocol/url.js";
+import { quote } from "../../protocol/wording.js";
+import type { LinkRow, Row } from "../../read/row.js";
+import type { RuleContext } from "../context.js";
+import { checkUrl, isSpelt } from "./location.js";
+
+/** Valid codes as they were met, each with its lower case. */
+const validCodes = new Map<string, string>();
+
+/** The rules on the alternates of one entry. `self` is the entry's key. Gives the keys of its translations. */
+export function checkAlternates(row: Row, links: LinkRow[], self: string | undefined, context: RuleContext): string[] {
+  const byCode = new Map<string, string>();
+  const targets: string[] = [];
+  for (const link of links) {
+    const { hreflang, media, href, at } = link;
+    if (hreflang === undefined && media === undefined) {
+      // An app's address is an alternate too, and has no language.
+      if (/^(?:android|ios)-app:/.test(href)) continue;
+      context.report("hreflang-code", row, at, { message: "This alternate has no hreflang.", hint: hreflangHint("") });
+    } else if (hreflang !== undefined && media !== undefined) {
+      const hint = "Give the translation and the mobile page a link each.";
+      context.report("hreflang-conflict", row, at, { message: "One link has both hreflang and media.", hint });
+    }
+    const spelt = href === self || isSpelt(href) ? href : checkOddHref(row, link, context);
+    if (hreflang === undefined) continue;
+    const code = validCodes.get(hreflang) ?? checkCode(row, link, hreflang, context);
+    if (spelt === undefined) continue;
+    const target = urlKey(spelt);
+    const earlier = byCode.get(code);
+    targets.push(target);
+    if (earlier === undefined) byCode.set(code, target);
+    else if (earlier !== target) {
+      context.report("hreflang-conflict", row, at, {
+        message: `${quote(hreflang)} is given to both ${quote(earlier)} and ${quote(href)}.`,
+        hint: "Each language has one URL. Remove one, or tell them apart by region.",
+      });
+    }
+  }
+  if (self !== undefined && targets.length > 0 && !targets.includes(self)) {
+    context.report("hreflang-self", row, row.at, {
+      message: `${quote(row.loc)} is not among its own alternates.`,
+      hint: "Every version lists all versions, itself included.",
+    });
+  }
+  return targets;
+}
+
+function checkOddHref(row: Row, { href: text, at, element }: LinkRow, context: RuleContext): string | undefined {
+  return checkUrl(
+    {
+      text,
+      at,
+      subject: "The alternate",
+      invalid: "loc-invalid",
+      rewriting: (url) => element?.rewritingAttribute("href", url),
+    },
+    row,
+    context,
+  );
+}
+
+/** Gives the code in lower case. */
+function checkCode(row: Row, { at, element }: LinkRow, hreflang: string, context: RuleContext): string {
+  const code = hreflang.toLowerCase();
+  if (isHreflang(hreflang)) {
+    if (validCodes.size < 1000) validCodes.set(hreflang, code);
+    return code;
+  }
+  const respelt = spellHreflang(hreflang);
+  context.report("hreflang-code", row, at, {
+    message: `${quote(hreflang)} is not a valid hreflang code.`,
+    hint: hreflangHint(hreflang),
+    edit: respelt === undefined ? undefined : element?.rewritingAttribute("hreflang", respelt),
+  });
+  return code;
+}

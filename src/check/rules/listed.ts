@@ -1,0 +1,116 @@
+import { Column } from "../../protocol/column.js";
+import { UrlTable } from "../../protocol/url-table.js";
+import { quote } from "../../protocol/wording.js";
+import type { Fault } from "../../read/fault.js";
+import type { Row } from "../../read/row.js";
+import type { RuleContext } from "../context.js";
+import { TextStore } from "../text-store.js";
+
+/** `sitemap.xml.gz` and `sitemap.txt` are copies of `sitemap.xml` on purpose. */
+const stemOf = (name: string): string => name.replace(/(?:\.(?:xml|txt))?(?:\.gz)?$/, "");
+
+/** The rules that span files: every URL that is listed, and every translation that is claimed, in a few bytes each. */
+export class ListedUrls {
+  readonly #files: string[] = [];
+  readonly #urls = new UrlTable();
+  /** By URL: twice the number of the file that lists it (from 1), plus one if that entry is for news or a video. */
+  readonly #listing = new Column(Uint32Array);
+  readonly #line = new Column(Uint32Array);
+  /** Only of the URLs that have or are translations. */
+  readonly #texts = new TextStore();
+  /** By entry with translations: its URL, file, line and column, and where its targets end. */
+  readonly #claimants = new Column(Uint32Array);
+  #claimantCount = 0;
+  readonly #targets = new Column(Uint32Array);
+  #targetCount = 0;
+
+  /** Rows that are added from now on are this file's. */
+  startFile(name: string): void {
+    this.#files.push(name);
+  }
+
+  /** Gives the URL's id. */
+  add(key: string, row: Row, context: RuleContext): number {
+    const id = this.#urls.add(key);
+    const listing = this.#files.length * 2 + (row.news || row.videos ? 1 : 0);
+    const earlier = this.#listing.get(id);
+    if (earlier !== 0 && this.#reportDuplicate(id, earlier, listing, row, context)) return id;
+    this.#listing.set(id, listing);
+    this.#line.set(id, context.window.lineOf(row.at));
+    return id;
+  }
+
+  #reportDuplicate(id: number, earlier: number, listing: number, row: Row, context: RuleContext): boolean {
+    const [first = "", current = ""] = [earlier, listing].map((value) => this.#files[(value >> 1) - 1]);
+    const isSameFile = earlier >> 1 === listing >> 1;
+    // A news or video sitemap repeats the URLs of the main one by design.
+    if (!isSameFile && (earlier % 2 !== listing % 2 || stemOf(first) === stemOf(current))) return false;
+    context.report("loc-duplicate", row, row.at, {
+      message: `${quote(row.loc)} is already listed ${isSameFile ? "on line " : `at ${first}:`}${this.#line.get(id)}.`,
+      hint: "List each URL once.",
+    });
+    return true;
+  }
+
+  claim(id: number, key: string, targets: string[], line: number, column: number): void {
+    const start = this.#targetCount;
+    for (const target of targets) {
+      if (target === key) continue;
+      const targetId = this.#urls.add(target);
+      if (!this.#texts.has(targetId)) this.#texts.set(targetId, target);
+      this.#targets.set(this.#targetCount++, targetId);
+    }
+    if (this.#targetCount === start) return;
+    if (!this.#texts.has(id)) this.#texts.set(id, key);
+    const at = this.#claimantCount++ * 5;
+    for (const [offset, value] of [id, this.#files.length, line, column, this.#targetCount].entries()) {
+      this.#claimants.set(at + offset, value);
+    }
+  }
+
+  /** A target that is not listed at all may be in another sitemap, and is given the benefit of the doubt. */
+  *missingReturns(): Generator<Fault> {
+    const size = this.#urls.size;
+    const pairs = new Float64Array(this.#targetCount);
+    for (const { id, start, end } of this.#eachClaimant()) {
+      for (let claim = start; claim < end; claim++) pairs[claim] = id * size + this.#targets.get(claim);
+    }
+    pairs.sort();
+    for (const { id, at, start, end } of this.#eachClaimant()) {
+      let reported: Set<number> | undefined;
+      for (let claim = start; claim < end; claim++) {
+        const target = this.#targets.get(claim);
+        if (this.#listing.get(target) === 0 || holds(pairs, target * size + id) || reported?.has(target)) continue;
+        reported = (reported ?? new Set()).add(target);
+        const url = this.#texts.get(id);
+        yield {
+          rule: "hreflang-return",
+          message: `${quote(url)} names ${quote(this.#texts.get(target))} as an alternate, which does not name it back.`,
+          hint: "Google ignores a pair unless each side names the other. Give all versions the same list.",
+          file: this.#files[this.#claimants.get(at + 1) - 1],
+          line: this.#claimants.get(at + 2),
+          column: this.#claimants.get(at + 3),
+          url,
+        };
+      }
+    }
+  }
+
+  *#eachClaimant(): Generator<{ id: number; at: number; start: number; end: number }> {
+    for (let at = 0, start = 0; at < this.#claimantCount * 5; at += 5) {
+      const end = this.#claimants.get(at + 4);
+      yield { id: this.#claimants.get(at), at, start, end };
+      start = end;
+    }
+  }
+}
+
+function holds(sorted: Float64Array, value: number): boolean {
+  let low = 0;
+  for (let high = sorted.length; low < high; ) {
+    const middle = (low + high) >>> 1;
+    if ((sorted[middle] ?? 0) < value) low = middle + 1;
+    else high = middle;
+  }
+  return sorted[low] === value;
+}

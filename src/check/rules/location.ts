@@ -1,0 +1,92 @@
+import { MAX_LOC_LENGTH, MIN_LOC_LENGTH } from "../../protocol/limits.js";
+import { sessionParameter } from "../../protocol/parameters.js";
+import type { RuleId } from "../../protocol/rules.js";
+import { needsEscapes, redactUrl, spellUrl, withoutFragment } from "../../protocol/url.js";
+import { formatNumber, quote } from "../../protocol/wording.js";
+import { type Edit, replacing } from "../../read/fault.js";
+import type { Row } from "../../read/row.js";
+import type { RuleContext } from "../context.js";
+
+/** A URL somewhere in an entry. */
+export interface UrlValue {
+  text: string;
+  at: number;
+  /** Starts a sentence, as in "The image". */
+  subject: string;
+  /** The rule that it breaks if it is no URL at all. */
+  invalid: RuleId;
+  rewriting(value: string): Edit | undefined;
+}
+
+/** No more than this is parsed: such a URL is too long whatever else it is. */
+const MAX_PARSED_LENGTH = 100_000;
+
+/** Whether a URL is faultless as it stands, which spares making a `UrlValue` for it. */
+export function isSpelt(text: string): boolean {
+  return text.length <= MAX_LOC_LENGTH && spellUrl(text) === text;
+}
+
+/** Reports a value that is no absolute URL, or needs escapes. Gives its spelt form, if it has one. */
+export function checkUrl(url: UrlValue, row: Row, context: RuleContext): string | undefined {
+  const { text, at, subject } = url;
+  const spelt = /^https?:\/\/[^/]/i.test(text) ? spellUrl(text.slice(0, MAX_PARSED_LENGTH)) : undefined;
+  if (spelt === undefined) {
+    const message = `${subject} ${quote(text)} is not an absolute http(s) URL.`;
+    context.report(url.invalid, row, at, { message, hint: invalidHint(text) });
+  } else if (text.length <= MAX_PARSED_LENGTH && needsEscapes(text)) {
+    // Spelling drops credentials, and two URLs in one value are not one URL with a space.
+    const isSafe = redactUrl(text) === text && !/\shttps?:\/\//i.test(text);
+    context.report("loc-unescaped", row, at, {
+      message: `${subject} ${quote(text)} has characters that must be escaped.`,
+      hint: isSafe ? `Write ${quote(spelt, 200)}.` : "Give one URL, with its special characters percent-encoded.",
+      edit: isSafe ? url.rewriting(spelt) : undefined,
+    });
+  }
+  return spelt;
+}
+
+function invalidHint(text: string): string {
+  if (/^(?:none|null|undefined)\b|\{\{|\$\{/i.test(text))
+    return "A template left this here. Set the site's URL in the generator.";
+  if (/[\p{Cc}\ufffd]/u.test(text)) return "It holds a line break or a damaged character. Write it on one line.";
+  if (/^https?:\/\//i.test(text)) return "Check its host name and port.";
+  if (/^[a-z][a-z\d+-]*:/i.test(text)) return "It must start with https:// or http://";
+  return "Write it in full, with scheme and host, as in https://example.com/page";
+}
+
+/** The rules on a row's own URL that need nothing else. Gives its spelt form, if it has one. */
+export function checkLocation(row: Row, context: RuleContext, isText: boolean): string | undefined {
+  const { loc, at } = row;
+  const rewriting = (value: string): Edit | undefined =>
+    isText ? replacing(at, at + loc.length, value) : row.source?.fields.loc?.rewriting(context.window, value);
+  const spelt = checkUrl({ text: loc, at, subject: "The location", invalid: "loc-invalid", rewriting }, row, context);
+  if (spelt === undefined) return undefined;
+  if (loc.includes("#")) {
+    context.report("loc-fragment", row, at, {
+      message: `${quote(loc)} has a fragment.`,
+      hint: 'Search engines ignore all from the "#" on. List the page without it.',
+    });
+  }
+  checkSpeltLocation(row, withoutFragment(spelt), context);
+  return spelt;
+}
+
+/** What can still be wrong with a URL that is spelt right. */
+export function checkSpeltLocation(row: Row, url: string, context: RuleContext): void {
+  const length = Math.max(url.length, row.loc.length);
+  if (length > MAX_LOC_LENGTH) {
+    context.report("loc-too-long", row, row.at, {
+      message: `${quote(row.loc)} has ${formatNumber(length)} characters.`,
+      hint: "A URL in a sitemap must be shorter than 2,048 characters, escapes included.",
+    });
+  } else if (row.loc.length < MIN_LOC_LENGTH) {
+    const message = `${quote(row.loc)} is under the ${MIN_LOC_LENGTH} characters that the schema demands.`;
+    context.report("loc-invalid", row, row.at, { message, hint: "Check its host name." });
+  }
+  const parameter = url.includes("?") || url.includes(";") ? sessionParameter(url) : undefined;
+  if (parameter === undefined) return;
+  context.report("loc-session-id", row, row.at, {
+    message: `${quote(row.loc)} carries the session parameter ${quote(parameter)}.`,
+    hint: "Remove it: each session would be indexed as a page of its own.",
+  });
+}

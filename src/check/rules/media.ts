@@ -1,0 +1,230 @@
+import { characterCount, decimalValue, looseNumber } from "../../protocol/fields.js";
+import { isNewsLanguage, spellNewsLanguage } from "../../protocol/language.js";
+import { MAX_IMAGES, MAX_NEWS_AGE_MS } from "../../protocol/limits.js";
+import type { RuleId } from "../../protocol/rules.js";
+import {
+  isRelationship,
+  MAX_VIDEO_DESCRIPTION,
+  MAX_VIDEO_TAGS,
+  MAX_VIDEO_TITLE,
+  MAX_VIDEO_UPLOADER,
+  VIDEO_LISTS,
+  VIDEO_NUMBERS,
+  yesOrNo,
+} from "../../protocol/video.js";
+import { formatNumber, quote } from "../../protocol/wording.js";
+import type { Detail } from "../../read/fault.js";
+import type { ImageRow, Row } from "../../read/row.js";
+import type { XmlElement } from "../../read/xml/element.js";
+import type { RuleContext } from "../context.js";
+import { acceptedTime, invalidDate } from "./fields.js";
+import { checkUrl, isSpelt } from "./location.js";
+
+export function checkImages(row: Row, images: ImageRow[], context: RuleContext): void {
+  for (const image of images) if (!isSpelt(image.loc)) checkOddImage(row, image, context);
+  const surplus = images[MAX_IMAGES];
+  if (!surplus) return;
+  context.report("image-limit", row, surplus.at, {
+    message: `This URL has ${formatNumber(images.length)} images.`,
+    hint: "Google reads at most 1,000 for a page. Keep the most important.",
+  });
+}
+
+function checkOddImage(row: Row, { loc: text, at, element }: ImageRow, context: RuleContext): void {
+  checkUrl(
+    {
+      text,
+      at,
+      subject: "The image",
+      invalid: "image-invalid",
+      rewriting: (url) => element?.rewriting(context.window, url),
+    },
+    row,
+    context,
+  );
+}
+
+/** One `<image:image>`, `<video:video>` or `<news:news>`, and the rule that its faults break. */
+class Block {
+  readonly element: XmlElement;
+  readonly row: Row;
+  readonly context: RuleContext;
+  readonly #rule: RuleId;
+
+  constructor(element: XmlElement, row: Row, context: RuleContext, rule: RuleId) {
+    this.element = element;
+    this.row = row;
+    this.context = context;
+    this.#rule = rule;
+  }
+
+  report({ at }: XmlElement, detail: Detail): void {
+    this.context.report(this.#rule, this.row, at, detail);
+  }
+
+  required(name: string, parent: XmlElement = this.element): XmlElement | undefined {
+    const child = parent.child(name);
+    if (child && (child.value !== "" || child.children.length > 0)) return child;
+    const message = child ? `<${child.name}> is empty.` : `<${parent.name}> has no <${parent.prefix}${name}>.`;
+    this.report(child ?? parent, { message, hint: "Google requires it." });
+    return undefined;
+  }
+
+  /** `meant` is the value that would be right, if that is plain to see. */
+  wrong(child: XmlElement, expected: string, meant?: string): void {
+    const edit = meant === undefined ? undefined : child.rewriting(this.context.window, meant, true);
+    this.report(child, {
+      message: `<${child.name}> cannot be ${quote(child.value)}.`,
+      hint: `It must be ${expected}.`,
+      edit,
+    });
+  }
+
+  /** Gives the time of a valid date, else NaN. */
+  date(child: XmlElement): number {
+    const time = acceptedTime(child.value);
+    if (Number.isNaN(time))
+      this.report(child, invalidDate(child.local, child.value, child.value ? child : undefined, this.context));
+    return time;
+  }
+}
+
+/** The rules on the extension elements of a `<url>`. */
+export function checkMedia(row: Row, record: XmlElement, context: RuleContext): void {
+  for (const child of record.children) {
+    if (child.is("image", "image")) new Block(child, row, context, "image-invalid").required("loc");
+    else if (child.is("video", "video")) checkVideo(new Block(child, row, context, "video-invalid"));
+    else if (child.is("news", "news")) checkNews(new Block(child, row, context, "news-invalid"));
+  }
+}
+
+type FieldCheck = (block: Block, child: XmlElement) => void;
+
+const videoUrl: FieldCheck = (block, child) => {
+  const { row, context } = block;
+  const { value: text, at, name } = child;
+  if (text === row.loc && child.local !== "thumbnail_loc") {
+    block.report(child, { message: `<${name}> is the page's own URL.`, hint: "Give the video's file, or its player." });
+  }
+  if (/^ftp:\/\//i.test(text) || (text === "" && child.local === "thumbnail_loc")) return;
+  checkUrl(
+    {
+      text,
+      at,
+      subject: `The ${child.local}`,
+      invalid: "video-invalid",
+      rewriting: (url) => child.rewriting(context.window, url),
+    },
+    row,
+    context,
+  );
+};
+
+const atMost =
+  (max: number, tolerated = false): FieldCheck =>
+  (block, child) => {
+    const length = characterCount(child.value);
+    if (length <= max) return;
+    const message = `<${child.name}> has ${formatNumber(length)} characters.`;
+    block.report(child, { message, hint: `The most allowed is ${formatNumber(max)}.`, tolerated });
+  };
+
+const number =
+  (field: keyof typeof VIDEO_NUMBERS): FieldCheck =>
+  (block, child) => {
+    const { accepts, expected } = VIDEO_NUMBERS[field];
+    const isWritten = field === "rating" || /^\+?\d+$/.test(child.value);
+    if (isWritten && accepts(decimalValue(child.value))) return;
+    // In a count, a comma or a point may separate thousands.
+    const meant = field === "rating" && accepts(looseNumber(child.value)) ? child.value.replace(",", ".") : undefined;
+    block.wrong(child, expected, meant);
+  };
+
+const flag: FieldCheck = (block, child) => {
+  if (yesOrNo(child.value) === undefined) block.wrong(child, '"yes" or "no"');
+};
+
+const list =
+  (field: keyof typeof VIDEO_LISTS, respell: (text: string) => string): FieldCheck =>
+  (block, child) => {
+    const { accepts, expected } = VIDEO_LISTS[field];
+    const isRight = (text: string): boolean => text === "" || text.split(/\s+/).every(accepts);
+    const meant = respell(child.value);
+    if (!isRight(child.value)) block.wrong(child, expected, isRight(meant) ? meant : undefined);
+    if (isRelationship(child.attribute("relationship"))) return;
+    block.report(child, {
+      message: `<${child.name}> has no valid relationship.`,
+      hint: 'Give it relationship="allow" or "deny".',
+    });
+  };
+
+const VIDEO_FIELDS = new Map<string, FieldCheck>(
+  Object.entries<FieldCheck>({
+    thumbnail_loc: videoUrl,
+    content_loc: videoUrl,
+    player_loc: videoUrl,
+    // The schema has this limit, and Google's guide no longer does.
+    title: atMost(MAX_VIDEO_TITLE, true),
+    description: atMost(MAX_VIDEO_DESCRIPTION),
+    uploader: atMost(MAX_VIDEO_UPLOADER),
+    duration: number("duration"),
+    rating: number("rating"),
+    view_count: number("viewCount"),
+    expiration_date: (block, child) => block.date(child),
+    publication_date: (block, child) => block.date(child),
+    family_friendly: flag,
+    requires_subscription: flag,
+    live: flag,
+    restriction: list("restriction", (text) => text.toUpperCase()),
+    platform: list("platform", (text) => text.toLowerCase()),
+  }),
+);
+
+function checkVideo(block: Block): void {
+  const video = block.element;
+  for (const name of ["thumbnail_loc", "title", "description"]) block.required(name);
+  if (!video.child("content_loc") && !video.child("player_loc")) {
+    const message = `<${video.name}> has neither <${video.prefix}content_loc> nor <${video.prefix}player_loc>.`;
+    block.report(video, { message, hint: "Google requires one of them." });
+  }
+  for (const child of video.children) if (child.vocabulary === "video") VIDEO_FIELDS.get(child.local)?.(block, child);
+  const tags = video.all("tag");
+  const surplus = tags[MAX_VIDEO_TAGS];
+  if (surplus)
+    block.report(surplus, { message: `The video has ${tags.length} tags.`, hint: `Keep at most ${MAX_VIDEO_TAGS}.` });
+}
+
+/** For Media RSS, whose parts have other names and places. */
+export function checkFeedVideos(row: Row, context: RuleContext): void {
+  for (const { thumbnailLoc, title, description, contentLoc, playerLoc } of row.videos ?? []) {
+    const parts = { thumbnail: thumbnailLoc, title, description, player: contentLoc ?? playerLoc };
+    const missing = Object.entries(parts)
+      .filter(([, value]) => !value)
+      .map(([name]) => `<media:${name}>`);
+    if (missing.length === 0) continue;
+    const message = `The video has no ${missing.join(" or ")}.`;
+    context.report("video-invalid", row, row.at, { message, hint: "Google requires that of a video in Media RSS." });
+  }
+}
+
+function checkNews(block: Block): void {
+  const publication = block.required("publication");
+  if (publication) block.required("name", publication);
+  const language = publication && block.required("language", publication);
+  if (language && !isNewsLanguage(language.value)) {
+    block.wrong(
+      language,
+      'a lower-case ISO 639 code without a region, such as "en", or "zh-cn" or "zh-tw"',
+      spellNewsLanguage(language.value),
+    );
+  }
+  block.required("title");
+  const date = block.required("publication_date");
+  // A date without a time may mean the end of that day.
+  const grace = date?.value.length === 10 ? 86_400_000 : 0;
+  if (!date || !(block.context.now - block.date(date) > MAX_NEWS_AGE_MS + grace)) return;
+  block.context.report("news-stale", block.row, date.at, {
+    message: `The article of ${quote(date.value)} is more than two days old.`,
+    hint: `Remove its <${block.element.name}>, or the whole entry from a news sitemap.`,
+  });
+}

@@ -1,0 +1,125 @@
+import { type RobotsPolicy, SEARCH_AGENT } from "../../protocol/robots.js";
+import { originOf, scopeOf, spellUrl, withoutFragment } from "../../protocol/url.js";
+import { quote } from "../../protocol/wording.js";
+import type { Detail } from "../../read/fault.js";
+import type { SitemapFile } from "../../read/file.js";
+import type { Row } from "../../read/row.js";
+import type { RobotsFile } from "../../read/target.js";
+import type { RuleContext } from "../context.js";
+
+export type RobotsLookup = (origin: string) => Promise<RobotsFile | undefined>;
+
+/** What an origin's robots.txt says to one file. */
+interface Standing {
+  /** It names the file, or an index above it, which lets the file list any of its URLs. */
+  vouches: boolean;
+  robots?: { name: string; policy: RobotsPolicy };
+}
+
+/** Holds the URLs of one file to one origin, to the file's own folder, and to robots.txt. */
+export class Scope {
+  readonly #file: SitemapFile;
+  readonly #context: RuleContext;
+  readonly #lookUp: RobotsLookup;
+  readonly #folder: string | undefined;
+  /** An origin is here from its first URL on, and has its standing once that batch is settled. */
+  readonly #origins = new Map<string, Standing | undefined>();
+  #firstOrigin: string | undefined;
+  #waiting: { row: Row; url: string; origin: string }[] = [];
+
+  constructor(file: SitemapFile, context: RuleContext, lookUp: RobotsLookup) {
+    this.#file = file;
+    this.#context = context;
+    this.#lookUp = lookUp;
+    this.#folder = file.address && scopeOf(file.address);
+  }
+
+  check(row: Row, url: string, origin: string): void {
+    const standing = this.#origins.get(origin);
+    if (standing) {
+      this.#judge(row, url, origin, standing);
+      return;
+    }
+    this.#waiting.push({ row, url, origin });
+    if (this.#origins.has(origin)) return;
+    this.#origins.set(origin, undefined);
+    this.#firstOrigin ??= origin;
+    if (origin === this.#firstOrigin) return;
+    this.#context.report("loc-mixed-origin", row, row.at, {
+      message: `${quote(row.loc)} is on ${origin}, but the file began with ${this.#firstOrigin}.`,
+      hint: "A sitemap covers one scheme and host. Correct the URLs, or give each site a file of its own.",
+    });
+  }
+
+  /** Judges the rows whose origin was new. Call it after each batch. */
+  async settle(): Promise<void> {
+    for (const { row, url, origin } of this.#waiting) {
+      const standing = this.#origins.get(origin) ?? (await this.#standingOf(origin));
+      this.#origins.set(origin, standing);
+      this.#judge(row, url, origin, standing);
+    }
+    this.#waiting = [];
+  }
+
+  /** Why crawlers may not fetch the file itself, if so. The row of an index says that for its sitemaps. */
+  async ownBlock(): Promise<Detail | undefined> {
+    const { address, parent } = this.#file;
+    if (address === undefined || parent) return undefined;
+    return blockOf(address, originOf(address), await this.#standingOf(originOf(address)));
+  }
+
+  async #standingOf(origin: string): Promise<Standing> {
+    // Without an address, the robots.txt beside a file is taken for that of its first URL.
+    const found = this.#folder !== undefined || origin === this.#firstOrigin ? await this.#lookUp(origin) : undefined;
+    if (!found) return { vouches: false };
+    const named = new Set(found.robots.sitemaps.map(({ url }) => spellUrl(url, `${origin}/`)));
+    let vouches = false;
+    for (let file: SitemapFile | undefined = this.#file; file; file = file.parent) {
+      vouches ||= [file.address, file.listedAs].some(
+        (url) => url !== undefined && named.has(spellUrl(url, `${origin}/`)),
+      );
+    }
+    return { vouches, robots: { name: found.name, policy: found.robots.policyFor(SEARCH_AGENT) } };
+  }
+
+  #judge(row: Row, url: string, origin: string, standing: Standing): void {
+    const folder = this.#folder;
+    if (folder !== undefined && !standing.vouches && url.lastIndexOf(folder, 0) !== 0 && `${url}/` !== folder) {
+      this.#reportOutside(row, url, origin, folder);
+    }
+    const block = standing.robots && blockOf(url, origin, standing);
+    if (block) this.#context.report("loc-blocked", row, row.at, block);
+  }
+
+  #reportOutside(row: Row, url: string, origin: string, folder: string): void {
+    const { address, listedAs, format, path } = this.#file;
+    // A local index may be meant for another place than the site, such as a CDN.
+    const mayLiveElsewhere = format === "index" && path !== undefined;
+    if (mayLiveElsewhere && url.startsWith(scopeOf(listedAs ?? folder))) return;
+    this.#context.report("loc-out-of-scope", row, row.at, {
+      message: `${quote(row.loc)} is outside ${folder}, which is all that this ${format === "index" ? "index" : "sitemap"} covers.`,
+      hint: mayLiveElsewhere
+        ? "Correct the URL. If these files are served there, name the index by that address in robots.txt."
+        : scopeHint(origin, originOf(folder), address ?? folder),
+      tolerated: mayLiveElsewhere,
+    });
+  }
+}
+
+function blockOf(url: string, origin: string, { robots }: Standing): Detail | undefined {
+  const rule = robots?.policy.blockedBy(withoutFragment(url).slice(origin.length));
+  if (!robots || !rule) return undefined;
+  return {
+    message: `${quote(url)} is blocked by ${quote(`Disallow: ${rule.pattern}`)} at ${robots.name}:${rule.line}.`,
+    hint: "Leave it out of the sitemap, or allow it in robots.txt.",
+  };
+}
+
+function scopeHint(origin: string, own: string, address: string): string {
+  const line = `add "Sitemap: ${address}" to ${origin}/robots.txt`;
+  const hostOf = (text: string): string => text.replace(/^https?:\/\/(?:www\.)?/, "");
+  if (origin === own) return `Move the file up to the folder that it lists, or ${line}`;
+  if (hostOf(origin) === hostOf(own)) return `Scheme and "www" must be those of the sitemap's own address, ${own}`;
+  if (/^(?:localhost|127\.|\[::1)/.test(hostOf(own))) return `If this server is a preview, pass --site ${origin}`;
+  return `Correct the URL, or ${line}`;
+}

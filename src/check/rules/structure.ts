@@ -1,0 +1,155 @@
+import { closest, quote } from "../../protocol/wording.js";
+import { type Edit, replacing } from "../../read/fault.js";
+import type { Row } from "../../read/row.js";
+import type { XmlElement } from "../../read/xml/element.js";
+import { FIELDS, isField } from "../../read/xml/sitemap-row.js";
+import type { RuleContext } from "../context.js";
+
+type Use = "once" | "many" | "deprecated";
+
+function shape(uses: Partial<Record<Use, string>>, vocabulary = ""): ReadonlyMap<string, Use> {
+  const pairs = Object.entries(uses).flatMap(([use, names]) =>
+    names.split(" ").map((name): [string, Use] => [vocabulary + name, use as Use]),
+  );
+  return new Map(pairs);
+}
+
+/** The children of each element that has any, by vocabulary and name. */
+const SHAPES = new Map(
+  Object.entries({
+    url: shape({
+      once: "loc lastmod changefreq priority news:news",
+      many: "image:image video:video xhtml:link xhtml:meta",
+      deprecated: "mobile:mobile",
+    }),
+    sitemap: shape({ once: "loc lastmod" }),
+    "image:image": shape({ once: "loc", deprecated: "caption geo_location title license" }, "image:"),
+    "video:video": shape(
+      {
+        once:
+          "thumbnail_loc title description content_loc player_loc duration expiration_date rating view_count " +
+          "publication_date family_friendly restriction requires_subscription uploader platform live",
+        many: "tag content_segment_loc id",
+        deprecated: "category gallery_loc price tvshow",
+      },
+      "video:",
+    ),
+    "news:news": shape(
+      { once: "publication publication_date title", deprecated: "access genres keywords stock_tickers" },
+      "news:",
+    ),
+    "news:publication": shape({ once: "name language" }, "news:"),
+  }),
+);
+const DEPRECATED_HINT = "Google no longer reads it. It can be removed.";
+
+function keyOf({ vocabulary, local }: XmlElement): string {
+  return vocabulary === "core" ? local : `${vocabulary}:${local}`;
+}
+
+/** Holds a `<url>` or `<sitemap>` to the elements that it may have, their number and their order. */
+export function checkStructure(row: Row, record: XmlElement, context: RuleContext): void {
+  checkElement(row, record, context);
+  checkOrder(row, record, context);
+}
+
+function checkElement(row: Row, element: XmlElement, context: RuleContext): void {
+  const { name, local, at, children } = element;
+  if (!name.endsWith(local)) {
+    // Search engines match names exactly, so they see no URL here.
+    context.report(
+      element.at <= row.at && element.vocabulary === "core" && /^(?:url|sitemap|loc)$/.test(local)
+        ? "loc-missing"
+        : "unknown-element",
+      row,
+      at,
+      {
+        message: `<${name}> is not recognised: names are in lower case.`,
+        hint: `Write <${element.prefix}${local}>.`,
+        edit: element.renaming(element.prefix + local),
+      },
+    );
+  }
+  const key = keyOf(element);
+  const allowed = SHAPES.get(key);
+  if (allowed && children.length > 0 && element.value !== "" && element.value !== row.loc) {
+    const message = `The text ${quote(element.value, 60)} stands directly in <${name}>.`;
+    context.report("unknown-element", row, at, { message, hint: "Only elements belong there. Remove it." });
+  }
+  if (key === "video:player_loc") checkPlayerAttributes(row, element, context);
+  const seen = new Map<string, XmlElement>();
+  for (const child of children) {
+    if (child.vocabulary === "foreign" && allowed) continue;
+    const childKey = keyOf(child);
+    const use = allowed?.get(childKey);
+    const first = seen.get(childKey);
+    if (use === undefined) reportUnknown(row, child, element, context);
+    else if (use === "deprecated") {
+      context.report("deprecated-tag", row, child.at, {
+        message: `<${child.name}> has no effect.`,
+        hint: DEPRECATED_HINT,
+      });
+    } else if (use === "once" && first) reportRepeated(row, child, first, context);
+    else checkElement(row, child, context);
+    if (!first) seen.set(childKey, child);
+  }
+}
+
+function checkPlayerAttributes(row: Row, { attributes }: XmlElement, context: RuleContext): void {
+  for (const { name, at } of attributes) {
+    if (name !== "allow_embed" && name !== "autoplay") continue;
+    context.report("deprecated-tag", row, at, {
+      message: `The attribute ${name} has no effect.`,
+      hint: DEPRECATED_HINT,
+    });
+  }
+}
+
+function reportUnknown(row: Row, child: XmlElement, parent: XmlElement, context: RuleContext): void {
+  const allowed = [...(SHAPES.get(keyOf(parent))?.keys() ?? [])];
+  const meant = closest(keyOf(child), allowed) ?? allowed.find((key) => key.endsWith(`:${child.local}`));
+  const general =
+    allowed.length > 0 ? "Remove it, or give it a namespace of its own." : 'Only text belongs there: write "<" as &lt;';
+  context.report("unknown-element", row, child.at, {
+    message: `<${child.name}> has no place in <${parent.name}>.`,
+    hint: meant ? `Did you mean <${meant}>?` : general,
+  });
+}
+
+function reportRepeated(row: Row, child: XmlElement, first: XmlElement, context: RuleContext): void {
+  // The reader has reported a second location, since it loses a URL.
+  if (child.is("loc", "core")) return;
+  const textOf = ({ at, end }: XmlElement): string => context.window.slice(at, end);
+  context.report("repeated-element", row, child.at, {
+    message: `<${child.name}> may appear only once here.`,
+    hint: "Keep one.",
+    edit: textOf(child) === textOf(first) ? replacing(child.at, child.end) : undefined,
+  });
+}
+
+function rankOf(element: XmlElement): number {
+  return isField(element) ? FIELDS.indexOf(element.local) : FIELDS.length;
+}
+
+/** Only the protocol's own fields are held to an order: Google's examples of its extensions break their own schemas. */
+function checkOrder(row: Row, record: XmlElement, context: RuleContext): void {
+  const children = record.children.filter((child) => child.vocabulary !== "core" || isField(child));
+  const late = children.findIndex((child, index) => index > 0 && rankOf(child) < rankOf(children[index - 1] ?? child));
+  const misplaced = children[late];
+  if (!misplaced) return;
+  context.report("element-order", row, misplaced.at, {
+    message: `<${misplaced.name}> must come before <${children[late - 1]?.name}>.`,
+    hint: "The schema's order is loc, lastmod, changefreq, priority, then extensions. Google takes any order.",
+    edit: reordering(children, context),
+  });
+}
+
+/** Swaps the elements, and leaves what stands between them in its place. */
+function reordering(children: XmlElement[], { window }: RuleContext): Edit {
+  const sorted = children.toSorted((a, b) => rankOf(a) - rankOf(b));
+  const pieces = children.map(({ end }, index) => {
+    const moved = sorted[index];
+    return (moved ? window.slice(moved.at, moved.end) : "") + window.slice(end, children[index + 1]?.at ?? end);
+  });
+  return replacing(children[0]?.at ?? 0, children.at(-1)?.end ?? 0, pieces.join(""));
+}

@@ -1,0 +1,118 @@
+import { formatTime } from "../../protocol/date.js";
+import { MAX_BYTES, MAX_BYTES_LEGACY, MAX_NEWS, MAX_URLS } from "../../protocol/limits.js";
+import { countOf, formatNumber } from "../../protocol/wording.js";
+import type { Fault } from "../../read/fault.js";
+import type { SitemapFile } from "../../read/file.js";
+import type { Row } from "../../read/row.js";
+import type { Spot } from "../../read/window.js";
+import { fieldAt, type RuleContext } from "../context.js";
+
+/** Fewer entries may well share a value honestly. */
+const MIN_UNIFORM = 10;
+/** A build that stamps each page as it goes spreads its dates over about this long. */
+const BUILD_SPAN_MS = 60_000;
+const SPLIT_HINT = 'Split it, and list the parts in an index. "sitemapsmith build FILE" does that.';
+
+/** The valid values of one field in a file. */
+class Range {
+  count = 0;
+  min = Number.POSITIVE_INFINITY;
+  max = Number.NEGATIVE_INFINITY;
+  first: Spot | undefined;
+  readonly #field: "lastmod" | "priority";
+
+  constructor(field: "lastmod" | "priority") {
+    this.#field = field;
+  }
+
+  add(value: number, row: Row, context: RuleContext): void {
+    if (Number.isNaN(value)) return;
+    if (this.count++ === 0) this.first = context.window.spot(fieldAt(row, this.#field, context));
+    if (value < this.min) this.min = value;
+    if (value > this.max) this.max = value;
+  }
+}
+
+/** The rules on a file as a whole. */
+export class Totals {
+  rows = 0;
+  readonly lastmods = new Range("lastmod");
+  readonly priorities = new Range("priority");
+  #news = 0;
+  #surplusRow: Spot | undefined;
+  #surplusNews: Spot | undefined;
+
+  count(row: Row, { window }: RuleContext): void {
+    if (++this.rows === MAX_URLS + 1) this.#surplusRow = window.spot(row.at);
+    if (row.news && ++this.#news === MAX_NEWS + 1) this.#surplusNews = window.spot(row.at);
+  }
+
+  /** `isWhole` is false when entries may be missing. */
+  *faults({ format, bytes, legacy }: SitemapFile, isWhole: boolean): Generator<Fault> {
+    const isIndex = format === "index";
+    const maxBytes = legacy ? MAX_BYTES_LEGACY : MAX_BYTES;
+    if (this.rows === 0 && isWhole) {
+      const message = `The ${isIndex ? "index lists no sitemaps" : "sitemap lists no URLs"}.`;
+      yield { rule: "empty", line: 1, column: 1, message, hint: "Check what generates it, or remove it." };
+    }
+    if (this.#surplusRow) {
+      const message = `The file lists ${countOf(this.rows, isIndex ? "sitemap" : "URL")}, and the limit is 50,000.`;
+      const hint = isIndex ? "Split it, and give each index a Sitemap line in robots.txt." : SPLIT_HINT;
+      yield { rule: "too-many-urls", ...this.#surplusRow, message, hint };
+    }
+    if (bytes > maxBytes) {
+      const limit = `the limit${legacy ? " of protocol 0.84" : ""} is ${formatNumber(maxBytes)}`;
+      const message = `The file has ${isWhole ? "" : "at least "}${formatNumber(bytes)} bytes uncompressed, and ${limit}.`;
+      yield { rule: "too-large", line: 1, column: 1, message, hint: SPLIT_HINT };
+    }
+    if (this.#surplusNews) {
+      const message = `The file has ${countOf(this.#news, "news article")}, and the limit is 1,000.`;
+      yield { rule: "news-limit", ...this.#surplusNews, message, hint: SPLIT_HINT };
+    }
+    if (!isIndex) yield* this.#uniformity();
+  }
+
+  *#uniformity(): Generator<Fault> {
+    const { lastmods, priorities } = this;
+    if (lastmods.count >= MIN_UNIFORM && lastmods.max - lastmods.min <= BUILD_SPAN_MS) {
+      const moment = formatTime(lastmods.min).replace("T00:00:00Z", "");
+      yield {
+        rule: "lastmod-uniform",
+        ...lastmods.first,
+        message: `All ${formatNumber(lastmods.count)} dates are ${lastmods.max > lastmods.min ? "within a minute of " : ""}${moment}.`,
+        hint: "That looks like the time of a build, which search engines learn to ignore. Give each page's own date, or none.",
+      };
+    }
+    if (this.rows >= MIN_UNIFORM && priorities.count === this.rows && priorities.min === priorities.max) {
+      yield {
+        rule: "priority-uniform",
+        ...priorities.first,
+        message: `All ${formatNumber(this.rows)} URLs have the priority ${priorities.min}.`,
+        hint: "Priority is relative within a site, so this says nothing. Leave it out.",
+      };
+    }
+  }
+}
+
+/** Counts entries by the month of their lastmod. */
+export class Months {
+  /** By `YYYYMM` as a number, with 0 for no valid date. */
+  readonly #counts = new Map<number, { count: number }>();
+
+  add(validLastmod: string | undefined): void {
+    let month = 0;
+    for (let at = 0; validLastmod !== undefined && at < 7; at++) {
+      if (at !== 4) month = month * 10 + validLastmod.charCodeAt(at) - 48;
+    }
+    const tally = this.#counts.get(month);
+    if (tally) tally.count++;
+    else this.#counts.set(month, { count: 1 });
+  }
+
+  toRecord(): Record<string, number> {
+    const nameOf = (month: number): string => (month === 0 ? "none" : String(month).replace(/\d\d$/, "-$&"));
+    return Object.fromEntries(
+      [...this.#counts].sort(([a], [b]) => a - b).map(([month, { count }]) => [nameOf(month), count]),
+    );
+  }
+}

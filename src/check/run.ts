@@ -1,0 +1,151 @@
+import { now } from "../protocol/clock.js";
+import { SitemapError } from "../protocol/error.js";
+import type { Finding } from "../protocol/finding.js";
+import type { Robots } from "../protocol/robots.js";
+import { countOf } from "../protocol/wording.js";
+import type { Batch } from "../read/file.js";
+import { type FoundEntry, foundEntry } from "../read/row.js";
+import type { InternalOptions, RobotsFile, Target } from "../read/target.js";
+import { isRemote, openTarget, Walker } from "../read/walk.js";
+import type { CheckOptions } from "./check.js";
+import { FileCheck, type Shared } from "./file-check.js";
+import { RuleLog } from "./log.js";
+import type { CheckedFile, CheckResult, FixedFile } from "./result.js";
+import { ListedUrls } from "./rules/listed.js";
+import { Months } from "./rules/totals.js";
+
+/** The entries of one stretch of a file, each with its place. */
+export interface ListedEntries {
+  file: string;
+  entries: FoundEntry[];
+  lines: number[];
+  columns: number[];
+}
+
+export interface ReadHooks {
+  onEntries?(listed: ListedEntries): void | Promise<void>;
+  /** The folder or site whose robots.txt counts, if not the target's own. */
+  robotsFrom?: string;
+}
+
+/** One run of the rules. Others may add findings to its log before they take the result. */
+export class CheckRun {
+  readonly log: RuleLog;
+  readonly notes: string[] = [];
+  /** Whether entries may be missing, as from a truncated file or a sitemap that failed. */
+  incomplete = false;
+  readonly #options: CheckOptions & InternalOptions;
+  readonly #listed = new ListedUrls();
+  readonly #months = new Months();
+  readonly #files: CheckedFile[] = [];
+  readonly #fixed: FixedFile[] = [];
+  readonly #robots = new Map<string, Robots>();
+  #urls = 0;
+
+  constructor(options: CheckOptions & InternalOptions) {
+    this.#options = options;
+    this.log = new RuleLog(options.rules, options.maxFindings);
+  }
+
+  /** Call it once. */
+  async read(targets: readonly string[], hooks: ReadHooks = {}): Promise<void> {
+    const { fix, signal } = this.#options;
+    const unfixable = fix ? targets.find((target) => target === "-" || isRemote(target)) : undefined;
+    if (unfixable !== undefined) {
+      throw new SitemapError("usage", `--fix repairs local files, not ${unfixable === "-" ? "stdin" : "a URL"}.`, {
+        hint: "Save the sitemap as a file first.",
+      });
+    }
+    const walker = new Walker({ signal, prepare: fix ? (path) => this.#fix(path) : undefined });
+    for (const name of targets) {
+      const target = await openTarget(name, this.#options);
+      let governor = target;
+      try {
+        if (hooks.robotsFrom !== undefined) governor = await openTarget(hooks.robotsFrom, this.#options);
+        await this.#readTarget(walker, target, governor, hooks);
+      } finally {
+        await Promise.all([target.close(), governor.close()]);
+      }
+    }
+    for (const fault of this.#listed.missingReturns()) this.log.add(fault);
+  }
+
+  /** The robots.txt that was read for an origin, if any. */
+  robotsFor(origin: string): Robots | undefined {
+    return this.#robots.get(origin);
+  }
+
+  result(): CheckResult {
+    const { findings, counts, errors, warnings } = this.log.kept;
+    const order = new Map(this.#files.map(({ file }, index) => [file, index]));
+    const rankOf = ({ file }: Finding): number => order.get(file ?? "") ?? order.size;
+    const byPlace = (a: Finding, b: Finding): number =>
+      rankOf(a) - rankOf(b) || (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0);
+    return {
+      summary: { files: this.#files.length, urls: this.#urls, errors, warnings },
+      findings: findings.toSorted(byPlace),
+      counts,
+      omitted: errors + warnings - findings.length,
+      files: this.#files,
+      lastmodByMonth: this.#months.toRecord(),
+      notes: this.notes,
+      ...(this.#options.fix && { fixed: this.#fixed }),
+    };
+  }
+
+  async #readTarget(walker: Walker, target: Target, governor: Target, hooks: ReadHooks): Promise<void> {
+    const robotsFor = (origin: string): Promise<RobotsFile | undefined> => this.#lookUp(governor, origin);
+    const shared: Shared = { log: this.log, now: now(), listed: this.#listed, months: this.#months, robotsFor };
+    let check: FileCheck | undefined;
+    for await (const step of walker.walk(target)) {
+      if (step.kind === "fault") {
+        this.incomplete ||= step.fault.loses === true;
+        this.log.add(step.fault);
+      } else if (step.kind === "batch") {
+        if (check?.file !== step.batch.file) check = new FileCheck(step.batch.file, shared);
+        await check.take(step.batch);
+        await this.#pass(step.batch, hooks);
+      } else if (check) {
+        this.incomplete ||= !check.isWhole;
+        this.#files.push(await check.finish());
+        if (step.file.address === undefined && step.file.format !== "unknown" && this.log.isOn("loc-out-of-scope")) {
+          this.#note("Without --site, it is not known whether the URLs lie within the sitemap's host and folder.");
+        }
+      }
+    }
+  }
+
+  async #pass({ file, rows, window }: Batch, { onEntries }: ReadHooks): Promise<void> {
+    if (file.format === "index" || rows.length === 0) return;
+    this.#urls += rows.length;
+    this.#options.onProgress?.({ stage: "check", done: this.#urls });
+    await onEntries?.({
+      file: file.name,
+      entries: rows.map(foundEntry),
+      lines: rows.map(({ at }) => window.lineOf(at)),
+      columns: rows.map(({ at }) => window.columnOf(at)),
+    });
+  }
+
+  #note(text: string): void {
+    if (!this.notes.includes(text)) this.notes.push(text);
+  }
+
+  async #lookUp(target: Target, origin: string): Promise<RobotsFile | undefined> {
+    const found = await target.robotsFor(origin);
+    if (typeof found === "string") this.#note(`${found} Its rules were not applied.`);
+    if (typeof found !== "object") return undefined;
+    this.#robots.set(origin, found.robots);
+    return found;
+  }
+
+  async #fix(file: string): Promise<void> {
+    const { fixFile } = await import("./fix.js");
+    const repairs = await fixFile(file, this.log);
+    if (typeof repairs === "string") this.#note(`${file} was left as it is: ${repairs}.`);
+    if (typeof repairs === "string" || repairs.size === 0) return;
+    this.#fixed.push({ file, repairs: Object.fromEntries(repairs) });
+    const total = [...repairs.values()].reduce((sum, count) => sum + count);
+    this.#note(`Made ${countOf(total, "repair")} to ${file}: ${[...repairs.keys()].join(", ")}.`);
+  }
+}
