@@ -5,11 +5,11 @@ const COLUMNS = ["rule", "severity", "message", "hint", "file", "line", "column"
 
 /** RFC 4180, one line a finding. */
 export function findingsCsv(findings: readonly Finding[]): string {
-  const rows = findings.map((finding) => COLUMNS.map((column) => cell(finding[column])).join(","));
+  const rows = findings.map((finding) => COLUMNS.map((column) => csvCell(finding[column])).join(","));
   return `${[COLUMNS.join(","), ...rows].join("\r\n")}\r\n`;
 }
 
-function cell(value: string | number | undefined): string {
+export function csvCell(value: string | number | undefined): string {
   // A spreadsheet runs a cell that starts like a formula, quoted or not. Some also split cells at a semicolon.
   const text = printable(String(value ?? "")).replace(/(^|;)(?=[\s"]*[=+\-@])/g, "$1'");
   return /[",;]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;

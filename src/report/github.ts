@@ -1,7 +1,9 @@
 import { describePlace, type Finding } from "../protocol/finding.js";
 import { printable } from "../protocol/wording.js";
-import { isRemote, projectPath } from "./location.js";
-import { describeRun, groupByRule, notesOf, type Report } from "./report.js";
+import { isRemote } from "../read/walk.js";
+import { groupByRule } from "./groups.js";
+import { projectPath } from "./project-path.js";
+import { describeRun, notesOf, type Report } from "./report.js";
 
 /** Workflow commands for GitHub Actions. Errors come first, because GitHub shows only the first few annotations. */
 export function render({ result }: Report): string {

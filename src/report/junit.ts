@@ -1,6 +1,7 @@
 import { describePlace } from "../protocol/finding.js";
-import { countOf, formatNumber, printable } from "../protocol/wording.js";
-import { describeRun, groupByRule, notesOf, type Report, type RuleGroup } from "./report.js";
+import { formatNumber, printable } from "../protocol/wording.js";
+import { describeCount, groupByRule, messageUnder, type RuleGroup } from "./groups.js";
+import { describeRun, notesOf, type Report } from "./report.js";
 
 /** One test case a rule. It fails if the rule is among the reasons for exit code 1, so that CI and report agree. */
 export function render({ command, targets, result, failed }: Report): string {
@@ -21,13 +22,16 @@ ${cases.join("\n")}
 `;
 }
 
-function testCase(suite: string, { rule, title, severity, count, findings }: RuleGroup, fails: boolean): string {
-  const lines = findings.map((finding) => [describePlace(finding), finding.message].filter(Boolean).join(": "));
+function testCase(suite: string, group: RuleGroup, fails: boolean): string {
+  const { rule, title, severity, count, findings } = group;
+  const lines = findings.map((finding) =>
+    [describePlace(finding), messageUnder(severity, finding)].filter(Boolean).join(": "),
+  );
   if (count > findings.length) lines.push(`… and ${formatNumber(count - findings.length)} more`);
   for (const hint of new Set(findings.map((finding) => finding.hint))) if (hint) lines.push(`hint: ${hint}`);
   const text = lines.map(xml).join("\n");
   const body = fails
-    ? `<failure type="${severity}" message="${xml(`${title}: ${countOf(count, severity)}`)}">${text}</failure>`
+    ? `<failure type="${severity}" message="${xml(`${title}: ${describeCount(group)}`)}">${text}</failure>`
     : `<system-out>${text}</system-out>`;
   return `    <testcase classname="${suite}" name="${xml(rule)}">\n      ${body}\n    </testcase>`;
 }

@@ -2,7 +2,8 @@ import { styleText } from "node:util";
 import { describePlace, type Finding } from "../protocol/finding.js";
 import { formatNumber, printable } from "../protocol/wording.js";
 import { cropExcerpt, wrap } from "./columns.js";
-import { describeRun, groupByRule, notesOf, type Report, type RuleGroup, sharedHint } from "./report.js";
+import { groupByRule, messageUnder, type RuleGroup, sharedHint } from "./groups.js";
+import { describeRun, notesOf, type Report } from "./report.js";
 
 type Style = "dim" | "red" | "yellow" | "green" | "cyan";
 
@@ -41,7 +42,7 @@ class Page {
     for (const [index, finding] of findings.entries()) {
       const isNamed = finding.file === undefined && finding.message.includes(finding.url ?? "");
       const place = isNamed ? "" : describePlace(finding);
-      this.paragraph(finding.message, { label: place && `${place}:`, style: "dim", indent: 2 });
+      this.paragraph(messageUnder(severity, finding), { label: place && `${place}:`, style: "dim", indent: 2 });
       if (index < FRAMES_PER_RULE) this.#frame(finding, style);
       if (!hint && finding.hint !== findings[index + 1]?.hint) this.#hint(finding.hint, 4);
     }

@@ -1,7 +1,5 @@
 import type { AuditResult } from "../audit/result.js";
 import type { CheckResult } from "../check/result.js";
-import type { Finding, Severity } from "../protocol/finding.js";
-import { isRuleId, RULES } from "../protocol/rules.js";
 import { countOf } from "../protocol/wording.js";
 
 /** A finished run, as every format receives it. */
@@ -16,37 +14,6 @@ export interface Report {
   failed: boolean;
   /** Set when the report goes to a terminal. */
   screen?: { width: number; colour: boolean };
-}
-
-export interface RuleGroup {
-  rule: string;
-  title: string;
-  severity: Severity;
-  /** Exact, so at least `findings.length`. */
-  count: number;
-  findings: Finding[];
-}
-
-/** The findings by rule: errors first, then the more frequent. */
-export function groupByRule({ findings, counts }: CheckResult): RuleGroup[] {
-  const groups = new Map<string, RuleGroup>();
-  for (const finding of findings) {
-    const { rule, severity } = finding;
-    const title = isRuleId(rule) ? RULES[rule].title : rule;
-    const group = groups.get(rule) ?? { rule, title, severity, count: counts[rule] ?? 0, findings: [] };
-    if (severity === "error") group.severity = severity;
-    group.findings.push(finding);
-    groups.set(rule, group);
-  }
-  return [...groups.values()].sort(
-    (a, b) => a.severity.localeCompare(b.severity) || b.count - a.count || a.rule.localeCompare(b.rule),
-  );
-}
-
-/** The hint that all these findings have, if they have the same. */
-export function sharedHint(findings: readonly Finding[]): string | undefined {
-  const hint = findings[0]?.hint;
-  return findings.every((finding) => finding.hint === hint) ? hint : undefined;
 }
 
 /** `2 errors and 1 warning`, or `No problems`. */

@@ -3,9 +3,11 @@ import { pathToFileURL } from "node:url";
 import type { Finding } from "../protocol/finding.js";
 import { spellUrl } from "../protocol/url.js";
 import { printable } from "../protocol/wording.js";
+import { isRemote } from "../read/walk.js";
+import { groupByRule, type RuleGroup } from "./groups.js";
 import { toJson } from "./json.js";
-import { isRemote, projectPath } from "./location.js";
-import { groupByRule, notesOf, type Report, type RuleGroup } from "./report.js";
+import { projectPath } from "./project-path.js";
+import { notesOf, type Report } from "./report.js";
 
 const SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 

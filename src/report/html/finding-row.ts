@@ -1,5 +1,6 @@
 import type { Finding } from "../../protocol/finding.js";
 import { formatNumber } from "../../protocol/wording.js";
+import { messageUnder, type RuleGroup } from "../groups.js";
 import { html, type Markup } from "./markup.js";
 
 // The report's script imports this file, so that the rows it adds are like those the file came with.
@@ -8,26 +9,22 @@ import { html, type Markup } from "./markup.js";
 export const FIRST_ROWS = 10;
 
 /** The findings of one rule, as the report carries them for its script. */
-export interface EmbeddedGroup {
-  rule: string;
-  title: string;
-  /** Exact, so at least `findings.length`. */
-  count: number;
-  findings: Finding[];
+export interface EmbeddedGroup extends RuleGroup {
   /** The hint that all the findings share. It is shown once, above them. */
   hint?: string;
   /** Where all the files are, and so left out of their names. */
   folder: string;
 }
 
-export function findingRow({ message, hint, file, line, url, excerpt }: Finding, group: EmbeddedGroup): Markup {
+export function findingRow(finding: Finding, group: EmbeddedGroup): Markup {
+  const { hint, file, line, url, excerpt } = finding;
   const name = file?.startsWith(group.folder) ? file.slice(group.folder.length) : file;
   const link =
     url !== undefined &&
     /^https?:\/\//i.test(url) &&
     html`<a href="${url}" target="_blank" rel="noopener noreferrer" aria-label="Open ${url}">Open page</a>`;
   return html`<li>
-    <p class="message">${message}</p>
+    <p class="message">${messageUnder(group.severity, finding)}</p>
     ${excerpt && codeFrame(excerpt)}
     ${hint !== group.hint && hint && html`<p class="own-hint">${hint}</p>`}
     <p class="place">${name && html`<span>${name}${line !== undefined && `, line ${line}`}</span>`}${link}</p>

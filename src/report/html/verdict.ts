@@ -1,5 +1,6 @@
 import { countOf, formatNumber } from "../../protocol/wording.js";
-import { describeRun, type Report, type RuleGroup } from "../report.js";
+import { describeCount, type RuleGroup } from "../groups.js";
+import { describeRun, type Report } from "../report.js";
 import { html, type Markup } from "./markup.js";
 import { describeShare } from "./share.js";
 
@@ -53,8 +54,8 @@ function priorities(groups: RuleGroup[]): Markup {
   return html`<nav class="priorities" aria-labelledby="priorities-title">
     <h3 id="priorities-title">Start here</h3>
     <ol>${groups.slice(0, PRIORITIES).map(
-      ({ rule, title, severity, count }) => html`<li class="${severity}">
-        <a href="#${rule}">${title}</a> <span class="caption">${countOf(count, severity)}</span>
+      (group) => html`<li class="${group.severity}">
+        <a href="#${group.rule}">${group.title}</a> <span class="caption">${describeCount(group)}</span>
       </li>`,
     )}</ol>
     ${more > 0 && html`<a class="caption" href="#findings">and ${countOf(more, "more kind")} of finding</a>`}

@@ -1,9 +1,5 @@
 import { isAbsolute, relative, resolve, sep } from "node:path";
 
-export function isRemote(file: string): boolean {
-  return /^https?:\/\//i.test(file);
-}
-
 /** A local file as CI systems want it: relative to the current folder, with slashes. Undefined if it is outside. */
 export function projectPath(file: string): string | undefined {
   const path = relative(process.cwd(), resolve(file));

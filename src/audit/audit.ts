@@ -1,0 +1,14 @@
+import type { AuditOptions } from "./options.js";
+import type { AuditResult } from "./result.js";
+
+/**
+ * Checks a site's sitemap, then compares it with the site's pages. The target is the folder of a built site, which is
+ * read offline, or the address of a running one.
+ *
+ * @example
+ * const { summary, findings } = await audit("dist", { site: "https://example.com" });
+ */
+export async function audit(target: string | URL, options: AuditOptions = {}): Promise<AuditResult> {
+  const { runAudit } = await import("./run.js");
+  return runAudit(String(target), options);
+}

@@ -1,0 +1,115 @@
+import type { Place } from "../protocol/finding.js";
+import { urlKey } from "../protocol/url.js";
+import { UrlTable } from "../protocol/url-table.js";
+import type { Visit } from "../site/visit.js";
+import { hreflangProblem, lastmodProblem } from "./disagreements.js";
+import { judgeListed } from "./listed-page.js";
+import type { Listed, Listing } from "./listing.js";
+import type { AuditProblem, AuditReporter } from "./problem.js";
+import type { PageOutcome } from "./result.js";
+import type { Survey } from "./survey.js";
+
+/** Holds a sitemap against a survey of its site, in both directions. Call `judge` first. */
+export class Comparison {
+  /** The listed URLs of which the survey could tell. */
+  checked = 0;
+  readonly #listing: Listing;
+  readonly #survey: Survey;
+  readonly #report: AuditReporter;
+  readonly #indexable: [Listed, Visit][] = [];
+  /** The indexable pages that are accounted for. */
+  readonly #covered = new UrlTable();
+
+  constructor(survey: Survey, listing: Listing, report: AuditReporter) {
+    this.#listing = listing;
+    this.#survey = survey;
+    this.#report = report;
+  }
+
+  get indexable(): number {
+    return this.#indexable.length;
+  }
+
+  /** Reports what is wrong with each of these listed URLs, and counts what became of all that are listed. */
+  judge(entries: Listed[]): Record<PageOutcome, number> {
+    const survey = this.#survey;
+    const outcomes: Record<PageOutcome, number> = {
+      indexable: 0,
+      redirect: 0,
+      "not-canonical": 0,
+      noindex: 0,
+      blocked: 0,
+      "soft-404": 0,
+      "not-found": 0,
+      failed: 0,
+      unchecked: this.#listing.size - entries.length,
+    };
+    for (const listed of entries) {
+      const visit = survey.find(listed.url);
+      const { outcome, problem } = judgeListed(listed.url, visit, survey);
+      outcomes[outcome]++;
+      this.#reportAt(listed, problem);
+      if (visit?.verdict.loc !== undefined) this.#covered.add(this.#keyOf(visit.verdict.loc));
+      if (outcome !== "indexable" || !visit) continue;
+      this.#indexable.push([listed, visit]);
+      if (!visit.page) continue;
+      this.#reportAt(listed, lastmodProblem(listed, visit.page));
+      this.#reportAt(
+        listed,
+        hreflangProblem(listed, visit.page, survey.site, (url) => this.#listing.has(url)),
+      );
+    }
+    this.checked = this.#listing.size - outcomes.unchecked;
+    return outcomes;
+  }
+
+  /** Reports the listed pages to which nothing links, and gives their number. */
+  findOrphans(): number {
+    const { site, linkedFrom } = this.#survey;
+    const home = site.pageKey(site.base);
+    // A separate mobile page, an image or a feed is not found through links.
+    const orphans = this.#indexable.filter(
+      ([{ url }, visit]) =>
+        visit.verdict.loc !== undefined &&
+        site.pageKey(site.clean(url)) !== home &&
+        (linkedFrom(visit.url) ?? linkedFrom(site.clean(url))) === undefined,
+    );
+    for (const [listed] of orphans) {
+      this.#reportAt(listed, {
+        rule: "page-orphan",
+        message: `${listed.url} is in the sitemap, but no page links to it.`,
+        hint: "Link to it from a related page, or remove it if it is a leftover. Search engines give little weight to a page that only a sitemap names.",
+      });
+    }
+    return orphans.length;
+  }
+
+  /** Reports the indexable pages that the sitemap lacks, and gives their number. */
+  findUnlisted(withDocuments: boolean): number {
+    const { visits, linkedFrom } = this.#survey;
+    const before = this.#covered.size;
+    for (const { url, file, page, verdict } of visits) {
+      if (verdict.loc === undefined || !(page || withDocuments)) continue;
+      const known = this.#covered.size;
+      if (this.#listing.has(verdict.loc) || this.#covered.add(this.#keyOf(verdict.loc)) < known) continue;
+      const source = linkedFrom(url);
+      this.#report({
+        rule: "page-unlisted",
+        message: `${verdict.loc} can be indexed, but is not in the sitemap.${source ? ` ${source} links to it.` : ""}`,
+        hint: "Add it to the sitemap. If it should stay out of search results, give it noindex or a canonical.",
+        file,
+        url: verdict.loc,
+      });
+    }
+    return this.#covered.size - before;
+  }
+
+  /** A server may show one page as `/a` and as `/a/`. In a folder, those would be two files. */
+  #keyOf(loc: string): string {
+    return this.#survey.offline ? urlKey(loc) : this.#survey.site.pageKey(loc);
+  }
+
+  #reportAt({ file, line, column, url }: Place, problem: AuditProblem | undefined): void {
+    if (problem) this.#report({ ...problem, file, line, column, url });
+  }
+}

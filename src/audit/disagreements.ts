@@ -1,0 +1,65 @@
+import type { Page } from "../page/page.js";
+import type { Alternate } from "../protocol/entry.js";
+
+import { spellHreflang, X_DEFAULT } from "../protocol/language.js";
+import type { Site } from "../protocol/site.js";
+import { spellUrl } from "../protocol/url.js";
+import type { Listed } from "./listing.js";
+import type { AuditProblem } from "./problem.js";
+
+/** Covers a date given in another time zone, or without its time. */
+const DAY_MS = 86_400_000;
+const NAMED_DIFFERENCES = 3;
+
+export function lastmodProblem({ url, lastmod }: Listed, { modified }: Page): AuditProblem | undefined {
+  if (lastmod === undefined || modified === undefined || modified.startsWith(lastmod.slice(0, 10))) return undefined;
+  const gap = Math.abs(Date.parse(lastmod) - Date.parse(modified));
+  if (!/^\d{4}(?:-|$)/.test(lastmod) || Number.isNaN(gap) || gap < DAY_MS) return undefined;
+  return {
+    rule: "page-lastmod",
+    message: `${url} has the lastmod ${lastmod}, but the page says that it was changed on ${modified}.`,
+    hint: "Take both from the same source. Search engines ignore lastmod on a site where it proves wrong.",
+  };
+}
+
+/** Either place is enough for hreflang, so the two are compared only when both have it. */
+export function hreflangProblem(
+  { url, alternates = [] }: Listed,
+  page: Page,
+  site: Site,
+  isListed: (url: string) => boolean,
+): AuditProblem | undefined {
+  const inSitemap = byLanguage(alternates, site);
+  const onPage = byLanguage(page.alternates, site);
+  if (inSitemap.size === 0 || onPage.size === 0) return undefined;
+  const differences: string[] = [];
+  for (const code of new Set([...inSitemap.keys(), ...onPage.keys()])) {
+    const [listed, declared] = [inSitemap.get(code), onPage.get(code)];
+    const only = listed ?? declared ?? "";
+    if (listed !== undefined && declared !== undefined) {
+      if (site.pageKey(listed) === site.pageKey(declared)) continue;
+      differences.push(`${code} is ${listed} in the sitemap and ${declared} on the page`);
+    } else if (code !== X_DEFAULT && site.pageKey(only) !== site.pageKey(url)) {
+      if (listed !== undefined) differences.push(`${code} is only in the sitemap`);
+      // A sitemap rightly leaves out a translation that it does not list.
+      else if (!site.contains(only) || isListed(only)) differences.push(`${code} is only on the page`);
+    }
+  }
+  if (differences.length === 0) return undefined;
+  const more = differences.length - NAMED_DIFFERENCES;
+  const named = [...differences.slice(0, NAMED_DIFFERENCES), ...(more > 0 ? [`and ${more} more`] : [])];
+  return {
+    rule: "page-hreflang",
+    message: `${url} has other translations in the sitemap than on the page: ${named.join("; ")}.`,
+    hint: "Make the two agree, or keep hreflang in only one of them.",
+  };
+}
+
+function byLanguage(alternates: readonly Alternate[], site: Site): Map<string, string> {
+  const targets = new Map<string, string>();
+  for (const { hreflang, href } of alternates) {
+    const [code, url] = [spellHreflang(hreflang ?? ""), spellUrl(href)];
+    if (code !== undefined && url !== undefined && !targets.has(code)) targets.set(code, site.clean(url));
+  }
+  return targets;
+}

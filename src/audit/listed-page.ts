@@ -1,0 +1,104 @@
+import { describeStatus } from "../http/retry.js";
+import { decodePath, urlKey } from "../protocol/url.js";
+import type { Visit } from "../site/visit.js";
+import type { AuditProblem } from "./problem.js";
+import type { PageOutcome } from "./result.js";
+import type { Survey } from "./survey.js";
+
+export interface Judgement {
+  outcome: PageOutcome;
+  problem?: AuditProblem;
+}
+
+const HINTS = {
+  gone: "Remove the URL from the sitemap, or restore the page.",
+  noFile: "Remove the URL from the sitemap, or restore the page. If a server renders it, leave it out with --exclude.",
+  refused: "Let crawlers see the page, or remove it from the sitemap. If only this audit is refused, try --header.",
+  failed: "Repair the page. Search engines drop one that keeps failing.",
+  redirect: "List the address that the redirect leads to.",
+  noindex: "Remove the URL from the sitemap, or the noindex from the page.",
+  canonical: "List the canonical address, or correct the page's canonical.",
+  soft404: "If the page is gone, answer 404 and remove it from the sitemap. If not, give it content.",
+};
+
+/** What a visit means for the URL that the sitemap lists. */
+export function judgeListed(url: string, visit: Visit | undefined, survey: Survey): Judgement {
+  if (visit === undefined) return { outcome: "unchecked" };
+  const { verdict } = visit;
+  if (verdict.loc !== undefined) return judgeSpelling(url, visit, survey);
+  const found = (outcome: PageOutcome, rule: AuditProblem["rule"], predicate: string, hint: string): Judgement => ({
+    outcome,
+    problem: { rule, message: `${url} ${predicate}.`, hint },
+  });
+  const notCanonical = `is not canonical: ${verdict.detail}`;
+  switch (verdict.reason) {
+    case "status":
+    case "unreachable":
+      return judgeFailure(url, visit.status, verdict.detail, survey);
+    case "redirect":
+      return found("redirect", "page-redirect", describeRedirect(visit, survey), HINTS.redirect);
+    case "noindex":
+      return found("noindex", "page-noindex", `may not be indexed: ${verdict.detail}`, HINTS.noindex);
+    case "not-canonical":
+    case "duplicate":
+      return found("not-canonical", "page-not-canonical", notCanonical, HINTS.canonical);
+    case "mobile":
+      return visit.page?.canonical === verdict.target
+        ? found("not-canonical", "page-not-canonical", notCanonical, HINTS.canonical)
+        : { outcome: "indexable" };
+    case "soft-404":
+    case "error-page":
+    case "verification-file":
+      return found("soft-404", "page-soft-404", `has no content to index: ${verdict.detail}`, HINTS.soft404);
+    case "blocked":
+      // The check has reported it as loc-blocked.
+      return { outcome: "blocked" };
+    case "not-a-page":
+      return { outcome: "indexable" };
+    case "excluded":
+    case "invalid":
+      return { outcome: "unchecked" };
+  }
+}
+
+/** A page that can be indexed may still name another spelling of its address, such as `/a/` for `/a`. */
+function judgeSpelling(url: string, { verdict, page }: Visit, { site, offline }: Survey): Judgement {
+  const canonical = page?.canonical;
+  const plain = (address: string): string => decodePath(urlKey(address));
+  if (canonical === undefined || canonical !== verdict.loc || plain(canonical) === plain(site.clean(url))) {
+    return { outcome: "indexable" };
+  }
+  const message = `${url} is not canonical: the page spells its address ${canonical}.`;
+  // From a folder, the sitemap's spelling may be the one that the host serves, and the canonical the one at fault.
+  return {
+    outcome: "not-canonical",
+    problem: { rule: "page-not-canonical", message, hint: HINTS.canonical, tolerated: offline },
+  };
+}
+
+function judgeFailure(url: string, status: number | undefined, detail: string, { offline }: Survey): Judgement {
+  const gone = status === 404 || status === 410;
+  const refused = status === 401 || status === 403;
+  const hint = offline ? HINTS.noFile : gone ? HINTS.gone : refused ? HINTS.refused : HINTS.failed;
+  const answered = !offline && status !== undefined && (status < 200 || status >= 400);
+  const message = answered ? `${url} answers ${describeStatus(status)}.` : `${url} cannot be reached: ${detail}.`;
+  return { outcome: gone ? "not-found" : "failed", problem: { rule: "page-status", message, hint } };
+}
+
+/** Names the end of a chain of redirects too, as far as the survey has seen it. */
+function describeRedirect(start: Visit, survey: Survey): string {
+  const chain = [start];
+  let end: string | undefined;
+  for (let visit: Visit | undefined = start; visit?.verdict.reason === "redirect" && visit.verdict.target; ) {
+    end = visit.verdict.target;
+    visit = survey.find(end);
+    if (visit === undefined) break;
+    if (chain.includes(visit)) return `redirects in a loop, through ${end}`;
+    chain.push(visit);
+  }
+  const kind = start.status !== undefined && start.status >= 300 ? start.status : "by a refresh";
+  const first = start.verdict.loc === undefined ? start.verdict.target : undefined;
+  const status = chain.at(-1)?.status ?? 0;
+  const ending = status >= 400 ? `, which ${survey.offline ? "has no file" : `answers ${status}`}` : "";
+  return `redirects (${kind}) to ${first}${end === first ? "" : ` and on to ${end}`}${ending}`;
+}

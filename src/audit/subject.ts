@@ -1,0 +1,91 @@
+import { existsSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { describeCause, SitemapError } from "../protocol/error.js";
+import { Site } from "../protocol/site.js";
+import { originOf, scopeOf } from "../protocol/url.js";
+import { quote } from "../protocol/wording.js";
+import { isRemote } from "../read/walk.js";
+import { commonest } from "../site/implied-site.js";
+import { inferSite } from "../site/infer-site.js";
+import { hasFile, pageNames } from "./folder-survey.js";
+import type { Listed } from "./listing.js";
+import type { AuditOptions } from "./options.js";
+
+/** What is being audited. */
+export interface Subject {
+  kind: "folder" | "live";
+  /** The folder, or the address at which the crawl starts. */
+  start: string;
+  /** What the check reads. */
+  sitemap: string;
+  /** The public address. A folder's may be known only once its sitemap has been read. */
+  site: string | undefined;
+}
+
+const NAMES_A_SITEMAP = /^https?:\/\/[^/]+\/[^?#]*(?:\.(?:xml|txt|gz|rss|atom)|sitemap[^/.]*)(?:$|[?#])/i;
+const URLS_TRIED = 200;
+
+export async function findSubject(
+  target: string,
+  options: AuditOptions,
+  note: (text: string) => void,
+): Promise<Subject> {
+  const { sitemap, crawl, signal } = options;
+  if (!isRemote(target)) {
+    requireFolder(target);
+    const site = options.site ?? (await inferSite(target));
+    return { kind: "folder", start: target, sitemap: sitemapAt(sitemap, (path) => join(target, path)) ?? target, site };
+  }
+  const isSitemap = NAMES_A_SITEMAP.test(target);
+  const { resolveStart } = await import("../site/crawl/crawl.js");
+  const address = isSitemap ? scopeOf(target) : target;
+  const { start, site } = await resolveStart(address, { site: options.site, crawl, signal, note });
+  const below = (path: string): string => `${start.replace(/\/[^/]*\.html?$|\/?$/, "/")}${path.replace(/^\//, "")}`;
+  const named = isSitemap ? below(target.slice(address.length)) : start;
+  return { kind: "live", start, sitemap: sitemapAt(sitemap, below) ?? named, site };
+}
+
+function sitemapAt(name: string | undefined, belowTarget: (path: string) => string): string | undefined {
+  return name === undefined || name === "-" || isRemote(name) || existsSync(name) ? name : belowTarget(name);
+}
+
+function requireFolder(path: string): void {
+  try {
+    if (statSync(path).isDirectory()) return;
+  } catch (cause) {
+    const isHost = /^(?:localhost|[\w-]+(?:\.[\w-]+)+)(?::\d+)?(?:\/|$)/.test(path) && !/\.(?:xml|txt|gz)$/.test(path);
+    throw new SitemapError("unreadable", `Cannot audit ${quote(path)}: ${describeCause(cause)}.`, {
+      hint: isHost
+        ? `Give a site with its scheme, as in ${/^(?:localhost|127\.)/.test(path) ? "http" : "https"}://${path}`
+        : "Give the folder of the built site, or the site's address.",
+      cause,
+    });
+  }
+  throw new SitemapError("usage", `${quote(path)} is a file, and an audit needs the site's pages too.`, {
+    hint: `Give the site's folder or address, and add --sitemap ${path}`,
+  });
+}
+
+/** The address under which the most listed URLs have a file in the folder. */
+export function siteOfListing(folder: string, entries: Listed[]): string {
+  const urls = entries.slice(0, URLS_TRIED).map(({ url }) => url);
+  const origin = commonest(urls.map(originOf))?.value;
+  if (origin === undefined) {
+    throw new SitemapError(
+      "usage",
+      `The public address of ${quote(folder)} is not known, and its sitemap names no URL.`,
+      {
+        hint: "Give it with --site https://example.com",
+      },
+    );
+  }
+  const own = urls.filter((url) => originOf(url) === origin);
+  const votes = own.flatMap((url) => {
+    const path = url.replace(/\?.*/, "");
+    const bases = [...`${path}/`.matchAll(/(?<!\/)\//g)].slice(1).map(({ index }) => `${path.slice(0, index)}/`);
+    return bases.filter((base) => pageNames(url).some((name) => hasFile(folder, new Site(base), name)));
+  });
+  // Any URL, taken as the base, finds the folder's home page. So a base must also hold most of the others.
+  const holdsMost = (base: string): boolean => own.filter((url) => `${url}/`.startsWith(base)).length * 2 > own.length;
+  return commonest(votes.filter(holdsMost))?.value ?? `${origin}/`;
+}

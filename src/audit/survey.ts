@@ -1,0 +1,21 @@
+import type { Site } from "../protocol/site.js";
+import type { SitePages, Visit } from "../site/visit.js";
+
+/** What a folder or a running site showed, ready to be asked about each listed URL. */
+export interface Survey {
+  site: Site;
+  /** A folder cannot show how its host will treat `/a`, `/a/` and `/a.html`. */
+  offline: boolean;
+  visits: Visit[];
+  /** What is at a spelt URL, or undefined if that is not known. */
+  find(url: string): Visit | undefined;
+  linkedFrom(url: string): string | undefined;
+  /** Why some of the site's links were not seen, if so. */
+  partial: string | undefined;
+}
+
+export async function allVisits(pages: SitePages): Promise<Visit[]> {
+  const batches: Visit[][] = [];
+  for await (const batch of pages.visits) batches.push(batch);
+  return batches.flat();
+}

@@ -1,0 +1,46 @@
+import type { CheckResult } from "../check/result.js";
+import type { Finding, Severity } from "../protocol/finding.js";
+import { isRuleId, RULES } from "../protocol/rules.js";
+import { countOf } from "../protocol/wording.js";
+
+export interface RuleGroup {
+  rule: string;
+  title: string;
+  /** The graver one, where a rule has findings of both. */
+  severity: Severity;
+  /** Exact, so at least `findings.length`. */
+  count: number;
+  findings: Finding[];
+}
+
+/** The findings by rule: errors first, then the more frequent. */
+export function groupByRule({ findings, counts }: CheckResult): RuleGroup[] {
+  const groups = new Map<string, RuleGroup>();
+  for (const finding of findings) {
+    const { rule, severity } = finding;
+    const title = isRuleId(rule) ? RULES[rule].title : rule;
+    const group = groups.get(rule) ?? { rule, title, severity, count: counts[rule] ?? 0, findings: [] };
+    if (severity === "error") group.severity = severity;
+    group.findings.push(finding);
+    groups.set(rule, group);
+  }
+  return [...groups.values()].sort(
+    (a, b) => a.severity.localeCompare(b.severity) || b.count - a.count || a.rule.localeCompare(b.rule),
+  );
+}
+
+/** `3 errors`, or `3 findings` if some of them are warnings. */
+export function describeCount({ count, severity, findings }: RuleGroup): string {
+  return countOf(count, findings.every((finding) => finding.severity === severity) ? severity : "finding");
+}
+
+/** The finding's message, marked if it is milder than the heading under which it stands. */
+export function messageUnder(severity: Severity, finding: Finding): string {
+  return finding.severity === severity ? finding.message : `${finding.message} (${finding.severity})`;
+}
+
+/** The hint that all these findings have, if they have the same. */
+export function sharedHint(findings: readonly Finding[]): string | undefined {
+  const hint = findings[0]?.hint;
+  return findings.every((finding) => finding.hint === hint) ? hint : undefined;
+}
