@@ -1,12 +1,12 @@
 import { SitemapError } from "../protocol/error.js";
 import { decodeBytes } from "../read/decode.js";
+import { isSitemapHead } from "../read/sniff.js";
 import { unixLines } from "./lines.js";
 
 /** Common log format, which combined format starts with: an optional virtual host, the request and the status. */
 export const LOG_LINE =
   /^\s*(?:([a-z\d.-]+):\d+ )?[^\s,;"]+(?:, \S+){0,10}(?: \S+){2,4} \[\d\d?\/\w{3}\/\d{4}:[^\]]{8,20}\] "((?:[^"\\]|\\.){0,20000})" (\d{3})\b/i;
 
-const SITEMAP_ROOT = /<(?:\w+:)?(?:urlset|sitemapindex|rss|feed)[\s>]/;
 const LINES_TRIED = 10;
 
 /** What is not a list, by its first bytes, with the way to make it one. */
@@ -55,11 +55,13 @@ export function detectFormat(
   }
   const lines = start.split("\n", LINES_TRIED).filter((line) => line.trim() !== "");
   const [first = ""] = lines;
-  if (/^<(?!https?:)/.test(start) || (SITEMAP_ROOT.test(start) && start.includes("xmlns"))) return "sitemap";
+  if (/^<(?!https?:)/.test(start)) return "sitemap";
   if (/^\[\s*(?:["{[\]']|\/[/*]|null|$)/.test(start)) return "json";
   const objects = lines.filter((line) => /^\s?\{/.test(line) && isJson(line)).length;
   if (start.startsWith("{")) return objects > 0 || /\}\s*$/.test(first) ? "jsonl" : "json";
   if (objects > 0 || (/^".*\\/.test(first) && lines.every(isJson))) return "jsonl";
+  // A server may have printed warnings before its XML.
+  if (start.includes("xmlns") && isSitemapHead(head)) return "sitemap";
   if (lines.some((line) => LOG_LINE.test(line))) return "log";
   // biome-ignore lint/suspicious/noControlCharactersInRegex: text has next to none of these
   if ((start.match(/[\0-\x08\x0e-\x1f]/g)?.length ?? 0) > 3 + start.length / 50) {

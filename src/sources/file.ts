@@ -22,7 +22,7 @@ export async function openListFile(
     const head = headText(bytes.head, bytes.head.length < HEAD_SIZE);
     const format = from ?? detectFormat(bytes.head, head, name);
     if (format !== "lines" && format !== "csv") return { kind: format, ...(await open(format, path, bytes, context)) };
-    const dialect = format === "csv" || /[\t,;|]/.test(head) ? await dialectOf(head, context) : undefined;
+    const dialect = format === "csv" || /[\t,;|]|^"?sep=/i.test(head) ? await dialectOf(head, context) : undefined;
     if (!dialect || (format === "lines" && !isTable(dialect, name, context))) {
       return { kind: "text", ...(await open("text", path, bytes, context)) };
     }
@@ -71,7 +71,7 @@ async function open(
     case "log":
       return { name, batches: (await import("./log.js")).readLog(chunks, name, context) };
     case "sitemap":
-      throw new SitemapError("unreadable", `${name} is XML, which cannot be read as a source.`);
+      return (await import("./sitemap.js")).sitemapSource(path, context, chunks);
     case "sqlite": {
       if (path === "-" || bytes.gzipLayers > 0) {
         throw new SitemapError("usage", `${name} holds an SQLite database, which can be read only as a plain file.`, {

@@ -28,10 +28,12 @@ export async function openSource(spec: string, context: SourceContext): Promise<
   const scheme = schemeOf(spec);
   if (scheme === "http" || scheme === "https") {
     if (from && from !== "crawl" && from !== "sitemap") throw mismatch(spec, "an http(s) address", from);
-    return { kind: "crawl", address: spec };
+    const isSitemap = from ? from === "sitemap" : await (await import("./remote.js")).isSitemapAddress(spec, context);
+    return isSitemap ? openSitemaps(spec, context) : { kind: "crawl", address: spec };
   }
   if (scheme !== undefined) return openServer(spec, scheme, context);
   if (spec !== "-" && (await isFolder(spec))) {
+    if (from === "sitemap") return openSitemaps(spec, context);
     if (from && from !== "folder") throw mismatch(spec, "a folder", from);
     return { kind: "folder", path: spec };
   }
@@ -39,6 +41,10 @@ export async function openSource(spec: string, context: SourceContext): Promise<
     throw mismatch(spec, "a file", from);
   }
   return (await import("./file.js")).openListFile(spec, from, context);
+}
+
+async function openSitemaps(target: string, context: SourceContext): Promise<OpenedSource> {
+  return { kind: "sitemap", ...(await import("./sitemap.js")).sitemapSource(target, context) };
 }
 
 function mismatch(spec: string, what: string, from: SourceKind): SitemapError {

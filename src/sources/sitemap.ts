@@ -1,0 +1,24 @@
+import type { Finding } from "../protocol/finding.js";
+import { redactUrl } from "../protocol/url.js";
+import { type Chunks, nameOfPath } from "../read/bytes.js";
+import { Listing } from "../read/listing.js";
+import { foundEntry } from "../read/row.js";
+import type { ListSource, Rows, SourceContext } from "./source.js";
+
+/** The entries of a sitemap, a feed, or all the files of an index. `opened` is a local file that was already begun. */
+export function sitemapSource(target: string, context: SourceContext, opened?: Chunks): ListSource {
+  const { site, crawl, signal } = context.options;
+  // An error means that entries may be missing, which `assertWhole` reports.
+  function onFinding({ severity, ...finding }: Finding): void {
+    if (severity === "warning") context.warn(finding);
+  }
+  const listing = new Listing(target, { site, crawl, signal, onFinding }, opened);
+  async function* batches(): AsyncGenerator<Rows> {
+    for await (const { rows, file, window } of listing.batches()) {
+      listing.assertWhole();
+      yield { rows: rows.map(foundEntry), lines: rows.map((row) => window.lineOf(row.at)), file: file.name };
+    }
+    listing.assertWhole();
+  }
+  return { name: redactUrl(nameOfPath(target)), batches: batches(), datesAreSeeds: true };
+}
