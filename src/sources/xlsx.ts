@@ -49,7 +49,7 @@ function unpack(zip: Buffer, name: string): Record<string, Uint8Array> {
   const parts = unzipSync(zip, {
     filter(part) {
       if (!/^xl\/.*\.(?:xml|rels)$/.test(part.name)) return false;
-      size += part.originalSize;
+      size += Math.max(part.size, part.originalSize);
       if (size > MAX_UNPACKED_BYTES) throw tooLarge(`${name} unpacks to more than`, MAX_UNPACKED_BYTES);
       return true;
     },

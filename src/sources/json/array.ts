@@ -106,7 +106,7 @@ class ItemSplitter {
   #parse(json: string): unknown {
     const value = parseJson(json);
     if (value !== undefined) return value;
-    const item = quote(json.replace(/\s+/g, " "));
+    const item = quote(json.trim().replace(/\s+/g, " "));
     throw new SitemapError("unreadable", `${this.#name}:${this.#itemLine}: ${item} is not valid JSON.`, {
       hint: "JSON needs double quotes around keys and text, and a comma between values.",
     });

@@ -62,7 +62,7 @@ export function isImage(cell: Cell): boolean {
 
 /** Text that would pass as a relative path, and is more often a heading such as "Total". */
 export function isBareWord(cell: Cell): boolean {
-  return typeof cell === "string" && /^[^\s/.]+$/.test(cell);
+  return typeof cell === "string" && /^[^\s/.#]+$/.test(cell);
 }
 
 /** A bare number is not enough: it may be an id. */

@@ -1,6 +1,6 @@
 import { parse } from "csv-parse/sync";
 import { CONTENT_TESTS, isAddress, isEmpty, isRemark, tidyCell } from "./cells.js";
-import { findHeader } from "./layout.js";
+import { findHeader } from "./header.js";
 import { type Field, meaningOf } from "./names.js";
 import { commonestLength, SAMPLE_ROWS } from "./table.js";
 

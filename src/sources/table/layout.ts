@@ -1,6 +1,6 @@
 import { SitemapError } from "../../protocol/error.js";
 import { didYouMean, printable, quote } from "../../protocol/wording.js";
-import { type Cell, CONTENT_TESTS, hasValue, isAddress, isEmpty, isImage } from "./cells.js";
+import { type Cell, CONTENT_TESTS, hasValue, isAddress, isImage } from "./cells.js";
 import { type Check, type Field, foldName, isVagueName, meaningOf } from "./names.js";
 
 /** Which columns of a table hold what. */
@@ -14,35 +14,6 @@ export interface Layout {
 const MAX_COLUMNS_SHOWN = 12;
 /** These names mean the URL even when the values are bare slugs. "Page" or "Address" may mean something else. */
 const SURE_URL_NAME = /^(?:loc|url|path|slug)$/;
-
-const filled = (row: Cell[]): number => row.filter((cell) => !isEmpty(cell)).length;
-
-/** The index of the header among the first rows, or -1. It stands above the first URL, and below any titles. */
-export function findHeader(rows: Cell[][], chosen: Map<Field, string>): number {
-  const wanted = new Set([...chosen.values()].filter((name) => !/^\d*$/.test(name)).map(foldName));
-  const known = (cell: Cell): boolean =>
-    typeof cell === "string" && (meaningOf(cell) !== undefined || wanted.has(foldName(cell)));
-  const namesUrl = (cell: Cell): boolean =>
-    typeof cell === "string" && (meaningOf(cell)?.role === "loc" || wanted.has(foldName(cell)));
-  const isData = (row: Cell[]): boolean => row.some(isAddress) || row.some(CONTENT_TESTS.lastmod);
-  let best = -1;
-  let bestScore = 0;
-  for (const [at, row] of rows.entries()) {
-    // A title such as "Site: https://example.com" holds a URL too, so only a row with known names may follow one.
-    if (isData(row)) {
-      if (bestScore > 0 && row.some(isAddress) && filled(row) * 2 >= filled(rows[best] ?? [])) break;
-      continue;
-    }
-    const score = row.some(namesUrl) ? row.filter(known).length : 0;
-    const dataAbove = rows.slice(0, at).filter((above) => above.some(isAddress)).length;
-    if (score > bestScore && dataAbove <= (score > 1 ? 3 : 1)) [best, bestScore] = [at, score];
-  }
-  if (best >= 0) return best;
-  const firstData = rows.findIndex((row) => row.some(isAddress));
-  const width = filled(rows[firstData] ?? []);
-  const above = rows.slice(0, Math.max(firstData, 0));
-  return above.findLastIndex((row) => !isData(row) && filled(row) >= Math.min(width, 2));
-}
 
 /** The columns in which most values pass the test. */
 function columnsWhere(rows: Cell[][], test: (cell: Cell) => boolean): number[] {
@@ -127,10 +98,10 @@ export function layOut(header: string[], rows: Cell[][], chosen: Map<Field, stri
   if (!columns.get("loc")?.length) columns.set("loc", [urlColumn(layout, namedAs("loc"), rows, name)]);
   if (header.length > 0) return layout;
   for (const field of ["lastmod", "changefreq", "priority", "images"] as const) {
-    const found = columnsWhere(rows, CONTENT_TESTS[field]).filter(isFree);
     // A column of only 0 and 1 is a flag.
-    const isFlag = field === "priority" && !rows.some((row) => /[.,]/.test(String(row[found[0] ?? -1])));
-    if (!columns.has(field) && !isFlag && (found.length === 1 || field === "images")) columns.set(field, found);
+    const isFlag = (column: number): boolean => rows.every((row) => /^[01]?$/.test(String(row[column] ?? "")));
+    const found = columnsWhere(rows, CONTENT_TESTS[field]).filter((column) => isFree(column) && !isFlag(column));
+    if (!columns.has(field) && (found.length === 1 || field === "images")) columns.set(field, found);
   }
   return layout;
 }

@@ -3,7 +3,8 @@ import { countOf, quote } from "../../protocol/wording.js";
 import { loseRow, type Rows, type SourceContext } from "../source.js";
 import { type Cell, hasValue, imagesIn, isAddress, isBareWord, isEmpty, plainNumber } from "./cells.js";
 import { withColumnDates } from "./dates.js";
-import { describeLayout, findHeader, type Layout, layOut } from "./layout.js";
+import { findHeader } from "./header.js";
+import { describeLayout, type Layout, layOut } from "./layout.js";
 import { type Check, chosenColumns, type Field } from "./names.js";
 
 /** Some rows of a table, and the line or row number of each. */
@@ -38,7 +39,7 @@ async function* entriesOf(grids: AsyncIterable<Grid>, options: TableOptions): As
     }
     top.header = grid.header;
     for (const [at, row] of grid.rows.entries()) {
-      if (row.every(isEmpty)) continue;
+      if (!grid.header && row.every(isEmpty)) continue;
       top.rows.push(row);
       top.lines.push(grid.lines[at] ?? 0);
     }
@@ -60,7 +61,7 @@ function readerFor(top: Grid, options: TableOptions): RowReader {
   const sample = top.rows.slice(0, SAMPLE_ROWS);
   const layout = layOut(header, sample, chosen, name);
   context.note(describeLayout(layout, sample, name));
-  return new RowReader(layout, sample, options);
+  return new RowReader(layout, sample, options, top.header !== undefined);
 }
 
 export function commonestLength(rows: Cell[][]): number {
@@ -74,13 +75,16 @@ const PLAIN_FIELDS = ["lastmod", "changefreq", "priority", "lang", "group"] as c
 class RowReader {
   readonly #layout: Layout;
   readonly #options: TableOptions;
+  /** The result of a query has no empty rows, headings or totals to pass over. */
+  readonly #isQuery: boolean;
   readonly #loc: number;
   readonly #fields: [Field, number][];
   readonly #width: number;
   /** Whether the URL column holds whole addresses, among which a bare word is a heading or a total. */
   readonly #holdsAddresses: boolean;
 
-  constructor(layout: Layout, sample: Cell[][], options: TableOptions) {
+  constructor(layout: Layout, sample: Cell[][], options: TableOptions, isQuery: boolean) {
+    this.#isQuery = isQuery;
     this.#layout = layout;
     this.#options = options;
     this.#loc = this.#column("loc");
@@ -88,7 +92,7 @@ class RowReader {
     const lastUsed = Math.max(...[...layout.columns.values()].flat());
     this.#width = layout.header.length || Math.max(commonestLength(sample), lastUsed + 1);
     const urls = sample.map((row) => row[this.#loc]);
-    this.#holdsAddresses = urls.filter(isAddress).length > urls.filter(isBareWord).length;
+    this.#holdsAddresses = !isQuery && urls.filter(isAddress).length > urls.filter(isBareWord).length;
   }
 
   read(grid: Grid): Rows {
@@ -122,7 +126,8 @@ class RowReader {
     const { context } = this.#options;
     const loc = cells[this.#loc];
     // Exports that were joined repeat their header.
-    if (isEmpty(loc) ? cells.every(isEmpty) : loc === this.#layout.header[this.#loc]) return false;
+    const isFiller = isEmpty(loc) ? cells.every(isEmpty) : loc === this.#layout.header[this.#loc];
+    if (isFiller && !this.#isQuery) return false;
     if (this.#overflows(cells)) {
       loseRow(context, {
         rule: "row-invalid",

@@ -1,0 +1,87 @@
+import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
+import { describe, expect, test } from "vitest";
+import writeWorkbook from "write-excel-file/node";
+import { cli } from "../support/cli.js";
+import { folder } from "../support/folder.js";
+import { buildList, cleanRows, failure, H } from "../support/lists.js";
+
+const date = (time) => ({ value: new Date(`${time}Z`), type: Date, format: "dd/mm/yyyy hh:mm" });
+const workbook = (sheets) => writeWorkbook(Object.entries(sheets).map(([sheet, data]) => ({ sheet, data }))).toBuffer();
+
+/** A workbook with the cell B2 written as given. */
+async function withCell(xml) {
+  const parts = unzipSync(
+    await workbook({
+      Pages: [
+        ["url", "lastmod"],
+        ["/a", 1],
+      ],
+    }),
+  );
+  const sheet = "xl/worksheets/sheet1.xml";
+  return zipSync({ ...parts, [sheet]: strToU8(strFromU8(parts[sheet]).replace(/<c r="B2".*?<\/c>/, xml)) });
+}
+
+describe("a workbook", () => {
+  const pages = [
+    ["Our pages"],
+    [],
+    [null, "Adresse", "Modifié le", "Priorité"],
+    [null, ` ${H}/日本語 `, date("2024-02-01T00:00:00"), 0.8],
+    [],
+    [null, "/b", date("2024-07-15T23:59:59"), "0,5"],
+    [null, "/c", 45657, 0],
+  ];
+
+  test("is read below its titles, with date cells and serial numbers", async () => {
+    const rows = ["/%E6%97%A5%E6%9C%AC%E8%AA%9E 2024-02-01 0.8", "/b 2024-07-15 0.5", "/c 2024-12-31 0.0"];
+    expect(await cleanRows(await workbook({ pages }))).toEqual(rows);
+    const zoned = await cleanRows(await workbook({ pages }), { timezone: "Europe/Paris" });
+    expect(zoned).toEqual(rows.with(1, "/b 2024-07-15T23:59:59+02:00 0.5"));
+  });
+
+  test("reports a bad cell by its row in the sheet", async () => {
+    const { problems } = await buildList(await workbook({ pages: [...pages, [null, "/d", "soon"]] }));
+    expect(problems).toEqual(["lastmod-invalid:8"]);
+  });
+
+  test("reports a failed formula", async () => {
+    expect((await buildList(await withCell('<c r="B2" t="e"><v>#REF!</v></c>'))).problems).toEqual([
+      "lastmod-invalid:2",
+    ]);
+  });
+
+  test("keeps the day of an ISO date cell in any zone", async () => {
+    const cwd = folder({ "a.xlsx": await withCell('<c r="B2" t="d"><v>2024-12-31T00:30:00</v></c>') });
+    const { stdout } = await cli(["build", "a.xlsx", "--site", H, "--out", "-"], { cwd, env: { TZ: "Asia/Tokyo" } });
+    expect(stdout).toContain("<lastmod>2024-12-31</lastmod>");
+  });
+
+  test("gives its first sheet of URLs and warns of others, unless --sheet picks one", async () => {
+    const file = await workbook({ Notes: [["Site", H]], Shop: [["/a"], ["/b"]], Blog: [["/c"], ["/d"]] });
+    const { rows, findings } = await buildList(file);
+    expect(rows).toEqual(["/a", "/b"]);
+    expect(findings).toMatchObject([{ message: 'Only the sheet "Shop" is read. URLs are also in "Blog".' }]);
+    expect(await cleanRows(file, { sheet: "blog" })).toEqual(["/c", "/d"]);
+    expect(await cleanRows(file, { sheet: "3" })).toEqual(["/c", "/d"]);
+    expect((await failure(buildList(file, { sheet: "Products" }))).hint).toBe(
+      'Its sheets are "Notes", "Shop", "Blog".',
+    );
+  });
+
+  test("is refused beyond its limits", async () => {
+    const large = Buffer.concat([await workbook({ pages }), Buffer.alloc(25 * 1024 * 1024)]);
+    expect((await failure(buildList(large))).message).toBe("list is larger than 25.0 MB, the limit for a workbook.");
+    const swollen = Buffer.from(zipSync({ "xl/workbook.xml": strToU8("<workbook/>") }, { level: 0 }));
+    const sizeInDirectory = swollen.indexOf("PK\x01\x02") + 24;
+    swollen.writeUInt32LE(2 ** 30, sizeInDirectory);
+    expect(await failure(buildList(swollen))).toMatchObject({ code: "limit", hint: expect.stringContaining("CSV") });
+  });
+
+  test("is refused when it is cut, or another kind of archive", async () => {
+    const cut = (await workbook({ pages })).subarray(0, 1000);
+    expect((await failure(buildList(cut))).message).toMatch(/^Cannot read the workbook list/);
+    const other = zipSync({ "content.xml": strToU8("<a/>") });
+    expect((await failure(buildList(other))).message).toBe("list is a zip archive, but not an xlsx workbook.");
+  });
+});
