@@ -1,5 +1,6 @@
 import { type ClientOptions, withClient } from "../http/client.js";
 import { SitemapError } from "../protocol/error.js";
+import { originOf } from "../protocol/url.js";
 import { callService, type Explanation, JSON_HEADERS, type Reply, rejection, textAt, valueAt } from "./service.js";
 
 const BING_ENDPOINT = "https://ssl.bing.com/webmaster/api.svc/json";
@@ -7,6 +8,8 @@ const WHERE_KEYS_ARE = "Settings > API access in Bing Webmaster Tools";
 
 /** Bing reports throttling and its own faults as a 400 with one of these codes. */
 const TRANSIENT_CODES = [1, 2, 4, 5];
+const UNKNOWN_SITE_CODES = [11, 14];
+const ALREADY_EXISTS = 12;
 
 export function bingApiKey(): string {
   const key = process.env.BING_API_KEY?.trim();
@@ -40,20 +43,32 @@ function explanations(site: string): Record<number, Explanation> {
   };
 }
 
-const ALREADY_EXISTS = 12;
+function codeOf(reply: Reply): number {
+  return Number(valueAt(reply.json, "ErrorCode") ?? 0);
+}
 
-/** Tells Bing the sitemap's address. The key travels in the URL, which `redactUrl` keeps out of every message. */
+/** Tells Bing the sitemap's address. The key travels in the URL, and `redactUrl` keeps it out of every message. */
 export async function sendToBing(
-  feed: { siteUrl: string; feedUrl: string },
+  site: string,
+  sitemap: string,
   { key, endpoint = BING_ENDPOINT, ...options }: ClientOptions & { key: string; endpoint?: string },
 ): Promise<void> {
   const url = `${endpoint.replace(/\/$/, "")}/SubmitFeed?apikey=${encodeURIComponent(key)}`;
-  const request = { method: "POST", headers: JSON_HEADERS, body: JSON.stringify(feed) } as const;
-  const codeOf = (reply: Reply): number => Number(valueAt(reply.json, "ErrorCode") ?? 0);
-  const isTransient = (reply: Reply): boolean => TRANSIENT_CODES.includes(codeOf(reply));
-  const reply = await withClient(endpoint, options, (client) => callService(client, url, request, isTransient));
+  const reply = await withClient(endpoint, options, async (client) => {
+    function submitFeed(siteUrl: string): Promise<Reply> {
+      const request = {
+        method: "POST",
+        headers: JSON_HEADERS,
+        body: JSON.stringify({ siteUrl, feedUrl: sitemap }),
+      } as const;
+      return callService(client, url, request, (answer) => TRANSIENT_CODES.includes(codeOf(answer)));
+    }
+    const first = await submitFeed(site);
+    // A site under a base path may have been verified as its whole host.
+    const root = `${originOf(site)}/`;
+    return site !== root && UNKNOWN_SITE_CODES.includes(codeOf(first)) ? submitFeed(root) : first;
+  });
   const code = codeOf(reply);
   if ((reply.ok && code === 0) || code === ALREADY_EXISTS) return;
-  const said = textAt(reply.json, "Message");
-  throw rejection("Bing", reply, explanations(feed.siteUrl)[code], { said, secret: key });
+  throw rejection("Bing", reply, explanations(site)[code], { said: textAt(reply.json, "Message"), secret: key });
 }

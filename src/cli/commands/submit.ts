@@ -1,0 +1,109 @@
+import { isRefusal, SitemapError } from "../../protocol/error.js";
+import { countOf, formatNumber, printable } from "../../protocol/wording.js";
+import type { SitemapStatus } from "../../submit/google.js";
+import type { IndexNowResult, SubmitOptions, SubmitResult } from "../../submit/options.js";
+import type { Command, ExitCode } from "../command.js";
+import { JSON_FLAG, REQUEST_FLAGS, SITE_FLAG } from "../shared-flags.js";
+import type { Terminal } from "../terminal.js";
+
+export const command: Command<SubmitOptions & { json?: boolean }> = {
+  arguments: [{ spec: "[url...]", help: "URLs or paths to send to IndexNow in place of the changes" }],
+  flags: {
+    Engines: [
+      { spec: "--indexnow", help: "send the changed URLs to IndexNow (INDEXNOW_KEY)" },
+      {
+        spec: "--google",
+        help: "submit the sitemap to Search Console (GOOGLE_APPLICATION_CREDENTIALS or GOOGLE_ACCESS_TOKEN)",
+      },
+      { spec: "--bing", help: "submit the sitemap to Bing Webmaster Tools (BING_API_KEY)" },
+    ],
+    "The sitemap, as given to build": [
+      SITE_FLAG,
+      { spec: "--out <dir>", help: "the folder or s3:// address that it was written to" },
+      { spec: "--name <file>", help: "its entry point (default: sitemap.xml)" },
+      { spec: "--files-url <url>", help: "where its files are served, if not under the site" },
+      { spec: "--state <file|url>", help: "the state that holds the changes" },
+    ],
+    Sending: [
+      { spec: "--all", help: "send IndexNow every URL, changed or not" },
+      { spec: "--wait [seconds]", type: "number", help: "wait for a deploy in progress (default: 600)" },
+      { spec: "--property <name>", help: "the Search Console property (default: the one that matches)" },
+      { spec: "--status", help: "send nothing; show when Google last read each sitemap" },
+      { spec: "--dry-run", help: "send nothing; show what would be sent" },
+      { spec: "--force", help: "submit despite check errors, or an older sitemap on the site" },
+      JSON_FLAG,
+    ],
+    Requests: [
+      { spec: "--indexnow-endpoint <url>", help: "another IndexNow participant" },
+      { spec: "--google-endpoint <url>", help: "a stand-in for Google's API" },
+      { spec: "--bing-endpoint <url>", help: "a stand-in for Bing's API" },
+      ...REQUEST_FLAGS,
+    ],
+  },
+  examples: [
+    "submit --indexnow --site https://example.com --out dist --wait",
+    "submit --indexnow https://example.com/new-page",
+    "submit --google --bing --site https://example.com",
+    "submit --google --status --site https://example.com",
+  ],
+
+  async run(urls, options, terminal): Promise<ExitCode> {
+    const { submit } = await import("../../submit/submit.js");
+    const result = await submit({ ...options, urls, signal: terminal.signal, onProgress: terminal.progress });
+    if (options.json) await terminal.json(result);
+    else
+      await terminal.write(
+        describe(result, options)
+          .map((line) => `${printable(line)}\n`)
+          .join(""),
+      );
+    for (const note of result.notes) terminal.say(printable(note));
+    return reportFailures(result, terminal);
+  },
+};
+
+function describe({ sitemap, indexnow, google, bing }: SubmitResult, { dryRun, status }: SubmitOptions): string[] {
+  const submitted = `${dryRun ? "would submit" : "submitted"} ${sitemap}`;
+  const property = google?.property ?? "the matching property";
+  const lines = indexnow ? describeIndexNow(indexnow) : [];
+  if (google?.sitemaps) {
+    lines.push(
+      `Google: ${countOf(google.sitemaps.length, "sitemap")} in ${property}`,
+      ...google.sitemaps.flatMap(describeStatus),
+    );
+  } else if (google && !google.error) {
+    lines.push(status ? `Google: would list the sitemaps in ${property}` : `Google: ${submitted} to ${property}`);
+  }
+  if (bing && !bing.error) lines.push(`Bing: ${submitted}`);
+  return lines;
+}
+
+function describeIndexNow({ sent, batches, pending, urls, error }: IndexNowResult): string[] {
+  if (urls?.length) return [`IndexNow: would send ${countOf(urls.length, "URL")}`, ...urls.map((url) => `  ${url}`)];
+  if (sent === 0 && !pending) return error ? [] : ["IndexNow: no changes to send (--all sends every URL)"];
+  const requests = batches > 1 ? ` in ${formatNumber(batches)} batches` : "";
+  const rest = pending ? `; ${countOf(pending, "change")} still pending` : "";
+  return [`IndexNow: sent ${countOf(sent, "URL")}${requests}${rest}`];
+}
+
+function describeStatus({ url, lastDownloaded, pending, urls, errors, warnings }: SitemapStatus): string[] {
+  const read = lastDownloaded ? `last read ${lastDownloaded.replace(/T(\d\d:\d\d).*Z$/, " $1 UTC")}` : "never read";
+  const counts = [countOf(urls, "URL"), countOf(errors, "error"), countOf(warnings, "warning")];
+  return [`  ${url}`, `    ${[read, ...(pending ? ["pending"] : []), ...counts].join(", ")}`];
+}
+
+/** A cause that stopped two engines is told once. One that kept an engine from running is thrown, for exit code 2. */
+function reportFailures({ indexnow, google, bing }: SubmitResult, terminal: Terminal): ExitCode {
+  const failures = [indexnow, google, bing].flatMap((engine) => engine?.error ?? []);
+  const distinct = new Map(
+    failures.map((error) => [error.message, new SitemapError(error.code, error.message, error)]),
+  );
+  const fatal = [...distinct.values()].findLast((error) => !isRefusal(error));
+  for (const error of distinct.values()) {
+    if (error === fatal) continue;
+    terminal.findings(error.findings);
+    terminal.alert("error", error.message, error.hint);
+  }
+  if (fatal) throw fatal;
+  return failures.length > 0 ? 1 : 0;
+}
