@@ -46,6 +46,7 @@ export class Comparison {
 export function parseMaxShrink(given: number | string = "50%"): number {
   const [, digits, percent] = /^(\d+(?:\.\d+)?|\.\d+) ?(%?)$/.exec(String(given).trim()) ?? [];
   const share = percent || Number(digits) > 1 ? Number(digits) / 100 : Number(digits);
-  if (share <= 1) return share;
-  throw invalidOption("--max-shrink", given, "a share from 0% to 100%");
+  // A bare 1 could be 1% or all.
+  if (share < 1 || (share === 1 && digits !== "1")) return share;
+  throw invalidOption("--max-shrink", given, "a percentage from 0% to 100%");
 }

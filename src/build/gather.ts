@@ -3,6 +3,7 @@ import type { GroupedEntry } from "../protocol/entry.js";
 import { describeCause, SitemapError } from "../protocol/error.js";
 import { describePlace, type Place } from "../protocol/finding.js";
 import type { RobotsPolicy } from "../protocol/robots.js";
+import { countOf } from "../protocol/wording.js";
 import type { BuildLog } from "./build-log.js";
 import { datePages } from "./date-pages.js";
 import { type EntrySink, Intake } from "./intake.js";
@@ -143,6 +144,7 @@ export class Gatherer {
     const { records } = this.visitor.pages;
     const listed = records.filter((record) => record.visit.verdict.loc !== undefined);
     const dates = await datePages(listed, past, this.#options, log);
+    this.#explainUndated(listed.filter((record) => !dates.get(record) && !record.listed?.lastmod));
     for (const [index, record] of records.entries()) {
       const { url, file, verdict } = record.visit;
       Object.assign(this.#intake.place, { file, line: undefined, url });
@@ -151,6 +153,15 @@ export class Gatherer {
         this.#intake.leaveOut(url, verdict.reason, verdict.detail);
       if (index % PAGES_PER_BATCH === PAGES_PER_BATCH - 1) await this.#endBatch(PAGES_PER_BATCH);
     }
+  }
+
+  #explainUndated({ length }: PageRecord[]): void {
+    const { log, remembers } = this.#context;
+    if (length === 0 || (this.#options.lastmod ?? "auto") !== "auto") return;
+    const remedy = remembers
+      ? "Each gets one when its content next changes, so keep the state between builds."
+      : "With a state, each would get one when its content next changes.";
+    log.note(`No true date is known for ${countOf(length, "page")}. ${remedy}`);
   }
 
   #listPage(record: PageRecord, loc: string, lastmod: string | undefined): Promise<void> | undefined {

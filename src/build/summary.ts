@@ -29,6 +29,7 @@ export function summary(result: BuildResult, dryRun = false, paint: Paint = plai
     ["Left out", leftOutLines(result)],
     ["Dates", [datesLine(result)]],
     ["Changes", result.content === undefined || result.state ? [changesLine(result)] : []],
+    ["State", result.state !== undefined && result.firstBuild ? [printable(result.state)] : []],
   ];
   return [
     `${paint("green", headline)} ${result.content === undefined ? `in ${result.sitemap}` : `of ${result.site}`}`,

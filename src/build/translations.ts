@@ -8,7 +8,13 @@ import { alternatesXml } from "../write/entry-xml.js";
 import type { BuildLog } from "./build-log.js";
 import { Claims } from "./claims.js";
 import { type Cluster, completeClusters } from "./clusters.js";
-import { LanguageFolders, type LanguageOptions, type LanguagePlace, languageCode } from "./language-folders.js";
+import {
+  LanguageFolders,
+  type LanguageOptions,
+  type LanguagePlace,
+  languageCode,
+  UNPREFIXED,
+} from "./language-folders.js";
 
 /** Gathers what entries say about languages, and at the end gives each entry its complete hreflang links. */
 export class Translations {
@@ -45,6 +51,7 @@ export class Translations {
       });
       return;
     }
+    if (place && lang !== undefined && declared.length === 0) this.#compareWithFolder(loc, lang, place.code);
     let node: number;
     if (group !== undefined) node = claims.page(loc, lang ?? place?.code, { key: `group ${group}`, loose: false });
     else if (place) node = claims.page(loc, place.code, { key: `path ${place.pageKey}`, loose: declared.length > 1 });
@@ -54,6 +61,16 @@ export class Translations {
     for (const { code, base } of this.folders?.elsewhere ?? []) {
       if (!declared.some((link) => link.hreflang === code)) claims.add(node, code, base + place.rest);
     }
+  }
+
+  #compareWithFolder(url: string, lang: string, folderCode: string): void {
+    if (folderCode === UNPREFIXED || lang.slice(0, 2) === folderCode.slice(0, 2)) return;
+    this.#log.warn({
+      rule: "hreflang-conflict",
+      url,
+      message: `It says that it is in "${lang}", and its folder is for "${folderCode}".`,
+      hint: "Correct its lang. If it is an untranslated copy, give it a canonical to the original, or --exclude it.",
+    });
   }
 
   /** Says that links to this URL must be dropped, unless it is listed after all. */

@@ -22,7 +22,7 @@ export function styledPath(path: string, style: Exclude<UrlStyle, "auto">): stri
   if (style === "clean") return barePath(path);
   const folder = path.replace(INDEX_FILE, "$1");
   if (folder === "" || folder.endsWith("/")) return folder;
-  if (style === "file") return OTHER_EXTENSION.test(folder) ? folder : `${folder}.html`;
+  if (style === "file") return OTHER_EXTENSION.test(folder) ? folder : `${folder}.html`.replace(INDEX_FILE, "$1");
   if (PAGE_EXTENSION.test(folder)) return `${folder.replace(PAGE_EXTENSION, "")}/`;
   return OTHER_EXTENSION.test(folder) ? folder : `${folder}/`;
 }
