@@ -20,9 +20,9 @@ export class Claims {
   count = 0;
   readonly from = new Column(Uint32Array);
   readonly to = new Column(Uint32Array);
-  readonly code = new Column(Uint16Array);
+  readonly code = new Column(Uint32Array);
   /** By node, each plus one so that 0 means none. */
-  readonly ownCode = new Column(Uint16Array);
+  readonly ownCode = new Column(Uint32Array);
   readonly tie = new Column(Uint32Array);
   readonly loose = new Column(Uint8Array);
   readonly #nodes = new UrlTable();

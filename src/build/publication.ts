@@ -55,12 +55,14 @@ function sizeOf(content: Content): number {
   return size;
 }
 
+/** On sitemaps, more than twice as fast as the default level for files about a tenth larger. */
+const GZIP_LEVEL = 2;
 const GZIP_OS_BYTE = 9;
 const UNIX = 3;
 
 /** Runs on the thread pool. The header holds no time and no system, so the same content gives the same bytes. */
 async function gzipped(content: Content): Promise<Content> {
-  const gzip = createGzip({ chunkSize: 256 * 1024 });
+  const gzip = createGzip({ level: GZIP_LEVEL, chunkSize: 256 * 1024 });
   const chunks: Buffer[] = [];
   gzip.on("data", (chunk: Buffer) => chunks.push(chunk));
   for (const chunk of content()) await new Promise((written) => gzip.write(chunk, written));

@@ -1,4 +1,5 @@
-type NumberArray = Uint8Array | Uint16Array | Uint32Array | Int32Array | Float64Array;
+// With more kinds than these, V8 gives up on optimising `get` and `set`.
+type NumberArray = Uint8Array | Int32Array | Uint32Array | Float64Array;
 
 const PAGE_BITS = 14;
 const PAGE_SIZE = 1 << PAGE_BITS;

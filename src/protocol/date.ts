@@ -15,6 +15,17 @@ function twoDigits(text: string, at: number): number {
  * `Date` cannot be the judge: it turns 30 February into 2 March.
  */
 export function dateTime(text: string): number {
+  if (text !== last.text) {
+    last.text = text;
+    last.time = parse(text);
+  }
+  return last.time;
+}
+
+/** An entry's date is asked for by several stages in a row. */
+const last = { text: "", time: Number.NaN };
+
+function parse(text: string): number {
   if (!STRICT.test(text)) return Number.NaN;
   const year = twoDigits(text, 0) * 100 + twoDigits(text, 2);
   const month = twoDigits(text, 5);

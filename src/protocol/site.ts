@@ -2,7 +2,7 @@ import { SitemapError } from "./error.js";
 import type { Problem } from "./finding.js";
 import { MAX_LOC_LENGTH, MIN_LOC_LENGTH } from "./limits.js";
 import { type ParameterOptions, parameterFilter } from "./parameters.js";
-import { hasCleanPath, originOf, redactUrl, spellUrl, type UrlCharset, urlKey, withoutFragment } from "./url.js";
+import { isSpelt, plainUrlsUnder, originOf, redactUrl, spellUrl, type UrlCharset, urlKey, withoutFragment } from "./url.js";
 import { barePath, styledPath, type UrlStyle } from "./url-style.js";
 import { formatNumber, quote } from "./wording.js";
 
@@ -36,6 +36,8 @@ export class Site {
   readonly basePath: string;
   /** Plain data: `new Site(site.base, site.options)` rebuilds the site in another thread or process. */
   readonly options: SpellingOptions;
+  readonly #plainUrls: RegExp;
+  readonly #keepsPaths: boolean;
   readonly #filterParameters: (url: string) => string;
 
   constructor(address: string, { urlStyle, urlCharset, dropParam, keepParam }: SpellingOptions = {}) {
@@ -43,6 +45,8 @@ export class Site {
     this.base = spellFolderUrl(address, "--site", urlCharset);
     this.origin = originOf(this.base);
     this.basePath = this.base.slice(this.origin.length);
+    this.#plainUrls = plainUrlsUnder(this.base);
+    this.#keepsPaths = (urlStyle ?? "auto") === "auto";
     this.#filterParameters = parameterFilter(this.options);
   }
 
@@ -59,6 +63,7 @@ export class Site {
 
   /** Spells a URL or path from a list, on any host, keeping its query and fragment. */
   resolve(text: string): string | undefined {
+    if (isSpelt(text)) return text;
     const trimmed = text.trim();
     if (trimmed === "" || GLUED_URLS.test(trimmed)) return undefined;
     const charset = this.options.urlCharset;
@@ -76,6 +81,7 @@ export class Site {
 
   /** A spelt URL as a page's address: no fragment, no session or tracking parameter. Other sites' URLs keep their query. */
   clean(url: string): string {
+    if (this.#isPlain(url)) return url;
     const bare = withoutFragment(url);
     if (!this.contains(bare)) {
       const rest = bare.slice(this.base.length - 1);
@@ -104,8 +110,17 @@ export class Site {
 
   /** The address to list for a URL or path from a list, or the reason why it cannot be listed. */
   locate(text: string): string | Problem {
-    const direct = this.basePath === "/" && text.startsWith("/") && !text.startsWith("//") ? this.origin + text : text;
-    const spelt = this.contains(direct) && hasCleanPath(direct, this.origin.length) ? direct : this.resolve(text);
+    const direct = this.basePath === "/" && text[0] === "/" && text[1] !== "/" ? this.origin + text : text;
+    return this.#keepsPaths && this.#isPlain(direct) ? direct : this.locateByParsing(text);
+  }
+
+  #isPlain(url: string): boolean {
+    return url.length <= MAX_LOC_LENGTH && url.length >= MIN_LOC_LENGTH && this.#plainUrls.test(url);
+  }
+
+  /** The general path of `locate`. */
+  locateByParsing(text: string): string | Problem {
+    const spelt = this.resolve(text);
     if (spelt === undefined) {
       return {
         rule: "loc-invalid",

@@ -1,15 +1,20 @@
 import { Column } from "./column.js";
 import { hash64, hashHalves } from "./hash.js";
 
+const MAX_LOAD = 0.7;
+
 /**
- * Numbers distinct texts 0, 1, 2, ... by their 64-bit hash, in about 16 bytes each and without keeping them.
+ * Numbers distinct texts 0, 1, 2, ... by their 64-bit hash, in about 20 bytes each and without keeping them.
  * Among 20,000,000 URLs, the chance that any two are confused is about 1 in 100,000.
  */
 export class UrlTable {
   size = 0;
-  /** Open addressing. A slot holds an id plus one, or 0 when free. */
-  #slots = new Uint32Array(1024);
-  readonly #halves = new Column(Int32Array);
+  /**
+   * Open addressing. A slot is two numbers: an id plus one (0 when free), and the low half of its hash.
+   * Keeping that half in the slot makes a miss cost one trip to memory rather than several.
+   */
+  #slots = new Int32Array(2048);
+  readonly #highHalves = new Column(Uint32Array);
   readonly #start: number;
 
   /** `sharedPrefix` is the length of a start that all texts have, and that need not be hashed. */
@@ -28,31 +33,35 @@ export class UrlTable {
     const known = this.#slots[slot] ?? 0;
     if (known !== 0) return known - 1;
     const id = this.size++;
-    this.#halves.set(id * 2, hashHalves[0] ?? 0);
-    this.#halves.set(id * 2 + 1, hashHalves[1] ?? 0);
     this.#slots[slot] = id + 1;
-    if (this.size * 2 > this.#slots.length) this.#grow();
+    this.#slots[slot + 1] = hashHalves[0] ?? 0;
+    this.#highHalves.set(id, (hashHalves[1] ?? 0) >>> 0);
+    if (this.size * 2 > this.#slots.length * MAX_LOAD) this.#grow();
     return id;
   }
 
   #slotOf(text: string): number {
     hash64(text, this.#start);
+    const slots = this.#slots;
     const low = hashHalves[0] ?? 0;
-    const high = hashHalves[1] ?? 0;
-    const mask = this.#slots.length - 1;
-    for (let slot = low & mask; ; slot = (slot + 1) & mask) {
-      const id = (this.#slots[slot] ?? 0) - 1;
-      if (id < 0 || (this.#halves.get(id * 2) === low && this.#halves.get(id * 2 + 1) === high)) return slot;
+    const mask = slots.length - 1;
+    for (let slot = (low << 1) & mask; ; slot = (slot + 2) & mask) {
+      const id = (slots[slot] ?? 0) - 1;
+      if (id < 0 || (slots[slot + 1] === low && (this.#highHalves.get(id) | 0) === hashHalves[1])) return slot;
     }
   }
 
   #grow(): void {
-    const slots = new Uint32Array(this.#slots.length * (this.size < 1 << 20 ? 4 : 2));
+    const old = this.#slots;
+    const slots = new Int32Array(old.length * 2);
     const mask = slots.length - 1;
-    for (let id = 0; id < this.size; id++) {
-      let slot = this.#halves.get(id * 2) & mask;
-      while (slots[slot] !== 0) slot = (slot + 1) & mask;
-      slots[slot] = id + 1;
+    for (let from = 0; from < old.length; from += 2) {
+      if (old[from] === 0) continue;
+      const low = old[from + 1] ?? 0;
+      let slot = (low << 1) & mask;
+      while (slots[slot] !== 0) slot = (slot + 2) & mask;
+      slots[slot] = old[from] ?? 0;
+      slots[slot + 1] = low;
     }
     this.#slots = slots;
   }

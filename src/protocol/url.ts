@@ -26,12 +26,23 @@ export function hasCleanPath(text: string, start: number): boolean {
   return text.length <= MAX_FAST_LENGTH && CLEAN_PATH.test(text);
 }
 
+/** Matches the URLs at or below a spelt folder that need no respelling, and have no parameter of any kind. */
+export function plainUrlsUnder(folder: string): RegExp {
+  const segments = `(?:${SEGMENT.replaceAll(";", "")})+`;
+  return new RegExp(`^${folder.slice(0, -1).replace(/[^\w/%:-]/g, "\\$&")}${segments}$`);
+}
+
 /**
  * The one spelling of an http(s) URL: RFC 3986 escapes, Punycode, no credentials, existing escapes untouched.
  * A relative reference needs `base`. Gives undefined for anything else. Spelling twice changes nothing.
  */
 export function spellUrl(text: string, base?: string, charset?: UrlCharset): string | undefined {
-  return text.length <= MAX_FAST_LENGTH && CLEAN_URL.test(text) ? text : spellByParsing(text, base, charset);
+  return isSpelt(text) ? text : spellByParsing(text, base, charset);
+}
+
+/** True only for URLs that are their own spelling, and for nearly all of them. */
+export function isSpelt(text: string): boolean {
+  return text.length <= MAX_FAST_LENGTH && CLEAN_URL.test(text);
 }
 
 /** The general path of `spellUrl`. */

@@ -138,13 +138,14 @@ describe("for any URL", () => {
     fc.assert(fc.property(url, agrees), runs);
   });
 
-  test("spelling twice changes nothing, in every style", () => {
+  test("a page's fast path agrees with its general one, and spelling twice changes nothing, in every style", () => {
     const sites = ["auto", "file", "clean", "slash"].flatMap((urlStyle) =>
       [SITE, `${SITE}/c`].map((address) => new Site(address, { urlStyle })),
     );
     const isStable = (site, text) => {
       const once = site.locate(text);
-      return typeof once !== "string" || (site.locate(once) === once && spellByParsing(once) === once);
+      if (typeof once !== "string") return true;
+      return [site.locateByParsing(text), site.locate(once), spellByParsing(once)].every((again) => again === once);
     };
     fc.assert(fc.property(fc.constantFrom(...sites), fc.oneof(path, url), isStable), runs);
   });
