@@ -1,7 +1,16 @@
+export { audit } from "./audit/audit.js";
+export type { AuditOptions } from "./audit/options.js";
+export type { AuditResult } from "./audit/result.js";
 export { build } from "./build/build.js";
 export { type ToXmlOptions, toXml } from "./build/in-memory.js";
 export type { BuildOptions, BuildResult } from "./build/options.js";
+export { type CheckOptions, check } from "./check/check.js";
+export { type DiffOptions, type DiffResult, diff } from "./check/diff.js";
+export type { CheckResult } from "./check/result.js";
 export type { Alternate, Entry, EntryInput, EntrySource, Image, News, Video } from "./protocol/entry.js";
 export { type ErrorCode, SitemapError } from "./protocol/error.js";
 export type { Finding } from "./protocol/finding.js";
 export type { Progress } from "./protocol/progress.js";
+export { type ReadOptions, read } from "./read/read.js";
+export type { SubmitOptions, SubmitResult } from "./submit/options.js";
+export { submit } from "./submit/submit.js";

@@ -102,7 +102,7 @@ export class Intake {
   /** False if the URL is already listed. */
   list(entry: GroupedEntry): boolean {
     if (this.#entries.add(entry)) return true;
-    this.#log.skip("duplicate", "it is already listed", { ...this.place, url: entry.loc });
+    this.#log.skip("duplicate", `${entry.loc} is already listed`, { url: entry.loc, ...this.place });
     return false;
   }
 }

@@ -27,12 +27,18 @@ export function optionsFromConfig(config: Options, file: string, name: string, c
   const top = checked(shared, { file, path: "", flags: SHARED_FLAGS, otherKeys: SECTIONS });
   const section = SECTIONS.includes(name) ? (config[name] ?? {}) : {};
   const own = checked(section, { file, path: `${name}.`, flags, otherKeys: command.configKeys ?? [] });
-  // `submit` finds the last build's files through the settings that made them.
-  const merged: Options = { ...top, ...own, ...(name === "submit" && { build: config.build }) };
+  const merged: Options = { ...top, ...(name === "submit" && lastBuildSettings(config.build)), ...own };
   for (const key of ["crawl", "rules"]) {
     if (isRecord(top[key]) && isRecord(own[key])) merged[key] = { ...top[key], ...own[key] };
   }
   return merged;
+}
+
+/** `submit` finds the last build's files through the settings that made them. */
+function lastBuildSettings(build: unknown): Options {
+  if (!isRecord(build)) return {};
+  const shared = Object.entries(build).filter(([key]) => ["site", "out", "state"].includes(key));
+  return { build, ...Object.fromEntries(shared) };
 }
 
 interface Scope {

@@ -2,7 +2,16 @@ import { SitemapError } from "./error.js";
 import type { Problem } from "./finding.js";
 import { MAX_LOC_LENGTH, MIN_LOC_LENGTH } from "./limits.js";
 import { type ParameterOptions, parameterFilter } from "./parameters.js";
-import { isSpelt, plainUrlsUnder, originOf, redactUrl, spellUrl, type UrlCharset, urlKey, withoutFragment } from "./url.js";
+import {
+  isSpelt,
+  originOf,
+  plainUrlsUnder,
+  redactUrl,
+  spellUrl,
+  type UrlCharset,
+  urlKey,
+  withoutFragment,
+} from "./url.js";
 import { barePath, styledPath, type UrlStyle } from "./url-style.js";
 import { formatNumber, quote } from "./wording.js";
 
