@@ -8,6 +8,8 @@ export interface RuleContext {
   readonly window: TextWindow;
   /** In epoch milliseconds. */
   readonly now: number;
+  /** Whether edits are wanted. Those that are costly to make are left out otherwise. */
+  readonly repairs: boolean;
   report(rule: RuleId, row: Row, at: number, detail: Detail): void;
 }
 

@@ -24,6 +24,7 @@ export interface Shared {
 export class FileCheck implements RuleContext {
   window = new TextWindow();
   readonly now: number;
+  readonly repairs = false;
   readonly file: SitemapFile;
   /** False once entries may be missing. */
   isWhole = true;
@@ -74,7 +75,7 @@ export class FileCheck implements RuleContext {
       const { url, key, translations } = found;
       if (url === undefined || key === undefined) continue;
       this.#scope.check(row, url, found.origin);
-      const id = this.#listed.add(key, row, this);
+      const id = this.#listed.add(key, found.origin, row, this);
       if (translations && this.#log.isOn("hreflang-return")) {
         this.#listed.claim(id, key, translations, this.window.lineOf(row.at), this.window.columnOf(row.at));
       }

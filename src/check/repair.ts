@@ -20,6 +20,7 @@ const SLICE_LENGTH = 256 * 1024;
 class Survey implements RuleContext {
   window = new TextWindow();
   readonly now = now();
+  readonly repairs = true;
   /** The key of each URL. */
   readonly urls = new Set<string>();
   /** A fault that hides part of the file. */

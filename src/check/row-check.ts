@@ -1,3 +1,4 @@
+import { MAX_LOC_LENGTH, MIN_LOC_LENGTH } from "../protocol/limits.js";
 import { hasCleanPath, originOf, urlKey } from "../protocol/url.js";
 import type { Row } from "../read/row.js";
 import type { Format } from "../read/sniff.js";
@@ -25,6 +26,9 @@ export class RowCheck {
   translations: string[] | undefined;
   readonly #context: RuleContext;
   readonly #format: Format;
+  #firstOrigin = "";
+  /** Matches the commonest URLs on the first origin: those with nothing in them that any rule could object to. */
+  #plain: RegExp | undefined;
 
   constructor(context: RuleContext, format: Format) {
     this.#context = context;
@@ -34,15 +38,13 @@ export class RowCheck {
   run(row: Row): void {
     const context = this.#context;
     const { loc, lastmod, changefreq, priority, links, images, source } = row;
-    // Nearly every URL is on the origin of the one before, and needs only its path looked at.
-    if (this.origin !== "" && loc.lastIndexOf(this.origin, 0) === 0 && hasCleanPath(loc, this.origin.length)) {
+    if (this.#plain?.test(loc) && loc.length <= MAX_LOC_LENGTH) {
       this.url = loc;
-      checkSpeltLocation(row, loc, context);
+      this.key = loc;
+      this.origin = this.#firstOrigin;
     } else {
-      this.url = checkLocation(row, context, this.#format === "text");
-      if (this.url !== undefined) this.origin = originOf(this.url);
+      this.#locate(row);
     }
-    this.key = this.url && urlKey(this.url);
     this.lastmod = lastmod === undefined ? Number.NaN : checkLastmod(row, lastmod, context);
     this.priority = priority === undefined ? Number.NaN : checkPriority(row, priority, context);
     if (changefreq !== undefined) checkChangefreq(row, changefreq, context);
@@ -55,5 +57,20 @@ export class RowCheck {
       checkStructure(row, source.record, context);
       checkMedia(row, source.record, context);
     }
+  }
+
+  #locate(row: Row): void {
+    const { loc } = row;
+    if (this.origin !== "" && loc.lastIndexOf(this.origin, 0) === 0 && hasCleanPath(loc, this.origin.length)) {
+      this.url = loc;
+      checkSpeltLocation(row, loc, this.#context);
+    } else {
+      this.url = checkLocation(row, this.#context, this.#format === "text");
+      if (this.url !== undefined) this.origin = originOf(this.url);
+    }
+    this.key = this.url && urlKey(this.url);
+    if (this.#plain || this.origin.length < MIN_LOC_LENGTH) return;
+    this.#firstOrigin = this.origin;
+    this.#plain = new RegExp(`^${this.origin.replace(/\W/g, "\\$&")}/[\\w/~-]*(?:\\.\\w[\\w/~-]*){0,20}$`);
   }
 }

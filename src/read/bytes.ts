@@ -28,6 +28,8 @@ export interface OpenOptions {
 /** Gzip data that is cut or corrupt. It is thrown after all that could be inflated. */
 export class GzipError extends SitemapError {}
 
+/** Large reads spare trips to the thread pool, and small chunks make strings that are cheap to collect. */
+const READ_SIZE = 1024 * 1024;
 const CHUNK_SIZE = 64 * 1024;
 /** Deflate packs at most about 1,000 to 1, so this bounds what one step can hold in memory. */
 const GZIP_STEP = 16 * 1024;
@@ -37,7 +39,10 @@ const MAX_GZIP_LAYERS = 2;
 /** The bytes of a local file as they are stored, or of stdin for `-`. */
 export async function* fileChunks(path: string): AsyncGenerator<Uint8Array> {
   try {
-    yield* path === "-" ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_SIZE });
+    const blocks: Chunks = path === "-" ? process.stdin : createReadStream(path, { highWaterMark: READ_SIZE });
+    for await (const block of blocks) {
+      for (let at = 0; at < block.length; at += CHUNK_SIZE) yield block.subarray(at, at + CHUNK_SIZE);
+    }
   } catch (cause) {
     throw new SitemapError("unreadable", `Cannot read ${nameOfPath(path)}: ${describeCause(cause)}.`, { cause });
   }

@@ -164,6 +164,8 @@ class EncodingWatch {
   judge(batch: Batch, last: boolean): Batch {
     const { foreignAt, encoding } = this.#decoder;
     const { window, file } = batch;
+    // The label has said it already.
+    this.#reported ||= batch.faults.some(({ rule }) => rule === "encoding");
     if (this.#reported || foreignAt === undefined || file.format === "unknown") return batch;
     if (foreignAt >= window.base + window.limit && !(last && foreignAt <= window.end)) return batch;
     this.#reported = true;

@@ -12,7 +12,11 @@ const stemOf = (name: string): string => name.replace(/(?:\.(?:xml|txt))?(?:\.gz
 /** The rules that span files: every URL that is listed, and every translation that is claimed, in a few bytes each. */
 export class ListedUrls {
   readonly #files: string[] = [];
+  /** URLs on the first origin are entered by their path alone, which halves the cost of hashing them. */
   readonly #urls = new UrlTable();
+  #home: string | undefined;
+  #origin = "";
+  #isHome = false;
   /** By URL: twice the number of the file that lists it (from 1), plus one if that entry is for news or a video. */
   readonly #listing = new Column(Uint32Array);
   readonly #line = new Column(Uint32Array);
@@ -30,8 +34,13 @@ export class ListedUrls {
   }
 
   /** Gives the URL's id. */
-  add(key: string, row: Row, context: RuleContext): number {
-    const id = this.#urls.add(key);
+  add(key: string, origin: string, row: Row, context: RuleContext): number {
+    if (origin !== this.#origin) {
+      this.#origin = origin;
+      this.#home ??= `${origin}/`;
+      this.#isHome = this.#home === `${origin}/`;
+    }
+    const id = this.#urls.add(this.#isHome ? key.slice(origin.length) : key);
     const listing = this.#files.length * 2 + (row.news || row.videos ? 1 : 0);
     const earlier = this.#listing.get(id);
     if (earlier !== 0 && this.#reportDuplicate(id, earlier, listing, row, context)) return id;
@@ -54,18 +63,21 @@ export class ListedUrls {
 
   claim(id: number, key: string, targets: string[], line: number, column: number): void {
     const start = this.#targetCount;
+    const home = this.#home ?? "/";
     for (const target of targets) {
       if (target === key) continue;
-      const targetId = this.#urls.add(target);
+      const targetId = this.#urls.add(target.lastIndexOf(home, 0) === 0 ? target.slice(home.length - 1) : target);
       if (!this.#texts.has(targetId)) this.#texts.set(targetId, target);
       this.#targets.set(this.#targetCount++, targetId);
     }
     if (this.#targetCount === start) return;
     if (!this.#texts.has(id)) this.#texts.set(id, key);
     const at = this.#claimantCount++ * 5;
-    for (const [offset, value] of [id, this.#files.length, line, column, this.#targetCount].entries()) {
-      this.#claimants.set(at + offset, value);
-    }
+    this.#claimants.set(at, id);
+    this.#claimants.set(at + 1, this.#files.length);
+    this.#claimants.set(at + 2, line);
+    this.#claimants.set(at + 3, column);
+    this.#claimants.set(at + 4, this.#targetCount);
   }
 
   /** A target that is not listed at all may be in another sitemap, and is given the benefit of the doubt. */

@@ -11,8 +11,8 @@ export type RobotsLookup = (origin: string) => Promise<RobotsFile | undefined>;
 
 /** What an origin's robots.txt says to one file. */
 interface Standing {
-  /** It names the file, or an index above it, which lets the file list any of its URLs. */
-  vouches: boolean;
+  /** The file may list any of its URLs: it lies at the root, or robots.txt names it or an index above it. */
+  coversAll: boolean;
   robots?: { name: string; policy: RobotsPolicy };
 }
 
@@ -71,20 +71,20 @@ export class Scope {
   async #standingOf(origin: string): Promise<Standing> {
     // Without an address, the robots.txt beside a file is taken for that of its first URL.
     const found = this.#folder !== undefined || origin === this.#firstOrigin ? await this.#lookUp(origin) : undefined;
-    if (!found) return { vouches: false };
+    let coversAll = this.#folder === `${origin}/`;
+    if (!found) return { coversAll };
     const named = new Set(found.robots.sitemaps.map(({ url }) => spellUrl(url, `${origin}/`)));
-    let vouches = false;
     for (let file: SitemapFile | undefined = this.#file; file; file = file.parent) {
-      vouches ||= [file.address, file.listedAs].some(
+      coversAll ||= [file.address, file.listedAs].some(
         (url) => url !== undefined && named.has(spellUrl(url, `${origin}/`)),
       );
     }
-    return { vouches, robots: { name: found.name, policy: found.robots.policyFor(SEARCH_AGENT) } };
+    return { coversAll, robots: { name: found.name, policy: found.robots.policyFor(SEARCH_AGENT) } };
   }
 
   #judge(row: Row, url: string, origin: string, standing: Standing): void {
     const folder = this.#folder;
-    if (folder !== undefined && !standing.vouches && url.lastIndexOf(folder, 0) !== 0 && `${url}/` !== folder) {
+    if (folder !== undefined && !standing.coversAll && url.lastIndexOf(folder, 0) !== 0) {
       this.#reportOutside(row, url, origin, folder);
     }
     const block = standing.robots && blockOf(url, origin, standing);

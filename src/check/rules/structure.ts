@@ -55,28 +55,14 @@ export function checkStructure(row: Row, record: XmlElement, context: RuleContex
 
 function checkElement(row: Row, element: XmlElement, context: RuleContext): void {
   const { name, local, at, children } = element;
-  if (!name.endsWith(local)) {
-    // Search engines match names exactly, so they see no URL here.
-    context.report(
-      element.at <= row.at && element.vocabulary === "core" && /^(?:url|sitemap|loc)$/.test(local)
-        ? "loc-missing"
-        : "unknown-element",
-      row,
-      at,
-      {
-        message: `<${name}> is not recognised: names are in lower case.`,
-        hint: `Write <${element.prefix}${local}>.`,
-        edit: element.renaming(element.prefix + local),
-      },
-    );
-  }
-  const key = keyOf(element);
-  const allowed = SHAPES.get(key);
-  if (allowed && children.length > 0 && element.value !== "" && element.value !== row.loc) {
+  if (name !== local && !name.endsWith(local)) reportMiscased(row, element, context);
+  if (element.is("player_loc", "video")) checkPlayerAttributes(row, element, context);
+  if (children.length === 0) return;
+  const allowed = SHAPES.get(keyOf(element));
+  if (allowed && element.value !== "" && element.value !== row.loc) {
     const message = `The text ${quote(element.value, 60)} stands directly in <${name}>.`;
     context.report("unknown-element", row, at, { message, hint: "Only elements belong there. Remove it." });
   }
-  if (key === "video:player_loc") checkPlayerAttributes(row, element, context);
   const seen = new Map<string, XmlElement>();
   for (const child of children) {
     if (child.vocabulary === "foreign" && allowed) continue;
@@ -93,6 +79,17 @@ function checkElement(row: Row, element: XmlElement, context: RuleContext): void
     else checkElement(row, child, context);
     if (!first) seen.set(childKey, child);
   }
+}
+
+function reportMiscased(row: Row, element: XmlElement, context: RuleContext): void {
+  const { name, local, prefix, vocabulary, at } = element;
+  // Search engines match names exactly, so without one of these they see no URL.
+  const hidesUrl = vocabulary === "core" && /^(?:url|sitemap|loc)$/.test(local);
+  context.report(hidesUrl ? "loc-missing" : "unknown-element", row, at, {
+    message: `<${name}> is not recognised: names are in lower case.`,
+    hint: `Write <${prefix}${local}>.`,
+    edit: element.renaming(prefix + local),
+  });
 }
 
 function checkPlayerAttributes(row: Row, { attributes }: XmlElement, context: RuleContext): void {
@@ -140,7 +137,7 @@ function checkOrder(row: Row, record: XmlElement, context: RuleContext): void {
   context.report("element-order", row, misplaced.at, {
     message: `<${misplaced.name}> must come before <${children[late - 1]?.name}>.`,
     hint: "The schema's order is loc, lastmod, changefreq, priority, then extensions. Google takes any order.",
-    edit: reordering(children, context),
+    edit: context.repairs ? reordering(children, context) : undefined,
   });
 }
 

@@ -1,3 +1,4 @@
+import { Column } from "../../protocol/column.js";
 import { formatTime } from "../../protocol/date.js";
 import { MAX_BYTES, MAX_BYTES_LEGACY, MAX_NEWS, MAX_URLS } from "../../protocol/limits.js";
 import { countOf, formatNumber } from "../../protocol/wording.js";
@@ -94,25 +95,28 @@ export class Totals {
   }
 }
 
-/** Counts entries by the month of their lastmod. */
+/** Counts entries by the month of their lastmod, as written. */
 export class Months {
   /** By `YYYYMM` as a number, with 0 for no valid date. */
-  readonly #counts = new Map<number, { count: number }>();
+  readonly #counts = new Column(Uint32Array);
+  readonly #months: number[] = [];
 
   add(validLastmod: string | undefined): void {
-    let month = 0;
-    for (let at = 0; validLastmod !== undefined && at < 7; at++) {
-      if (at !== 4) month = month * 10 + validLastmod.charCodeAt(at) - 48;
-    }
-    const tally = this.#counts.get(month);
-    if (tally) tally.count++;
-    else this.#counts.set(month, { count: 1 });
+    const month = validLastmod === undefined ? 0 : monthOf(validLastmod);
+    const count = this.#counts.get(month);
+    if (count === 0) this.#months.push(month);
+    this.#counts.set(month, count + 1);
   }
 
   toRecord(): Record<string, number> {
     const nameOf = (month: number): string => (month === 0 ? "none" : String(month).replace(/\d\d$/, "-$&"));
     return Object.fromEntries(
-      [...this.#counts].sort(([a], [b]) => a - b).map(([month, { count }]) => [nameOf(month), count]),
+      this.#months.toSorted((a, b) => a - b).map((month) => [nameOf(month), this.#counts.get(month)]),
     );
   }
+}
+
+function monthOf(date: string): number {
+  const pair = (at: number): number => (date.charCodeAt(at) - 48) * 10 + date.charCodeAt(at + 1) - 48;
+  return pair(0) * 10_000 + pair(2) * 100 + pair(5);
 }

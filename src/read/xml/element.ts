@@ -4,6 +4,15 @@ import type { Spot, TextWindow } from "../window.js";
 import type { Scope, Vocabulary } from "./namespaces.js";
 import type { Attribute, Tag } from "./tag.js";
 
+const localNames = new Map<string, string>();
+
+function learn(name: string): string {
+  // As a property key it is interned, so that comparing it with a literal compares two pointers.
+  const [local = ""] = Object.keys({ [name.slice(name.indexOf(":") + 1).toLowerCase()]: 0 });
+  if (localNames.size < 1000) localNames.set(name, local);
+  return local;
+}
+
 /** An element. Only those inside an entry keep their text and children. */
 export class XmlElement {
   /** As written, with its prefix. */
@@ -25,7 +34,7 @@ export class XmlElement {
 
   constructor({ name, attributes, at, end }: Tag, vocabulary: Vocabulary, scope: Scope) {
     this.name = name;
-    this.local = name.slice(name.indexOf(":") + 1).toLowerCase();
+    this.local = localNames.get(name) ?? learn(name);
     this.vocabulary = vocabulary;
     this.attributes = attributes;
     this.scope = scope;

@@ -1,0 +1,56 @@
+import { printable } from "../../protocol/wording.js";
+import type { ReadOptions } from "../../read/read.js";
+import { foundEntry, type Row } from "../../read/row.js";
+import { csvCell } from "../../report/findings-csv.js";
+import type { Command, ExitCode } from "../command.js";
+import { REQUEST_FLAGS, SITE_FLAG } from "../shared-flags.js";
+
+const CSV_COLUMNS = ["loc", "lastmod", "changefreq", "priority"] as const;
+
+/** Looks at a whole batch at once, since next to none has anything to escape. */
+function safeLines(lines: string[]): string {
+  const text = lines.join("\n");
+  const isPlain = !/[^\n -~]/.test(text) && !lines.some((line) => line.includes("\n"));
+  return `${isPlain ? text : lines.map(printable).join("\n")}\n`;
+}
+
+const FORMATS = {
+  text: { header: "", print: (rows: Row[]) => safeLines(rows.map((row) => row.loc)) },
+  jsonl: { header: "", print: (rows: Row[]) => safeLines(rows.map((row) => JSON.stringify(foundEntry(row)))) },
+  csv: {
+    header: `${CSV_COLUMNS.join(",")}\n`,
+    print: (rows: Row[]) =>
+      `${rows.map((row) => CSV_COLUMNS.map((column) => csvCell(row[column])).join(",")).join("\n")}\n`,
+  },
+};
+
+export const command: Command<ReadOptions & { format?: keyof typeof FORMATS }> = {
+  arguments: [{ spec: "<target>", help: "a file, a folder, - for stdin, a sitemap's URL or a site's" }],
+  flags: {
+    Listing: [
+      { spec: "--format <name>", choices: Object.keys(FORMATS), help: "default: text, one URL a line" },
+      { spec: "--no-follow", help: "print an index's own rows, not the entries of its sitemaps" },
+      SITE_FLAG,
+    ],
+    Requests: REQUEST_FLAGS,
+  },
+  examples: ["list https://example.com", "list sitemap.xml.gz --format csv", "list dist/sitemap.xml --no-follow"],
+  async run([target = ""], options, terminal): Promise<ExitCode> {
+    const { Listing } = await import("../../read/listing.js");
+    // On one screen, progress would be drawn between the lines.
+    const onProgress = process.stdout.isTTY ? undefined : terminal.progress;
+    const listing = new Listing(target, { ...options, signal: terminal.signal, onProgress });
+    let { header, print } = FORMATS[options.format ?? "text"];
+    for await (const { rows } of listing.batches()) {
+      await terminal.write(header + print(rows));
+      header = "";
+    }
+    await terminal.write(header);
+    const { log, losses } = listing;
+    // Losses come first, so that many repairs under the same rule cannot crowd them out.
+    terminal.findings([...new Set([...losses, ...log.findings])], log.counts);
+    if (losses.length === 0) return 0;
+    terminal.alert("error", "Entries may be missing from this list.");
+    return 1;
+  },
+};
