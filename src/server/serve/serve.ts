@@ -1,0 +1,73 @@
+import { once } from "node:events";
+import { invalidOption } from "../../build/layout.js";
+import type { GatherOptions } from "../../build/options.js";
+import { SitemapError } from "../../protocol/error.js";
+import { indexNowKey, requireIndexNowKey } from "../../protocol/indexnow-key.js";
+import { redactUrl, spellUrl } from "../../protocol/url.js";
+import type { StoreOptions } from "../store/options.js";
+import { keepOutbox } from "../store/outbox.js";
+import { SitemapStore } from "../store/sitemap-store.js";
+import { apiHandler } from "./api.js";
+import { listen } from "./listen.js";
+import type { Loaded } from "./load.js";
+import { notifyIndexNow } from "./notifier.js";
+
+/** The `serve` section of the config. */
+export interface ServeOptions
+  extends Omit<StoreOptions, "site" | "onError" | "compress">,
+    Omit<GatherOptions, "signal" | "onProgress" | "transform" | "lastmod"> {
+  /** Default: 8080. 0 takes any free port. */
+  port?: number;
+  /** Default: `127.0.0.1`. */
+  host?: string;
+  /** Send changes to IndexNow, with the key in `INDEXNOW_KEY`. */
+  indexnow?: boolean;
+  indexnowEndpoint?: string;
+  /** Seconds between batches. Default: 5. */
+  indexnowInterval?: number;
+}
+
+export interface ServeEvents extends Pick<GatherOptions, "onProgress"> {
+  /** Ends the serving. */
+  signal: AbortSignal;
+  onLoaded(loaded: Loaded): void;
+  onListening(state: { sitemap: string; store: string; writable: boolean }): void;
+  onSent(urls: number): void;
+  onError(error: unknown): void;
+}
+
+/** Loads the sources, then serves the store until the signal is aborted and the requests under way have ended. */
+export async function serve(options: ServeOptions, events: ServeEvents): Promise<void> {
+  const { site, sources = [], host = "127.0.0.1", port = 8080 } = options;
+  const { indexnow, indexnowEndpoint: endpoint, indexnowInterval: interval = 5 } = options;
+  const { signal, onProgress, onSent, onError } = events;
+  if (site === undefined) {
+    throw new SitemapError("usage", "serve needs the site's address.", {
+      hint: 'Give it with --site https://example.com, or as "site" in the config.',
+    });
+  }
+  if (port > 65_535) throw invalidOption("--port", port, "a whole number from 0 to 65,535");
+  if (!(interval > 0)) throw invalidOption("--indexnow-interval", interval, "a number of seconds above 0");
+  if (endpoint !== undefined && spellUrl(endpoint) === undefined) {
+    throw invalidOption("--indexnow-endpoint", redactUrl(endpoint), "an http(s) URL");
+  }
+  const key = indexnow ? requireIndexNowKey() : indexNowKey();
+  const token = process.env.SITEMAPSMITH_TOKEN?.trim() || undefined;
+
+  const store = await SitemapStore.open({ ...options, site, onError });
+  try {
+    if (indexnow) await keepOutbox(store.database);
+    if (sources.length > 0) {
+      const { loadSources } = await import("./load.js");
+      events.onLoaded(await loadSources(store, { ...options, signal, onProgress }));
+    }
+    const { origin, drain } = await listen(apiHandler(store, { token, indexNowKey: key, onError }), host, port);
+    const sitemap = origin + new URL(store.layout.urlOf(store.layout.indexName)).pathname;
+    events.onListening({ sitemap, store: store.database.name, writable: token !== undefined });
+    const notifying = indexnow && key && notifyIndexNow(store, { key, endpoint, interval, signal, onSent, onError });
+    if (!signal.aborted) await once(signal, "abort");
+    await Promise.all([drain(), notifying]);
+  } finally {
+    await store.close();
+  }
+}

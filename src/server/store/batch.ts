@@ -1,0 +1,64 @@
+import { BuildLog } from "../../build/build-log.js";
+import { isFields } from "../../build/fields.js";
+import { Intake, type IntakeOptions } from "../../build/intake.js";
+import type { GroupedEntry } from "../../protocol/entry.js";
+import { SitemapError } from "../../protocol/error.js";
+import type { Finding, Place } from "../../protocol/finding.js";
+import type { Site } from "../../protocol/site.js";
+import { countOf } from "../../protocol/wording.js";
+
+/** The input of one write, spelt and checked by the intake of a build. Rows are numbered from 1. */
+export class Batch {
+  readonly log: BuildLog;
+  readonly #intake: Intake;
+  #rows = 0;
+
+  constructor(site: Site, options: IntakeOptions, { strict }: { strict: boolean }) {
+    const ignore = (): void => {};
+    this.log = new BuildLog({ strict });
+    this.#intake = new Intake({ site, add: () => true, leaveOut: ignore, rename: ignore }, options, this.log);
+  }
+
+  /** Undefined if the row has no URL of the site. */
+  spell(row: unknown, place: Place = { file: "entries", line: ++this.#rows }): GroupedEntry | undefined {
+    Object.assign(this.#intake.place, place);
+    return this.#intake.normalise(row);
+  }
+
+  /** Gives a spelt entry its defaults. False if the filters leave it out. */
+  admit(entry: GroupedEntry): boolean {
+    this.#intake.applyDefaults(entry);
+    return this.#intake.admits(entry.loc);
+  }
+
+  /** Throws if any row or field was bad. */
+  check(): void {
+    const findings = this.log.findings.findings.map(asRefusal);
+    const first = findings.find(({ severity }) => severity === "error");
+    if (!first) return;
+    const more = this.log.losses - 1;
+    const rest = more > 0 ? ` There ${more === 1 ? "is" : "are"} ${countOf(more, "more fault")}.` : "";
+    const message = `Entry ${first.line}: ${first.message}${rest} Nothing was changed.`;
+    throw new SitemapError("invalid-entry", message, { hint: first.hint, findings });
+  }
+}
+
+/** Findings are worded for a build, which drops what is bad and goes on. */
+function asRefusal(finding: Finding): Finding {
+  const message = finding.message.replace(/, and was dropped\.$/, ".").replace(/ was dropped\b/, " is not valid");
+  return { ...finding, message };
+}
+
+/** The distinct addresses of a list of URLs or entries. Throws if one is not of the site. */
+export function spellUrls(site: Site, urls: Iterable<unknown>): string[] {
+  if (typeof urls === "string" || typeof urls?.[Symbol.iterator] !== "function") {
+    throw new SitemapError("usage", "The URLs must be given as a list.", { hint: 'Write one URL as ["/page"].' });
+  }
+  const batch = new Batch(site, {}, { strict: true });
+  const locs = Array.from(
+    urls,
+    (row) => batch.spell(isFields(row) && !(row instanceof URL) ? { loc: row.loc ?? row.url } : row)?.loc ?? "",
+  );
+  batch.check();
+  return [...new Set(locs)];
+}

@@ -1,0 +1,39 @@
+import { nextDate } from "../../build/page-dates.js";
+import type { PageMemory } from "../../build/state-format.js";
+import { FINGERPRINT_VERSION, type Page } from "../../page/page.js";
+import type { GroupedEntry } from "../../protocol/entry.js";
+import type { Listing, StoredPage } from "./entry-table.js";
+
+const PAGE_FIELDS = ["alternates", "images", "videos", "news", "lang"] as const;
+
+function fingerprintMethod(content: string | undefined): string {
+  return `${FINGERPRINT_VERSION} ${content ?? ""}`.trim();
+}
+
+/** What to remember of a page whose entry is `entry`. */
+export function storedPage(memory: PageMemory, entry: Partial<GroupedEntry>, content: string | undefined): StoredPage {
+  const fields = PAGE_FIELDS.filter((field) => entry[field] !== undefined);
+  return { ...memory, method: fingerprintMethod(content), fields };
+}
+
+/** A URL's listing after a look at its page. As in a build, the fields that a list gave win over the page's own. */
+export function listingOfPage(
+  own: GroupedEntry,
+  page: Page | undefined,
+  stored: Listing | undefined,
+  content: string | undefined,
+): Listing {
+  const former = stored?.page;
+  const given = Object.entries(stored?.entry ?? {}).filter(([field]) => !former?.fields.includes(field));
+  const taken = Object.entries(own).filter(([field]) => !given.some(([name]) => name === field));
+  const history = former && {
+    memory: { ...former, date: stored.entry.lastmod ?? former.date },
+    comparable: former.method === fingerprintMethod(content),
+  };
+  // With nothing to compare, the request to look at the page is itself the word that it changed.
+  const memory = nextDate(page ?? {}, history ?? "new");
+  return {
+    entry: { ...own, ...Object.fromEntries(given), loc: own.loc, lastmod: memory.date },
+    page: storedPage(memory, Object.fromEntries(taken), content),
+  };
+}

@@ -1,0 +1,55 @@
+import { pageEntry } from "../../build/page-entry.js";
+import { SitemapError } from "../../protocol/error.js";
+import type { Site } from "../../protocol/site.js";
+import { verifyPages } from "../../site/crawl/crawl.js";
+import { Batch } from "./batch.js";
+import type { Revision } from "./edit.js";
+import { pathKey } from "./entry-table.js";
+import type { RefreshResult, StoreOptions } from "./options.js";
+import { listingOfPage } from "./page-listing.js";
+
+interface Judgement extends Pick<RefreshResult, "leftOut" | "findings"> {
+  revisions: Map<string, Revision>;
+}
+
+/** Fetches pages of the site, and says what each verdict means for the store. Throws if one cannot be judged. */
+export async function judgePages(urls: string[], site: Site, options: StoreOptions): Promise<Judgement> {
+  const { news, content, fetchFrom, crawl } = options;
+  const batch = new Batch(site, options, { strict: false });
+  const { report, note, findings } = batch.log;
+  const pages = verifyPages(urls, {
+    ...options,
+    ...{ site, report, note, fingerprint: true, news: news !== undefined, start: fetchFrom },
+    // These belong to the crawl of a source.
+    crawl: { ...crawl, maxPages: undefined, resume: undefined, queue: undefined },
+  });
+  const revisions = new Map<string, Revision>();
+  const listed = new Map<string, Revision>();
+  const leftOut: RefreshResult["leftOut"] = [];
+  for await (const visits of pages.visits) {
+    for (const { url, verdict, page } of visits) {
+      if (verdict.reason === "unreachable") throw notJudged(`${url} could not be read: ${verdict.detail}`);
+      if (verdict.loc === undefined) {
+        const { reason, detail } = verdict;
+        leftOut.push({ url, reason, detail });
+        // A list may name a file that is no page, such as a PDF.
+        revisions.set(pathKey(site, url), (stored) => (reason === "not-a-page" ? stored : undefined));
+        continue;
+      }
+      const own = batch.spell(pageEntry(verdict.loc, page, news), { url });
+      if (!own) continue;
+      batch.admit(own);
+      if (own.loc !== url) revisions.set(pathKey(site, url), () => undefined);
+      listed.set(pathKey(site, own.loc), (stored) => listingOfPage(own, page, stored, content));
+    }
+  }
+  const cut = pages.cutShort();
+  if (cut) throw notJudged("the site stopped answering");
+  return { revisions: new Map([...revisions, ...listed]), leftOut, findings: findings.findings };
+}
+
+function notJudged(reason: string): SitemapError {
+  return new SitemapError("unreadable", `Nothing was changed, as ${reason}.`, {
+    hint: "Send the URLs again once the site answers.",
+  });
+}

@@ -1,0 +1,130 @@
+import { groupFilePath } from "../../build/groups.js";
+import type { Layout } from "../../build/layout.js";
+import { now } from "../../protocol/clock.js";
+import { indexXml, type Role, URLSET_END, urlsetStart } from "../../write/document.js";
+import { EXTENSIONS } from "../../write/entry-xml.js";
+import { FileBody, type FindFile, type FoundFile } from "../respond.js";
+import type { Database } from "./database.js";
+import { type FileRow, readFiles } from "./file-table.js";
+import { readStoreRow } from "./schema.js";
+
+/** The files that one version of the store has, by path. */
+interface Manifest {
+  version: string;
+  files: Promise<Map<string, FoundFile>>;
+}
+
+interface CachedBody {
+  version: string;
+  bytes: number;
+  body: Promise<FileBody | undefined>;
+}
+
+interface Hooks {
+  /** Moves news that has grown too old out of the news files. */
+  expireNews(): Promise<unknown>;
+  onError?(error: unknown): void;
+}
+
+const CACHE_BYTES = 128 * 1024 * 1024;
+
+// One statement, so that the version and the entries are of the same moment.
+const FILE_CONTENT = `select version,
+    (select string_agg(xml, '' order by id) from sitemapsmith_entries where file = sitemapsmith_files.id) as xml
+  from sitemapsmith_files where id = ?`;
+
+/** The store as files to serve. A request reads one row to learn whether anything changed, and then one file at most. */
+export class StoredFiles {
+  readonly #database: Database;
+  readonly #layout: Layout;
+  readonly #hooks: Hooks;
+  #manifest: Manifest | undefined;
+  #lastGood: Map<string, FoundFile> | undefined;
+  #expiring: Promise<unknown> | undefined;
+  /** The least recently used first. */
+  readonly #cache = new Map<string, CachedBody>();
+  #cachedBytes = 0;
+
+  constructor(database: Database, layout: Layout, hooks: Hooks) {
+    this.#database = database;
+    this.#layout = layout;
+    this.#hooks = hooks;
+  }
+
+  /** While the database fails, the files are those that were last seen. */
+  readonly find: FindFile = async (path) => {
+    try {
+      this.#lastGood = await this.#currentFiles();
+    } catch (error) {
+      this.#manifest = undefined;
+      this.#hooks.onError?.(error);
+    }
+    return this.#lastGood?.size ? this.#lastGood.get(path) : "unavailable";
+  };
+
+  async #currentFiles(): Promise<Map<string, FoundFile>> {
+    let store = await readStoreRow(this.#database);
+    if (store.next_expiry !== null && store.next_expiry < now()) {
+      this.#expiring ??= this.#hooks
+        .expireNews()
+        .catch((error) => this.#hooks.onError?.(error))
+        .finally(() => {
+          this.#expiring = undefined;
+        });
+      await this.#expiring;
+      store = await readStoreRow(this.#database);
+    }
+    if (this.#manifest?.version !== store.version)
+      this.#manifest = { version: store.version, files: this.#listFiles() };
+    return this.#manifest.files;
+  }
+
+  async #listFiles(): Promise<Map<string, FoundFile>> {
+    const layout = this.#layout;
+    const rows = (await readFiles(this.#database)).filter(({ urls }) => urls > 0);
+    const pathOf = ({ kind, number }: FileRow): string => groupFilePath(kind, number, layout);
+    const found = (row: FileRow, role: Role): FoundFile => ({
+      version: row.version,
+      read: () => this.#read(row, role),
+    });
+    // A lone file keeps its numbered address too, for crawlers that learnt it from an earlier index.
+    const files = new Map(rows.map((row) => [pathOf(row), found(row, "part")]));
+    const [first, second] = rows;
+    if (!first) return files;
+    if (!second) return files.set(layout.indexName, found(first, "main"));
+    const index = indexXml(rows.map((row) => ({ loc: layout.urlOf(pathOf(row)), lastmod: row.lastmod ?? undefined })));
+    const body = await FileBody.of(new TextEncoder().encode(index));
+    return files.set(layout.indexName, { version: body.version, read: () => body });
+  }
+
+  #read({ id, version, bytes }: FileRow, role: Role): Promise<FileBody | undefined> {
+    const key = `${role} ${id}`;
+    const known = this.#cache.get(key);
+    const cached = known?.version === version ? known : { version, bytes, body: this.#render(id, role) };
+    if (cached !== known) cached.body.catch(() => this.#forget(key));
+    this.#forget(key);
+    for (const oldest of this.#cache.keys()) {
+      if (this.#cachedBytes + bytes <= CACHE_BYTES) break;
+      this.#forget(oldest);
+    }
+    this.#cache.set(key, cached);
+    this.#cachedBytes += bytes;
+    return cached.body;
+  }
+
+  #forget(key: string): void {
+    this.#cachedBytes -= this.#cache.get(key)?.bytes ?? 0;
+    this.#cache.delete(key);
+  }
+
+  async #render(id: number, role: Role): Promise<FileBody | undefined> {
+    const [{ version = "", xml = null } = {}] = await this.#database.read((session) =>
+      session.query<{ version?: string; xml?: string | null }>(FILE_CONTENT, id),
+    );
+    if (xml === null) return undefined;
+    // Users' text is escaped, so only an element can look like one.
+    const used = Object.entries(EXTENSIONS).filter(([prefix]) => xml.includes(`<${prefix}:`));
+    const extensions = used.reduce((all, [, bit]) => all | bit, 0);
+    return new FileBody(new TextEncoder().encode(urlsetStart(extensions, role) + xml + URLSET_END), version);
+  }
+}
