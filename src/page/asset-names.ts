@@ -6,8 +6,8 @@ const GENERATED = /\/(?:_astro|_next|_nuxt|_app)\//;
 const HEX_HASH = /(?<![a-z\d])(?:hu_?)?(?=\d*[a-f])(?=[a-f]*\d)[\da-f]{8,}(?![a-z\d])/g;
 /** Rollup's eight characters of base64. */
 const SHORT_HASH = /[.-][\w-]{8}(?=\.\w{2,5}$)/;
-/** A word or a date has no capital inside it, and no digit next to a letter. */
-const RANDOM = /..[A-Z]|[a-zA-Z]\d|\d[a-z]/;
+/** Words, numbers or a numbered word, such as `portrait`, `20240101` and `summer24`, are names that people gave. */
+const GIVEN_NAME = /^.(?:[A-Z]?[a-z_-]+|[A-Z_]*)[\d_-]*$/;
 const CACHE_BUSTER = /([?&])(?:v|ver|t|_|hash|rev)=[^&]*/g;
 
 /**
@@ -21,5 +21,5 @@ export function withoutAssetHash(url: string, isAsset: boolean): string {
   const path = original?.replace(/%2F/gi, "/").split(/%3F/i, 1)[0] ?? own;
   if (!ASSET.test(path)) return isAsset ? url.replace(CACHE_BUSTER, "$1") : url;
   if (GENERATED.test(path)) return path.slice(0, path.indexOf(".", path.lastIndexOf("/")));
-  return path.replace(SHORT_HASH, (end) => (RANDOM.test(end) ? "" : end)).replace(HEX_HASH, "");
+  return path.replace(SHORT_HASH, (end) => (GIVEN_NAME.test(end) ? end : "")).replace(HEX_HASH, "");
 }
