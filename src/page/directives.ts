@@ -1,3 +1,4 @@
+import { now } from "../protocol/clock.js";
 import { dateTime } from "../protocol/date.js";
 import { spellDate } from "../protocol/loose-date.js";
 import { SEARCH_AGENT } from "../protocol/robots.js";
@@ -19,18 +20,18 @@ const META_NAMES = ["robots", SEARCH_AGENT, NEWS_AGENT];
 /** Any other word before a colon names a bot. */
 const RULE_WITH_VALUE = /^(?:max-[\w-]+|unavailable[_-]after)$/;
 
-export function readDirectives(markup: Markup | undefined, headers: RawHeaders | undefined, now: number): Directives {
+export function readDirectives(markup: Markup | undefined, headers: RawHeaders | undefined): Directives {
   const directives: Directives = {};
   for (const name of META_NAMES) {
-    for (const rules of markup?.meta.get(name) ?? []) apply(directives, rules, name, `its ${name} meta tag`, now);
+    for (const rules of markup?.meta.get(name) ?? []) apply(directives, rules, name, `its ${name} meta tag`);
   }
   for (const rules of headerValues(headers, "x-robots-tag")) {
-    apply(directives, rules, "robots", "its X-Robots-Tag header", now);
+    apply(directives, rules, "robots", "its X-Robots-Tag header");
   }
   return directives;
 }
 
-function apply(directives: Directives, rules: string, firstAgent: string, source: string, now: number): void {
+function apply(directives: Directives, rules: string, firstAgent: string, source: string): void {
   const parts = rules.toLowerCase().split(/[,;]/);
   let agent = firstAgent;
   for (const [index, part] of parts.entries()) {
@@ -43,7 +44,7 @@ function apply(directives: Directives, rules: string, firstAgent: string, source
     if (!META_NAMES.includes(agent)) continue;
     // With its value goes the `none` of `max-image-preview: none`.
     const words = rule.replace(/:\s*\S*/g, " ").split(/\s+/);
-    const refusal = words.find((word) => word === "noindex" || word === "none") ?? expiry(rule, parts[index + 1], now);
+    const refusal = words.find((word) => word === "noindex" || word === "none") ?? expiry(rule, parts[index + 1]);
     if (agent === NEWS_AGENT) {
       directives.noNews ||= refusal !== undefined;
       continue;
@@ -55,9 +56,9 @@ function apply(directives: Directives, rules: string, firstAgent: string, source
 }
 
 /** The rule, if it is an `unavailable_after` that has passed. A comma in its date puts the rest in `nextPart`. */
-function expiry(rule: string, nextPart: string | undefined, now: number): string | undefined {
+function expiry(rule: string, nextPart: string | undefined): string | undefined {
   const value = /^unavailable[_-]after ?:(.*)/s.exec(rule)?.[1];
   if (value === undefined) return undefined;
   const date = spellDate(value) ?? spellDate(`${value},${nextPart}`);
-  return date !== undefined && dateTime(date) < now ? `unavailable_after ${date}` : undefined;
+  return date !== undefined && dateTime(date) < now() ? `unavailable_after ${date}` : undefined;
 }

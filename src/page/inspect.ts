@@ -1,4 +1,3 @@
-import { now } from "../protocol/clock.js";
 import type { Problem } from "../protocol/finding.js";
 import { Site, type SpellingOptions } from "../protocol/site.js";
 import { formatBytes } from "../protocol/wording.js";
@@ -99,7 +98,7 @@ export async function openInspector(settings: InspectorSettings): Promise<Inspec
     const refresh =
       firstTarget(headerValues(headers, "refresh").map(refreshTarget), fromHeader) ??
       firstTarget((markup?.meta.get("refresh") ?? []).map(refreshTarget), fromHtml);
-    const directives = readDirectives(markup, headers, now());
+    const directives = readDirectives(markup, headers);
     const verdict = judge({ url, kind, status, location, refresh, canonical, noindex: directives.noindex, markup });
 
     const related = ofSite([location, refresh, canonical, ...alternates.map(({ href }) => href)]);

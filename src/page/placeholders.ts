@@ -39,23 +39,32 @@ export function isVerificationFile(path: string, markup: Markup): boolean {
   return VERIFICATION_TEXT.test(text) || (text.length >= 24 && barePath(path) === `/${text}`);
 }
 
-/** Deep in a site, `/page/404/` and `/orders/500/` are ordinary numbers unless the page reads as an error. */
+/** Deep in a site, `/page/404/` and `/orders/500.html` are ordinary numbers unless the page reads as an error. */
 export function isErrorPage(path: string, markup: Markup): boolean {
   const bare = barePath(path);
-  if (TOP_ERROR_PATH.test(bare) || /\/404\.html?$/i.test(path)) return true;
+  if (TOP_ERROR_PATH.test(bare)) return true;
+  if (/\/404\.html?$/i.test(path)) return isShort(markup) || errorLabel(markup) !== undefined;
   return STATUS_NAME.test(bare) && notFoundLabel(markup) !== undefined;
 }
 
 /** The title or heading of a short page that says only that there is no such page. */
 export function notFoundLabel(markup: Markup): string | undefined {
-  const label = [markup.title, markup.heading].find((text) =>
+  const label = errorLabel(markup);
+  return label !== undefined && isShort(markup) ? label : undefined;
+}
+
+function errorLabel(markup: Markup): string | undefined {
+  return [markup.title, markup.heading].find((text) =>
     text
       .toLowerCase()
       .replaceAll("’", "'")
       .split(/ [-–—|·•»:]{1,2} |: /, 2)
       .some((part) => ERROR_LABEL.test(part)),
   );
-  return label && markup.compactText(markup.inContent, MAX_ERROR_TEXT).length <= MAX_ERROR_TEXT ? label : undefined;
+}
+
+function isShort(markup: Markup): boolean {
+  return markup.compactText(markup.inContent, MAX_ERROR_TEXT).length <= MAX_ERROR_TEXT;
 }
 
 /** Whether the page is the frame of an app that scripts fill in. */

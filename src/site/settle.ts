@@ -13,7 +13,10 @@ interface Origin {
   preview?: string;
 }
 
-/** Makes the judgements that need all of a site's pages, and reports the problems of those that stay listed. */
+/**
+ * Makes the judgements that need all of a site's pages, and reports the problems of those that stay listed.
+ * The visits are in the order of their addresses, so that a folder and its crawl give the same file.
+ */
 export function settle(pages: readonly Inspected[], options: VisitOptions, { crawled, preview }: Origin = {}): Visit[] {
   const { site } = options;
   if (!crawled) separateFiles(pages);
@@ -21,7 +24,9 @@ export function settle(pages: readonly Inspected[], options: VisitOptions, { cra
   leaveOutMobilePages(pages, site);
   if (options.images) dropLayoutImages(pages, options);
   diagnose(pages, options, crawled === true);
-  return pages.map(({ url, file, status, inspection: { verdict, page, problems } }) => {
+  const addressOf = ({ url, inspection }: Inspected): string => inspection.verdict.loc ?? url;
+  const sorted = pages.toSorted((a, b) => Number(addressOf(a) > addressOf(b)) - Number(addressOf(a) < addressOf(b)));
+  return sorted.map(({ url, file, status, inspection: { verdict, page, problems } }) => {
     if (verdict.loc !== undefined || verdict.reason === "duplicate" || verdict.reason === "invalid") {
       for (const problem of problems) options.report({ ...problem, severity: "warning", file, url });
     }

@@ -17,6 +17,11 @@ describe("files", () => {
     expect(await buildFiles(pages("index.html", "a.html", "b/index.html"), { urlStyle })).toMatchObject({ listed });
   });
 
+  test("are listed in the order of their addresses", async () => {
+    const { entries } = await buildFiles(pages("a/index.html", "a/b.html", "index.html"));
+    expect(Object.keys(entries)).toEqual(["/", "/a/", "/a/b.html"]);
+  });
+
   test("with odd names get addresses that lead to them", async () => {
     const { listed } = await buildFiles(pages("a b.html", "100%.html", "%41.html", "c#.html", "ü/[x].HTM"));
     expect(listed).toEqual(["/%2541.html", "/%C3%BC/%5Bx%5D.HTM", "/100%25.html", "/a%20b.html", "/c%23.html"]);

@@ -110,6 +110,9 @@ describe("pages that stand in for content", () => {
     expectFate(html(), `/${file.replace("index.html", "")}`, { file }),
   );
 
+  test("a long page whose number happens to be 404 is a page", () =>
+    expectFate(html({ title: "Issue 404", body: "Some text. ".repeat(200) }), "/p/404.html", { file: "p/404.html" }));
+
   test.each([
     ["google1234567890abcdef.html", "google-site-verification: google1234567890abcdef.html"],
     ["yandex_0123456789abcdef.html", html({ body: "Verification: 0123456789abcdef" })],
