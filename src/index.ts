@@ -7,6 +7,7 @@ export type { BuildOptions, BuildResult } from "./build/options.js";
 export { type CheckOptions, check } from "./check/check.js";
 export { type DiffOptions, type DiffResult, diff } from "./check/diff.js";
 export type { CheckResult } from "./check/result.js";
+export { type Config, defineConfig } from "./config.js";
 export type { Alternate, Entry, EntryInput, EntrySource, Image, News, Video } from "./protocol/entry.js";
 export { type ErrorCode, SitemapError } from "./protocol/error.js";
 export type { Finding } from "./protocol/finding.js";

@@ -6,7 +6,7 @@ import { openSource } from "../sources/open.js";
 import { sequenceSource } from "../sources/sequence.js";
 import { type ListSource, type Rows, SOURCE_KINDS, type SourceContext } from "../sources/source.js";
 import type { BuildLog } from "./build-log.js";
-import { checkChoice } from "./layout.js";
+import { checkChoice, invalidOption } from "./layout.js";
 import type { GatherOptions } from "./options.js";
 import { firstOrigin, siteAt } from "./site-address.js";
 
@@ -67,7 +67,8 @@ function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Pr
 
 /** The sources as paths, addresses and sequences. */
 export function sourcesOf({ sources = [] }: GatherOptions): (string | EntrySource)[] {
-  if (!Array.isArray(sources) || sources.length === 0) {
+  if (!Array.isArray(sources)) throw invalidOption("sources", typeof sources, 'a list, such as ["dist"]');
+  if (sources.length === 0) {
     throw new SitemapError("usage", "There is no source to build from.", {
       hint: 'Name a folder, a list, an address or a database, as in "sitemapsmith build dist", or list them as "sources".',
     });

@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import { describeCause, SitemapError } from "../protocol/error.js";
 import { isRecord, type Options } from "./flags.js";
 
-export const CONFIG_FILES = ["ts", "js", "mjs", "json"].map((extension) => `sitemapsmith.config.${extension}`);
+const CONFIG_FILES = ["ts", "js", "mjs", "json"].map((extension) => `sitemapsmith.config.${extension}`);
 
 export function findConfigFile(): string | undefined {
   return CONFIG_FILES.find((name) => existsSync(name));
@@ -15,7 +15,7 @@ export async function loadConfigFile(file: string): Promise<Options> {
   let config: unknown;
   try {
     const bytes = await readFile(file);
-    config = /\.json$/i.test(file) ? await parseJson(bytes) : await importModule(file);
+    config = /\.json$/i.test(file) ? await readJson(bytes) : await importModule(file);
   } catch (cause) {
     throw new SitemapError("config", `Cannot load ${file}: ${describeCause(cause)}`, { cause });
   }
@@ -34,7 +34,30 @@ async function importModule(file: string): Promise<unknown> {
   return "default" in module ? module.default : module;
 }
 
-async function parseJson(bytes: Buffer): Promise<unknown> {
-  const text = new TextDecoder().decode(bytes);
-  return JSON.parse(text);
+/** In any encoding, and with comments and trailing commas. */
+async function readJson(bytes: Buffer): Promise<unknown> {
+  const [{ decodeBytes }, { parseJson }] = await Promise.all([
+    import("../read/decode.js"),
+    import("../sources/json/parse.js"),
+  ]);
+  const text = decodeBytes(bytes).replace(/\r\n?/g, "\n");
+  const config = parseJson(text);
+  if (config === undefined) throw new Error(`it is not valid JSON${placeOfFault(text)}.`);
+  return config;
+}
+
+/** The parser's own message quotes the text, which may hold a secret header. */
+function placeOfFault(text: string): string {
+  const failsWithin = (length: number): boolean => {
+    try {
+      JSON.parse(text.slice(0, length));
+      return false;
+    } catch (error) {
+      const position = /at position (\d+)/.exec(describeCause(error))?.[1];
+      return position === undefined ? !describeCause(error).includes("end of JSON") : Number(position) < length;
+    }
+  };
+  const lineEnds = [...text.matchAll(/$/gm)].map((match) => match.index);
+  const line = lineEnds.findIndex(failsWithin);
+  return line < 0 ? ": it ends too early" : ` on line ${line + 1}`;
 }
