@@ -6,8 +6,13 @@ import type { SitemapHandler } from "./respond.js";
 /** A listener for node:http, which is also middleware for Express and Connect. */
 export type NodeHandler = (request: IncomingMessage, response: ServerResponse, next?: () => void) => Promise<void>;
 
-// HTTP/1.0 requests may have no Host, and nothing is taken from it anyway.
-const ADAPTER_OPTIONS = { overrideGlobalObjects: false, hostname: "localhost" };
+const ADAPTER_OPTIONS = {
+  overrideGlobalObjects: false,
+  // HTTP/1.0 requests may have no Host, and nothing is taken from it anyway.
+  hostname: "localhost",
+  // Node discards an unread body by itself. The adapter would cut off a slow client before it reads its answer.
+  autoCleanupIncoming: false,
+};
 
 /**
  * Adapts a handler to node:http or Express. As middleware, it passes on every request that is not for the sitemap.
@@ -19,7 +24,6 @@ export function toNodeHandler(handler: SitemapHandler): NodeHandler {
   const alone = getRequestListener((request) => handler(request), ADAPTER_OPTIONS);
   return async (incoming, outgoing, next) => {
     if (!next) return alone(incoming, outgoing);
-    // The adapter would drain the body of a request that is meant for another route.
     if (incoming.method !== "GET" && incoming.method !== "HEAD") return next();
     let answered = false;
     const answer = async (request: Request): Promise<Response> => {

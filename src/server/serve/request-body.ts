@@ -23,18 +23,20 @@ function malformed(message: string): BadRequest {
   return new BadRequest(400, "bad-request", message, "Send a JSON array, or JSON Lines, in UTF-8.");
 }
 
-async function readText({ body, headers }: Request): Promise<string> {
-  const tooLarge = (): BadRequest =>
-    new BadRequest(413, "too-large", `The body is over ${formatBytes(MAX_BODY_BYTES)}.`, "Send it in parts.");
-  if (Number(headers.get("content-length")) > MAX_BODY_BYTES) throw tooLarge();
+function tooLarge(): BadRequest {
+  return new BadRequest(413, "too-large", `The body is over ${formatBytes(MAX_BODY_BYTES)}.`, "Send it in parts.");
+}
+
+async function readText(request: Request): Promise<string> {
+  const { headers } = request;
   if ((headers.get("content-encoding") ?? "identity") !== "identity") {
     throw new BadRequest(415, "bad-request", "The body is compressed.", "Send it without Content-Encoding.");
   }
+  if (Number(headers.get("content-length")) > MAX_BODY_BYTES) throw tooLarge();
   const chunks: Uint8Array[] = [];
   let size = 0;
   try {
-    // Cancelling would close the connection before the client has its answer.
-    for await (const chunk of body?.values({ preventCancel: true }) ?? []) {
+    for await (const chunk of request.body?.values({ preventCancel: true }) ?? []) {
       size += chunk.length;
       if (size > MAX_BODY_BYTES) break;
       chunks.push(chunk);
@@ -42,7 +44,11 @@ async function readText({ body, headers }: Request): Promise<string> {
   } catch {
     throw malformed("The body was cut short.");
   }
-  if (size > MAX_BODY_BYTES) throw tooLarge();
+  if (size > MAX_BODY_BYTES) {
+    // The rest is thrown away. Closing the connection instead would keep many clients from reading the answer.
+    request.body?.pipeTo(new WritableStream()).catch(() => {});
+    throw tooLarge();
+  }
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(Buffer.concat(chunks));
   } catch {
