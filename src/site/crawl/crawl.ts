@@ -7,6 +7,7 @@ import { countOf, formatNumber } from "../../protocol/wording.js";
 import { settle } from "../settle.js";
 import type { SitePages, Visit } from "../visit.js";
 import { ruleAgainst, startIsBlocked } from "./access.js";
+import { connect } from "./connect.js";
 import { DEFAULT_MAX_PAGES, Frontier } from "./frontier.js";
 import type { Outcome } from "./job.js";
 import { endlessRedirects } from "./redirects.js";
@@ -44,7 +45,7 @@ export function crawlPages(start: string, options: CrawlPagesOptions): CrawledPa
   async function* visits(): AsyncGenerator<Visit[]> {
     const { site, crawl = {}, report, note } = options;
     const seeds = Array.from(options.seeds ?? [], (seed) => site.clean(seed)).sort();
-    const session = await Session.open(start, { ...options, links: true });
+    const session = new Session(await connect(start, { ...options, links: true }), options);
     frontier = new Frontier(site, session.access, crawl);
     let ended = false;
     try {
@@ -63,12 +64,11 @@ export function crawlPages(start: string, options: CrawlPagesOptions): CrawledPa
     }
     for (const finding of [...endlessRedirects(pages), ...frontier.traps.findings()]) report(finding);
     cutShort = session.siteIsDown ? SITE_IS_DOWN : limitReached(frontier, options);
-    const home = pages.find(({ inspection }) => inspection.page)?.url;
     pages.sort((a, b) => (a.url < b.url ? -1 : 1));
     const all = settle(pages, options, { crawled: true, preview: settings.preview });
     // The links of a page that was not read are unknown.
     const sawAll = !cutShort && all.every(({ verdict }) => verdict.reason !== "unreachable");
-    const unlinked = sawAll ? countUnlinked(all, seeds, frontier, home) : 0;
+    const unlinked = sawAll ? countUnlinked(all, seeds, frontier, session.home) : 0;
     if (unlinked > 0) note(`No page links to ${countOf(unlinked, "listed URL")} any more.`);
     yield* batchesOf(all);
   }
@@ -138,7 +138,8 @@ function countUnlinked(visits: Visit[], seeds: string[], { links }: Frontier, ho
   const known = new UrlTable();
   for (const seed of seeds) known.add(seed);
   const unlinked = visits.filter(
-    ({ url, verdict }) => verdict.loc && url !== home && known.find(url) >= 0 && links.linkedFrom(url) === undefined,
+    ({ url, verdict }) =>
+      verdict.loc && verdict.loc !== home && known.find(url) >= 0 && links.linkedFrom(url) === undefined,
   );
   return unlinked.length;
 }
@@ -151,7 +152,7 @@ export function verifyPages(urls: Iterable<string>, options: VerifyOptions): Sit
     const { site, start = site.base, crawl: { maxPages, resume } = {} } = options;
     const given = Array.from(urls);
     if (given.length === 0) return;
-    const session = await Session.open(start, { ...options, links: false });
+    const session = new Session(await connect(start, { ...options, links: false }), options);
     const addresses = given.map((url) => site.clean(spellUrl(url) ?? url));
     let ended = false;
     try {
@@ -166,7 +167,8 @@ export function verifyPages(urls: Iterable<string>, options: VerifyOptions): Sit
         cutShort = { reason: `--max-pages ${maxPages} left ${countOf(unvisited, "URL")} unvisited`, byUser: true };
       }
       if (resume || jobs.length >= MIN_JOURNALLED) session.keepJournal("verify");
-      if (jobs.length > 0) await session.probe(site.base);
+      session.home = site.base;
+      if (jobs.length > 0) await session.probe();
       for await (const _ of session.visit(jobs, 0));
       ended = true;
     } finally {

@@ -5,7 +5,7 @@ import type { Site } from "../../protocol/site.js";
 import { urlKey } from "../../protocol/url.js";
 import { UrlTable } from "../../protocol/url-table.js";
 import { LinkIndex } from "../link-index.js";
-import type { Inspected } from "../settle.js";
+import type { Inspected } from "../visit.js";
 import type { Access } from "./access.js";
 import type { Job, Outcome } from "./job.js";
 import { FIRST_TRAIL, SEED_TRAIL, type Trail, Traps } from "./traps.js";

@@ -21,6 +21,8 @@ export interface Outcome {
   status?: number;
   inspection: Inspection;
   sketch?: Sketch;
+  /** What a rendered page needed from its own site and did not get, for a passing reason. */
+  lacks?: string;
   /** Present if the verdict is `unreachable`. */
   failure?: { hint: string };
 }

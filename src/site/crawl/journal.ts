@@ -24,6 +24,7 @@ export class Journal {
   #file: number | undefined;
   #madeFolder = false;
   #lines = 0;
+  #unwritten = "";
 
   /** Crawls with the same `identity` find the same for each URL. */
   constructor(identity: unknown, resume: boolean, note: (text: string) => void) {
@@ -64,14 +65,16 @@ export class Journal {
     }
   }
 
-  /** Written at once, so that a kill loses only the requests in flight. */
+  /** Written within this turn of the event loop, so that a kill loses little more than the requests in flight. */
   record(url: string, outcome: Outcome): void {
-    const file = this.#file;
+    if (this.#file === undefined) return;
+    if (this.#unwritten === "") setImmediate(() => this.#flush());
+    this.#unwritten += `${url}\t${JSON.stringify(outcome)}\n`;
     this.#lines++;
-    if (file !== undefined) this.#attempt(() => writeFileSync(file, `${url}\t${JSON.stringify(outcome)}\n`));
   }
 
   close(): void {
+    this.#flush();
     if (this.#file !== undefined) closeSync(this.#file);
     this.#file = undefined;
   }
@@ -84,6 +87,12 @@ export class Journal {
     } catch {
       // The folder has come to hold other files, or was never writable.
     }
+  }
+
+  #flush(): void {
+    const [file, text] = [this.#file, this.#unwritten];
+    this.#unwritten = "";
+    if (file !== undefined && text !== "") this.#attempt(() => writeFileSync(file, text));
   }
 
   #attempt(action: () => void): void {

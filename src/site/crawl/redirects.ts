@@ -1,7 +1,7 @@
 import { MAX_REDIRECTS } from "../../http/client.js";
 import type { Finding } from "../../protocol/finding.js";
 import { urlKey } from "../../protocol/url.js";
-import type { Inspected } from "../settle.js";
+import type { Inspected } from "../visit.js";
 
 /** A warning for each loop of redirects, and each chain too long for a search engine, at the address that enters it. */
 export function endlessRedirects(pages: readonly Inspected[]): Finding[] {

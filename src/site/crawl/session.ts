@@ -1,36 +1,22 @@
-import { HttpClient } from "../../http/client.js";
-import { defaultUserAgent, targetHeaders } from "../../http/headers.js";
-import { type CrawlOptions, requestLimits } from "../../http/options.js";
-import { SitemapError } from "../../protocol/error.js";
+import type { CrawlOptions } from "../../http/options.js";
 import type { RobotsPolicy } from "../../protocol/robots.js";
-import { originOf } from "../../protocol/url.js";
-import { quote } from "../../protocol/wording.js";
-import type { Inspected } from "../settle.js";
-import { inspectorSettings, type VisitOptions } from "../visit.js";
-import { Access, obeyRobots } from "./access.js";
+import type { Inspected, VisitOptions } from "../visit.js";
+import { Access } from "./access.js";
+import type { Connection } from "./connect.js";
+import { Fallback, MADE_UP_PATH } from "./fallback.js";
 import { inOrder } from "./in-order.js";
-import type { CrawlSettings, Job, Outcome, Visitor } from "./job.js";
+import { type CrawlSettings, type Job, type Outcome, unreachable, type Visitor } from "./job.js";
 import { Journal } from "./journal.js";
-import { previewOf } from "./start.js";
-import { openVisitor } from "./visitor.js";
 
 export interface SessionOptions extends VisitOptions {
   crawl?: CrawlOptions;
 }
 
-const NO_SUCH_PAGE = "sitemapsmith-made-up-address";
 /** After this many failures in a row, the site as a whole is asked whether it is still there. */
 const FAILURES_BEFORE_DOUBT = 30;
 
 /** Shared by all pages whose links have been dealt with. */
 const NONE: string[] = [];
-
-interface Parts {
-  settings: CrawlSettings;
-  policy: RobotsPolicy;
-  visitor: Visitor;
-  concurrency: number;
-}
 
 /** What a crawl and a verification share: one site's robots.txt, its visitor, the journal and the pages so far. */
 export class Session {
@@ -40,48 +26,18 @@ export class Session {
   readonly pages: Inspected[] = [];
   /** Whether the run was given up because the site stopped answering. */
   siteIsDown = false;
+  /** The first page that was read, unless it is set before. */
+  home: string | undefined;
   readonly #options: SessionOptions;
   readonly #visitor: Visitor;
   /** Twice the requests in flight, so that reading a page or waiting to retry it leaves no connection idle. */
   readonly #width: number;
   #journal: Journal | undefined;
-  /** What the site shows for an address that does not exist, if it answers 200 there. */
-  #fallback: Outcome | undefined;
-  /** The fallback is often the home page, which is real at its own address. */
-  #home: string | undefined;
+  #fallback: Fallback | undefined;
   #done = 0;
   #failed = 0;
 
-  /** `target` is an address on the server to ask. */
-  static async open(target: string, options: SessionOptions): Promise<Session> {
-    const { site, signal, crawl = {} } = options;
-    checkLimits(crawl);
-    const client = new HttpClient(target, { ...crawl, signal });
-    try {
-      const preview = previewOf(target, site);
-      const { text: robots, policy } = await obeyRobots(client, originOf(preview ?? site.base));
-      const { userAgent, timeout, render } = crawl;
-      const settings = {
-        ...inspectorSettings(options),
-        fingerprint: true,
-        preview,
-        robots,
-        userAgent,
-        timeout,
-        render,
-      };
-      const visitor =
-        crawl.queue === undefined
-          ? await openVisitor(settings, client, crawl.browser)
-          : await client.close().then(() => openQueue(target, settings, policy, options));
-      return new Session(options, { settings, policy, visitor, concurrency: client.concurrency });
-    } catch (error) {
-      await client.close();
-      throw error;
-    }
-  }
-
-  private constructor(options: SessionOptions, { settings, policy, visitor, concurrency }: Parts) {
+  constructor({ settings, policy, visitor, concurrency }: Connection, options: SessionOptions) {
     this.settings = settings;
     this.policy = policy;
     this.access = new Access(options.site, settings, policy);
@@ -97,14 +53,10 @@ export class Session {
     this.#journal = new Journal(identity, crawl?.resume === true, note);
   }
 
-  /** Learns what a missing page looks like here. `home` is the address at which that look is no fault, if known. */
-  async probe(home?: string): Promise<void> {
-    this.#home = home;
-    const url = this.#options.site.base + NO_SUCH_PAGE;
-    if (this.access.refusal(url)) return;
-    const outcome = await this.#outcomeOf({ url, suspect: true });
-    // Every route of an app has the same shell, real or not.
-    if (outcome.inspection.page && !outcome.inspection.shell) this.#fallback = outcome;
+  /** Learns what a missing page looks like here. */
+  async probe(): Promise<void> {
+    const url = this.#options.site.base + MADE_UP_PATH;
+    if (!this.access.refusal(url)) this.#fallback = Fallback.of(await this.#outcomeOf({ url, suspect: true }));
   }
 
   /**
@@ -125,15 +77,15 @@ export class Session {
       return outcome;
     };
     let failures = 0;
-    for await (const [job, outcome] of inOrder(jobs, first, this.#width, work)) {
+    for await (const [job, found] of inOrder(jobs, first, this.#width, work)) {
       signal?.throwIfAborted();
-      this.#judgeByFallback(job.url, outcome);
+      const outcome = this.#judge(job.url, found);
       yield [job, outcome];
       this.keep(job.url, outcome);
       failures = outcome.failure ? failures + 1 : 0;
       if (failures < FAILURES_BEFORE_DOUBT) continue;
       failures = 0;
-      const home = this.#home ?? site.base;
+      const home = this.home ?? site.base;
       this.siteIsDown = !this.access.refusal(home) && (await this.#visitor.visit({ url: home })).failure !== undefined;
       if (this.siteIsDown) return;
     }
@@ -159,57 +111,20 @@ export class Session {
     if (recalled) return recalled;
     const outcome = await this.#visitor.visit({ url, suspect: suspect || this.#fallback !== undefined });
     trim?.(outcome);
-    if (!outcome.failure) this.#journal?.record(url, outcome);
+    if (!outcome.failure && !outcome.lacks) this.#journal?.record(url, outcome);
     return outcome;
   }
 
-  #judgeByFallback(url: string, outcome: Outcome): void {
-    const { inspection } = outcome;
-    const { verdict, page } = inspection;
-    if (!page || verdict.reason === "redirect") return;
-    this.#home ??= verdict.loc ?? url;
-    if (!this.#fallback || !looksAlike(outcome, this.#fallback)) return;
-    if ([this.#home, this.#options.site.base].includes(verdict.loc ?? url)) return;
-    // Its relative links would lead to ever more such addresses.
-    inspection.links = NONE;
-    if (verdict.loc === undefined) return;
-    inspection.verdict = { reason: "soft-404", detail: "it is the same page as a made-up address gets" };
-  }
-}
-
-function looksAlike(one: Outcome, other: Outcome): boolean {
-  const [page, otherPage] = [one.inspection.page, other.inspection.page];
-  // The fingerprint leaves out what changes around the content, and the sketch where the page is.
-  if (page?.fingerprint === otherPage?.fingerprint && page?.title === otherPage?.title) return true;
-  return one.sketch?.content === other.sketch?.content;
-}
-
-async function openQueue(
-  target: string,
-  settings: CrawlSettings,
-  { crawlDelay = 0 }: RobotsPolicy,
-  options: SessionOptions,
-): Promise<Visitor> {
-  const { crawl = {} } = options;
-  const shared = {
-    version: defaultUserAgent(),
-    settings,
-    concurrency: requestLimits(crawl).concurrency,
-    intervalMs: Math.max(crawlDelay, crawl.rate ? 1 / crawl.rate : 0) * 1000,
-    headerNames: Object.keys(targetHeaders(new URL(target), crawl.header ?? [])),
-  };
-  const { Dispatcher } = await import("./queue/dispatcher.js");
-  return Dispatcher.open(crawl.queue ?? "", shared, options);
-}
-
-function checkLimits({ maxPages = 1, maxDepth = 0 }: CrawlOptions): void {
-  for (const [flag, value, least] of [
-    ["--max-pages", maxPages, 1],
-    ["--max-depth", maxDepth, 0],
-  ] as const) {
-    if (Number.isInteger(value) && value >= least) continue;
-    throw new SitemapError("usage", `${flag} cannot be ${quote(value)}.`, {
-      hint: `Give a whole number, ${least} or more, or leave it out.`,
-    });
+  #judge(url: string, outcome: Outcome): Outcome {
+    const { inspection, lacks } = outcome;
+    if (inspection.page && inspection.verdict.reason !== "redirect") {
+      const address = inspection.verdict.loc ?? url;
+      this.home ??= address;
+      // The fallback is often the home page, which is real at its own address.
+      if (address !== this.home && address !== this.#options.site.base) this.#fallback?.judge(outcome);
+    }
+    // An app that could not get its data often says "not found", which must not remove the page.
+    if (lacks === undefined || (inspection.verdict.loc !== undefined && !inspection.shell)) return outcome;
+    return unreachable(lacks, "Try again later. If the server is just slow, raise --timeout.");
   }
 }

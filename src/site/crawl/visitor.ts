@@ -60,17 +60,13 @@ export async function openVisitor(settings: CrawlSettings, client: HttpClient, b
       if (status >= 500 || isTransientStatus(status)) return failedReply(answer.response);
       const input = await inputOf(url, answer);
       const inspection = await inspector.inspect(input);
-      // An app that could not get its data often says "not found", which must not remove the page.
-      if (input.lacks !== undefined && (inspection.verdict.loc === undefined || inspection.shell)) {
-        return unreachable(input.lacks, "Try again later. If the server is just slow, raise --timeout.");
-      }
       const answered = publicOf(answer.response.url);
       // A site's `/docs/` that redirects to `/docs` still shows the way to its pages.
       if (inspection.verdict.loc !== undefined && !site.contains(answered)) {
         inspection.verdict = { reason: "redirect", detail: `it redirects to ${answered}`, target: answered };
       }
       const sketch = suspect && input.body ? sketchOf(input.body.toString(), answer.response.url) : undefined;
-      return { status, inspection, sketch };
+      return { status, inspection, sketch, lacks: input.lacks };
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;
       return unreachable(error.reason, error.hint);

@@ -1,0 +1,55 @@
+import { HttpClient } from "../../http/client.js";
+import { defaultUserAgent, targetHeaders } from "../../http/headers.js";
+import { SitemapError } from "../../protocol/error.js";
+import type { RobotsPolicy } from "../../protocol/robots.js";
+import { originOf } from "../../protocol/url.js";
+import { quote } from "../../protocol/wording.js";
+import { inspectorSettings } from "../visit.js";
+import { obeyRobots } from "./access.js";
+import type { CrawlSettings, Visitor } from "./job.js";
+import type { SessionOptions } from "./session.js";
+import { previewOf } from "./start.js";
+import { openVisitor } from "./visitor.js";
+
+export interface Connection {
+  settings: CrawlSettings;
+  /** The site's robots.txt, for our own user agent. */
+  policy: RobotsPolicy;
+  visitor: Visitor;
+  concurrency: number;
+}
+
+/** Reads the robots.txt of the server at `target`, and opens the visitor of its pages, which the caller closes. */
+export async function connect(target: string, options: SessionOptions): Promise<Connection> {
+  const { site, signal, crawl = {} } = options;
+  const { userAgent, timeout, render, queue, rate, header = [] } = crawl;
+  checkCount("--max-pages", crawl.maxPages, 1);
+  checkCount("--max-depth", crawl.maxDepth, 0);
+  const client = new HttpClient(target, { ...crawl, signal });
+  try {
+    const { concurrency } = client;
+    const preview = previewOf(target, site);
+    const { text: robots, policy } = await obeyRobots(client, originOf(preview ?? site.base));
+    // Soft 404s are found by their fingerprints, and must be the same with and without a state.
+    const settings = { ...inspectorSettings(options), fingerprint: true, preview, robots, userAgent, timeout, render };
+    if (queue === undefined) {
+      return { settings, policy, concurrency, visitor: await openVisitor(settings, client, crawl.browser) };
+    }
+    await client.close();
+    const { Dispatcher } = await import("./queue/dispatcher.js");
+    const intervalMs = Math.max(policy.crawlDelay ?? 0, rate ? 1 / rate : 0) * 1000;
+    const headerNames = Object.keys(targetHeaders(new URL(target), header));
+    const shared = { version: defaultUserAgent(), settings, concurrency, intervalMs, headerNames };
+    return { settings, policy, concurrency, visitor: await Dispatcher.open(queue, shared, options) };
+  } catch (error) {
+    await client.close();
+    throw error;
+  }
+}
+
+function checkCount(flag: string, value: number | undefined, least: number): void {
+  if (value === undefined || (Number.isInteger(value) && value >= least)) return;
+  throw new SitemapError("usage", `${flag} cannot be ${quote(value)}.`, {
+    hint: `Give a whole number, ${least} or more, or leave it out.`,
+  });
+}
