@@ -20,9 +20,14 @@ function variable(...names: string[]): string | undefined {
 export function s3Settings(address: string): S3Settings {
   const [bucket = "", ...folders] = address.replace(/^s3:\/\//i, "").split("/");
   if (!/^[a-z\d][\w.-]*$/i.test(bucket) || folders.some((folder) => folder === "." || folder === "..")) {
-    throw new SitemapError("usage", `--out ${quote(showUrl(address))} does not name a bucket and a folder in it.`, {
-      hint: "Give it as in s3://my-bucket/sitemaps. Keys go in AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY.",
-    });
+    // Keys typed into the address can hold slashes.
+    throw new SitemapError(
+      "usage",
+      `--out ${quote(address.replace(/\/\/.*@/s, "//"))} does not name a bucket and a folder in it.`,
+      {
+        hint: "Give it as in s3://my-bucket/sitemaps. Keys go in AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY.",
+      },
+    );
   }
   const region = variable("AWS_REGION", "AWS_DEFAULT_REGION") ?? "us-east-1";
   if (!/^[\w-]+$/.test(region)) {

@@ -2,6 +2,7 @@ import { EventEmitter, setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Dispatcher } from "undici";
 import { SitemapError } from "../protocol/error.js";
+import type { RunOptions } from "../protocol/progress.js";
 import { originOf, spellUrl, withoutFragment } from "../protocol/url.js";
 import { countOf, quote } from "../protocol/wording.js";
 import { Deadline } from "./deadline.js";
@@ -24,9 +25,11 @@ import { openTransport, proxiesFromEnvironment } from "./transport.js";
 /** As many as Google follows. */
 export const MAX_REDIRECTS = 10;
 
-export interface ClientOptions extends CrawlOptions {
-  /** Stops every request, which then rejects with the signal's reason. */
-  signal?: AbortSignal;
+/** A shorter wait needs no explaining. */
+const LONG_WAIT_MS = 3000;
+
+/** `onProgress` hears only of long waits that a server asks for. */
+export interface ClientOptions extends CrawlOptions, RunOptions {
   resolver?: Resolver;
   /** Replaces or wraps the pace of each origin, to share it between machines. */
   pace?: (origin: string, local: Pace) => Pace;
@@ -183,17 +186,26 @@ export class HttpClient {
         } finally {
           pace.leave();
         }
-        await sleep(Math.min(asked ?? backOffMs(attempt), MAX_RETRY_AFTER_MS), undefined, { signal });
+        await this.#waitToRetry(url, asked ?? backOffMs(attempt));
       }
     } catch (error) {
       throw signal.aborted ? signal.reason : error;
     }
   }
 
+  #waitToRetry(url: string, milliseconds: number): Promise<void> {
+    const waitMs = Math.min(milliseconds, MAX_RETRY_AFTER_MS);
+    if (waitMs >= LONG_WAIT_MS) {
+      const detail = `${originOf(url)}, which asked for a pause of ${Math.ceil(waitMs / 1000)} seconds`;
+      this.#options.onProgress?.({ stage: "wait", done: 0, detail });
+    }
+    return sleep(waitMs, undefined, { signal: this.#stopped.signal });
+  }
+
   async #send(url: string, { method = "GET", headers, body }: RequestOptions, redirects: Hop[]): Promise<HttpResponse> {
     const { signal } = this.#stopped;
     signal.throwIfAborted();
-    this.#transport ??= openTransport(this.#guard.lookup, this.#timeout * 1000, this.#proxies);
+    this.#transport ??= openTransport(this.#guard.lookup, this.#timeout * 1000, this.#proxies, signal);
     const transport = await this.#transport;
     const origin = originOf(url);
     const base = origin === this.#origin ? this.#targetHeaders : this.#commonHeaders;

@@ -1,5 +1,5 @@
-import type { LookupFunction } from "node:net";
-import type { Dispatcher } from "undici";
+import { type LookupFunction, Socket } from "node:net";
+import type { buildConnector, Dispatcher } from "undici";
 import { SitemapError } from "../protocol/error.js";
 
 const MAX_HEADER_BYTES = 64 * 1024;
@@ -30,12 +30,13 @@ export async function openTransport(
   lookup: LookupFunction,
   timeoutMs: number,
   proxies: Proxies | undefined,
+  signal: AbortSignal,
 ): Promise<Dispatcher> {
-  const { Agent, EnvHttpProxyAgent } = await import("undici");
-  // Stated outright, because the default gives way to NODE_TLS_REJECT_UNAUTHORIZED.
-  const tls = { rejectUnauthorized: true };
+  const { Agent, EnvHttpProxyAgent, buildConnector } = await import("undici");
+  // Verification is stated outright, because its default gives way to NODE_TLS_REJECT_UNAUTHORIZED.
+  const tls = { rejectUnauthorized: true, timeout: timeoutMs };
   const options = {
-    connect: { ...tls, lookup, timeout: timeoutMs },
+    connect: endingOnAbort(buildConnector({ ...tls, lookup }), signal),
     // Each request has one deadline of its own in place of these.
     headersTimeout: 0,
     bodyTimeout: 0,
@@ -43,6 +44,21 @@ export async function openTransport(
   };
   // Many proxies allow a tunnel only to port 443, so plain HTTP is forwarded.
   return proxies
-    ? new EnvHttpProxyAgent({ ...options, ...proxies, proxyTls: tls, proxyTunnel: false })
+    ? new EnvHttpProxyAgent({ ...options, ...proxies, proxyTls: tls, requestTls: tls, proxyTunnel: false })
     : new Agent(options);
+}
+
+/**
+ * undici leaves a socket that is still connecting to hold the process open.
+ * A socket's own `signal` option would not do: Node 20 keeps its listener after the socket has closed.
+ */
+function endingOnAbort(connect: buildConnector.connector, signal: AbortSignal): buildConnector.connector {
+  return (address, callback) => {
+    const end = (): void => void (socket instanceof Socket && socket.destroy(new Error("The client was closed.")));
+    const socket: unknown = connect(address, (...outcome) => {
+      signal.removeEventListener("abort", end);
+      callback(...outcome);
+    });
+    signal.addEventListener("abort", end);
+  };
 }

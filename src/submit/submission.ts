@@ -26,7 +26,7 @@ export class Submission {
     const given = Object.entries({ site, out, state, name, filesUrl, crawl, signal, onProgress });
     this.options = options;
     this.location = { ...options.build, ...Object.fromEntries(given.filter(([, value]) => value !== undefined)) };
-    this.requests = { timeout: crawl?.timeout, userAgent: crawl?.userAgent, signal };
+    this.requests = { timeout: crawl?.timeout, userAgent: crawl?.userAgent, signal, onProgress };
     this.live = new LiveSite(options);
   }
 

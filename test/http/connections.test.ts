@@ -1,11 +1,13 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { createServer as createTlsServer } from "node:https";
-import { connect } from "node:net";
+import { connect, createServer as createTcpServer } from "node:net";
 import { expect, onTestFinished, test } from "vitest";
 import { fetchRobots } from "../../src/http/robots.js";
 import { selfSigned } from "../support/certificate.js";
+import { cli } from "../support/cli.js";
 import { clientFor } from "../support/client.js";
+import { folder } from "../support/folder.js";
 import { serve, serveRoutes } from "../support/server.js";
 
 async function listen(server) {
@@ -51,6 +53,34 @@ test("an untrusted certificate is refused, whatever the environment says", async
     env: { NODE_TLS_REJECT_UNAUTHORIZED: "0", NODE_NO_WARNINGS: "1" },
   });
   await expect(get("/")).rejects.toMatchObject({ kind: "tls", hint: expect.stringContaining("NODE_EXTRA_CA_CERTS") });
+});
+
+test("a private authority is trusted through NODE_EXTRA_CA_CERTS, for its own host alone", async () => {
+  const { key, cert } = selfSigned("localhost");
+  const port = await listen(createTlsServer({ key, cert }, (_, response) => response.end("https://e.test/page\n")));
+  const env = { NODE_EXTRA_CA_CERTS: `${folder({ "ca.pem": cert })}/ca.pem` };
+  const list = (host) => cli(["list", `https://${host}:${port}/sitemap.txt`], { env });
+  expect(await list("localhost")).toMatchObject({ code: 0, stdout: "https://e.test/page\n" });
+  expect(await list("127.0.0.1")).toMatchObject({ code: 2, stderr: expect.stringContaining("is for another host") });
+});
+
+test("an abort ends a connection that is still in its handshake", async () => {
+  const server = createTcpServer().listen(0, "127.0.0.1");
+  onTestFinished(() => void server.close());
+  await once(server, "listening");
+  const controller = new AbortController();
+  const { get } = clientFor(`https://127.0.0.1:${server.address().port}/`, { signal: controller.signal, timeout: 600 });
+  const outcome = get("/").catch((reason) => reason);
+  const [socket] = await once(server, "connection");
+  const closed = new Promise((resolve) =>
+    socket
+      .on("error", () => {})
+      .on("close", resolve)
+      .resume(),
+  );
+  controller.abort("Stopped");
+  await closed;
+  expect(await outcome).toBe("Stopped");
 });
 
 test("plain HTTP is forwarded by the proxy, with its password", async () => {

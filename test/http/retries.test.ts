@@ -42,6 +42,19 @@ test("Retry-After is waited for", async () => {
   expect(performance.now() - started).toBeGreaterThan(990);
 });
 
+test("a long wait is reported", async () => {
+  const { origin } = await serveStatuses([429], { "retry-after": "90" });
+  const controller = new AbortController();
+  const { get } = clientFor(origin, {
+    signal: controller.signal,
+    onProgress: (progress) => controller.abort(progress),
+  });
+  await expect(get("/")).rejects.toMatchObject({
+    stage: "wait",
+    detail: `${origin}, which asked for a pause of 90 seconds`,
+  });
+});
+
 test("a server that asks for an hour is not asked again", async () => {
   const { origin } = await serveStatuses([429], { "retry-after": "3600" });
   expect(await clientFor(origin).get("/")).toMatchObject({ status: 429, retryAfterMs: 3_600_000 });
