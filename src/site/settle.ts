@@ -5,8 +5,6 @@ import { diagnose } from "./diagnose.js";
 import { dropLayoutImages } from "./layout-images.js";
 import type { Inspected, Visit, VisitOptions } from "./visit.js";
 
-export type { Inspected };
-
 interface Origin {
   crawled?: boolean;
   /** A preview server may lack the rewrites of production, so its answers do not overrule a canonical. */

@@ -16,7 +16,7 @@ import { Session, type SessionOptions } from "./session.js";
 export { previewOf, resolveStart } from "./start.js";
 
 export interface CrawlPagesOptions extends SessionOptions {
-  /** Public URLs to visit whether or not a link leads to them. */
+  /** Public URLs to visit whether or not a link leads to them. Without `links`, a note counts those to which none does. */
   seeds?: Iterable<string>;
 }
 
@@ -68,7 +68,7 @@ export function crawlPages(start: string, options: CrawlPagesOptions): CrawledPa
     const all = settle(pages, options, { crawled: true, preview: settings.preview });
     // The links of a page that was not read are unknown.
     const sawAll = !cutShort && all.every(({ verdict }) => verdict.reason !== "unreachable");
-    const unlinked = sawAll ? countUnlinked(all, seeds, frontier, session.home) : 0;
+    const unlinked = sawAll && !options.links ? countUnlinked(all, seeds, frontier, session.home) : 0;
     if (unlinked > 0) note(`No page links to ${countOf(unlinked, "listed URL")} any more.`);
     yield* batchesOf(all);
   }

@@ -2,9 +2,10 @@ import { type HttpClient, MAX_REDIRECTS } from "../../http/client.js";
 import { RequestError } from "../../http/failure.js";
 import type { HttpResponse } from "../../http/response.js";
 import { describeStatus, isOverload, isTransientStatus } from "../../http/retry.js";
-import { openInspector, type PageInput } from "../../page/inspect.js";
+import type { PageInput } from "../../page/inspect.js";
 import { contentKind } from "../../page/kind.js";
 import { MAX_PAGE_BYTES } from "../../page/page.js";
+import { openInspectorPool } from "../../page/pool.js";
 import { toPreview, toPublic } from "../../page/preview.js";
 import { Site } from "../../protocol/site.js";
 import { urlKey } from "../../protocol/url.js";
@@ -19,7 +20,7 @@ interface Answer {
 /** Visits addresses from this process. Closing it closes the client. */
 export async function openVisitor(settings: CrawlSettings, client: HttpClient, browser?: string): Promise<Visitor> {
   const site = new Site(settings.site, settings.spelling);
-  const inspector = await openInspector(settings);
+  const inspector = await openInspectorPool(settings);
   const renderer = settings.render
     ? await (await import("./render/renderer.js")).openRenderer(settings, client, browser)
     : undefined;
@@ -76,6 +77,7 @@ export async function openVisitor(settings: CrawlSettings, client: HttpClient, b
   return {
     visit,
     async close(): Promise<void> {
+      inspector.close();
       await Promise.all([client.close(), renderer?.close()]);
     },
   };
