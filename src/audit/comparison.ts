@@ -1,3 +1,4 @@
+import type { Verdict } from "../page/page.js";
 import type { Place } from "../protocol/finding.js";
 import { urlKey } from "../protocol/url.js";
 import { UrlTable } from "../protocol/url-table.js";
@@ -66,12 +67,12 @@ export class Comparison {
   /** Reports the listed pages to which nothing links, and gives their number. */
   findOrphans(): number {
     const { site, linkedFrom } = this.#survey;
-    const home = site.pageKey(site.base);
+    const homes = this.#homes();
     // A separate mobile page, an image or a feed is not found through links.
     const orphans = this.#indexable.filter(
       ([{ url }, visit]) =>
         visit.verdict.loc !== undefined &&
-        site.pageKey(site.clean(url)) !== home &&
+        !homes.has(site.pageKey(site.clean(url))) &&
         (linkedFrom(visit.url) ?? linkedFrom(site.clean(url))) === undefined,
     );
     for (const [listed] of orphans) {
@@ -102,6 +103,18 @@ export class Comparison {
       });
     }
     return this.#covered.size - before;
+  }
+
+  /** The home page, and the pages to which it hands its visitors on, as to a default language. */
+  #homes(): Set<string> {
+    const { site, find } = this.#survey;
+    const homes = new Set<string>();
+    for (let url: string | undefined = site.base; url !== undefined && !homes.has(site.pageKey(url)); ) {
+      homes.add(site.pageKey(url));
+      const verdict: Verdict | undefined = find(url)?.verdict;
+      url = verdict?.reason && verdict.target;
+    }
+    return homes;
   }
 
   /** A server may show one page as `/a` and as `/a/`. In a folder, those would be two files. */

@@ -21,7 +21,7 @@ export async function surveyFolder(folder: string, options: VisitOptions): Promi
 
   function find(listed: string): Visit | undefined {
     const url = site.clean(listed);
-    if (!site.contains(url)) return undefined;
+    if (site.problemWith(url)) return undefined;
     const address = fileUrl(site, filePathOf(site, url));
     const visit =
       byAddress.get(urlKey(url)) ??
@@ -31,7 +31,7 @@ export async function surveyFolder(folder: string, options: VisitOptions): Promi
       (/\.html?$/i.test(address) ? undefined : byPage.get(site.pageKey(address)));
     if (visit) return visit;
     if (hasFile(folder, site, url)) return { url, verdict: { reason: "not-a-page", detail: "it is not HTML" } };
-    return { url, status: 404, verdict: { reason: "status", detail: `it has no file in ${folder}` } };
+    return { url, status: 404, verdict: { reason: "status", detail: `there is no such file in ${folder}` } };
   }
 
   return { site, offline: true, visits, find, linkedFrom: pages.linkedFrom, partial: undefined };

@@ -60,6 +60,10 @@ export async function runAudit(target: string, options: AuditOptions): Promise<A
   const survey = await surveySite(context, bothWays);
   const comparison = new Comparison(survey, listing, (finding) => run.log.add(finding));
   const outcomes = comparison.judge(wanted);
+  if (outcomes.blocked > 0 && !run.robotsFor(site.origin)) {
+    const blocked = countOf(outcomes.blocked, "listed URL");
+    run.notes.push(`The folder's robots.txt disallows ${blocked}, but counts only at ${site.origin}/robots.txt`);
+  }
   const coverage = bothWays ? compareLinks(comparison, survey, context) : undefined;
   if (run.log.isOn("media-unreachable") && wanted.some(({ media }) => media)) await auditMedia(context);
   return { ...run.result(), site: site.base, outcomes, coverage };
@@ -94,6 +98,9 @@ async function surveySite({ run, subject, site, options, wanted }: Context, foll
   }
   run.notes.push(...remarks.notes());
   if (remarks.needsScripts) survey.partial ??= "its pages are empty until their scripts run (see --render)";
+  if (remarks.hasTrap && survey.partial === undefined) {
+    note("A page that is linked only from the unvisited part of an endless section counts as an orphan.");
+  }
   return survey;
 }
 

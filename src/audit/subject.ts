@@ -34,7 +34,8 @@ export async function findSubject(
   if (!isRemote(target)) {
     requireFolder(target);
     const site = options.site ?? (await inferSite(target));
-    return { kind: "folder", start: target, sitemap: sitemapAt(sitemap, (path) => join(target, path)) ?? target, site };
+    const inFolder = (path: string): string => (existsSync(join(target, path)) ? join(target, path) : path);
+    return { kind: "folder", start: target, sitemap: sitemapAt(sitemap, inFolder) ?? target, site };
   }
   const isSitemap = NAMES_A_SITEMAP.test(target);
   const { resolveStart } = await import("../site/crawl/crawl.js");

@@ -3,7 +3,7 @@ import { describePlace, type Finding } from "../protocol/finding.js";
 import { formatNumber, printable } from "../protocol/wording.js";
 import { cropExcerpt, wrap } from "./columns.js";
 import { groupByRule, messageUnder, type RuleGroup, sharedHint } from "./groups.js";
-import { describeRun, notesOf, type Report } from "./report.js";
+import { describeRun, describeSite, notesOf, type Report } from "./report.js";
 
 type Style = "dim" | "red" | "yellow" | "green" | "cyan";
 
@@ -17,6 +17,8 @@ export function render({ result, screen }: Report): string {
   const page = new Page(screen);
   for (const group of groupByRule(result)) page.group(group);
   for (const note of notesOf(result)) page.paragraph(note, { label: "note:", style: "cyan" });
+  const site = describeSite(result);
+  if (site) page.paragraph(site, { label: "site:", style: "cyan" });
   const { errors, warnings } = result.summary;
   const [label, style]: [string, Style] = errors > 0 ? ["✖", "red"] : warnings > 0 ? ["!", "yellow"] : ["✔", "green"];
   page.paragraph(describeRun(result), { label, style });

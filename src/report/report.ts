@@ -1,6 +1,6 @@
 import type { AuditResult } from "../audit/result.js";
 import type { CheckResult } from "../check/result.js";
-import { countOf } from "../protocol/wording.js";
+import { countOf, formatNumber } from "../protocol/wording.js";
 
 /** A finished run, as every format receives it. */
 export interface Report {
@@ -25,6 +25,17 @@ function describeProblems({ errors, warnings }: CheckResult["summary"]): string 
 /** The run in one sentence. */
 export function describeRun({ summary }: CheckResult): string {
   return `${describeProblems(summary)} in ${countOf(summary.files, "file")} with ${countOf(summary.urls, "URL")}.`;
+}
+
+/** What an audit found on the site, in one sentence. */
+export function describeSite({ outcomes, coverage }: Report["result"]): string | undefined {
+  if (!outcomes) return undefined;
+  const checked = Object.values(outcomes).reduce((sum, count) => sum + count, 0) - outcomes.unchecked;
+  if (checked === 0) return "No listed URL was compared with the site.";
+  const all = countOf(checked, outcomes.unchecked > 0 ? "checked URL" : "listed URL");
+  const indexable = `${formatNumber(outcomes.indexable)} of ${all} can be indexed`;
+  if (!coverage?.onlyLinked) return `${indexable}.`;
+  return `${indexable}, and ${countOf(coverage.onlyLinked, "indexable page is", "indexable pages are")} not listed.`;
 }
 
 /** The run's own notes, and a word on the findings that were not kept. */

@@ -110,6 +110,18 @@ test("a folder causes no request, until its media on other hosts are asked for",
   expect(production.requests).toEqual([]);
 });
 
+test("a robots.txt below a base path is noted, since no crawler reads it there", async () => {
+  const site = `${SITE}/docs`;
+  const root = siteListing(
+    ["/a"],
+    { "a.html": page("A"), "robots.txt": robots(site, "User-agent: *\nDisallow: /docs/a") },
+    site,
+  );
+  const { findings, notes } = await audit(root, { site });
+  expect(findings).toEqual([]);
+  expect(notes).toEqual([expect.stringContaining("disallows 1 listed URL")]);
+});
+
 describe("without --site", () => {
   test.each([SITE, `${SITE}/docs/v2`])("the address %s is taken from the sitemap", async (site) => {
     const result = await audit(

@@ -174,6 +174,39 @@ describe("a partial crawl claims no orphans", () => {
   });
 });
 
+test("the page to which the home page redirects is no orphan", async () => {
+  const { origin } = await serveSite((site) => ({
+    "/robots.txt": robots(site),
+    "/sitemap.xml": sitemap(site, ["/en/"]),
+    "/": reply(302, { location: "/en/" }),
+    "/en/": page("Home"),
+  }));
+  expect((await audit(origin)).findings).toEqual([]);
+});
+
+test("an endless calendar is noted, and hides no orphan", async () => {
+  const { origin } = await serve((request, response) => {
+    const routes = chainSite(origin, { "/b": page("B", { links: ["/calendar?year=2030"] }) });
+    const year = /year=(\d+)/.exec(request.url)?.[1];
+    const body = year ? page("Calendar", { links: [`/calendar?year=${Number(year) + 1}`] }) : routes[request.url];
+    reply(body ? 200 : 404, HTML, body)(request, response);
+  });
+  const result = await audit(origin, { rules: { "page-unlisted": "off" } });
+  expect(found(result, origin)).toEqual(["page-orphan /orphan"]);
+  expect(result.notes).toEqual([
+    expect.stringContaining("/calendar?year="),
+    expect.stringContaining("endless section"),
+  ]);
+});
+
+test("credentials in the address reach the site and stay out of the result", async () => {
+  const { origin, requests } = await serveSite(chainSite);
+  const result = await audit(origin.replace("//", "//user:s3cret@"));
+  expect(found(result, origin)).toEqual(["page-orphan /orphan"]);
+  expect(requests.filter(({ headers }) => !headers.authorization)).toEqual([]);
+  expect(JSON.stringify(result)).not.toContain("s3cret");
+});
+
 test("a sitemap that is cut off calls no page unlisted", async () => {
   const cut = (site) => sitemap(site, ["/", "/a", "/b"]).replace(/\/b<[\s\S]*/, "");
   const { origin } = await serveSite((site) => chainSite(site, { "/sitemap.xml": cut(site) }));
@@ -190,6 +223,7 @@ test("a preview without --site asks for it, and is not crawled", async () => {
   }));
   const result = await audit(origin);
   expect(result.outcomes.unchecked).toBe(2);
+  expect(result.summary.errors).toBe(2);
   expect(result.notes.join()).toContain("--site");
   expect(requests.map(({ url }) => url)).not.toContain("/a");
 });

@@ -19,16 +19,18 @@ export interface EmbeddedGroup extends RuleGroup {
 export function findingRow(finding: Finding, group: EmbeddedGroup): Markup {
   const { hint, file, line, url, excerpt } = finding;
   const name = file?.startsWith(group.folder) ? file.slice(group.folder.length) : file;
-  const link =
-    url !== undefined &&
-    /^https?:\/\//i.test(url) &&
-    html`<a href="${url}" target="_blank" rel="noopener noreferrer" aria-label="Open ${url}">Open page</a>`;
   return html`<li>
     <p class="message">${messageUnder(group.severity, finding)}</p>
     ${excerpt && codeFrame(excerpt)}
     ${hint !== group.hint && hint && html`<p class="own-hint">${hint}</p>`}
-    <p class="place">${name && html`<span>${name}${line !== undefined && `, line ${line}`}</span>`}${link}</p>
+    <p class="place">${name && html`<span>${name}${line !== undefined && `, line ${line}`}</span>`}${url !== undefined && pageLink(url, finding.message.includes(url))}</p>
   </li>`;
+}
+
+function pageLink(url: string, isNamedAbove: boolean): Markup | undefined {
+  if (!/^https?:\/\//i.test(url)) return undefined;
+  const label = isNamedAbove ? html`<span class="open-page">Open page<span class="unseen"> ${url}</span></span>` : url;
+  return html`<a href="${url}" target="_blank" rel="noopener noreferrer">${label}</a>`;
 }
 
 function codeFrame({ text, column }: NonNullable<Finding["excerpt"]>): Markup {

@@ -1,8 +1,7 @@
 import { countOf, formatNumber } from "../../protocol/wording.js";
 import { describeCount, type RuleGroup } from "../groups.js";
-import { describeRun, type Report } from "../report.js";
+import { describeRun, describeSite, type Report } from "../report.js";
 import { html, type Markup } from "./markup.js";
-import { describeShare } from "./share.js";
 
 const PRIORITIES = 4;
 
@@ -37,16 +36,6 @@ export function verdictSection({ result }: Report, groups: RuleGroup[]): Markup 
     </div>
     ${result.notes.length > 0 && html`<ul class="notes">${result.notes.map((note) => html`<li>${note}</li>`)}</ul>`}
   </section>`;
-}
-
-/** What an audit found on the site, in one sentence. */
-function describeSite({ outcomes, coverage }: Report["result"]): string | undefined {
-  if (!outcomes) return undefined;
-  const checked = Object.values(outcomes).reduce((sum, count) => sum + count, 0) - outcomes.unchecked;
-  if (checked === 0) return undefined;
-  const indexable = `${describeShare(outcomes.indexable, checked)} of the ${outcomes.unchecked > 0 ? "checked" : "listed"} URLs can be indexed`;
-  if (!coverage?.onlyLinked) return `${indexable}.`;
-  return `${indexable}, and ${countOf(coverage.onlyLinked, "indexable page is", "indexable pages are")} not listed.`;
 }
 
 function priorities(groups: RuleGroup[]): Markup {
