@@ -158,7 +158,7 @@ function withTime(date: string, time: RegExpExecArray, timezone: string | undefi
   const hour = half ? (Number(hours) % 12) + (half === "p" ? 12 : 0) : Number(hours);
   const local = `${date}T${pad(hour)}:${minutes}:${seconds}${fraction ? `.${fraction.slice(0, 9)}` : ""}`;
   if (!isValidDate(`${local}Z`)) return undefined;
-  if (offset) return local + spellOffset(offset);
+  if (offset) return local + spellOffset(offset).replace(/^[+-]00:00$/, "Z");
   const zone = zoneName ? ZONES[zoneName] : timezone && offsetIn(timezone, local);
   return typeof zone === "string" && zone !== "" ? local + zone : date;
 }

@@ -43,7 +43,10 @@ async function dialectOf(head: string, context: SourceContext): Promise<Dialect>
 function isTable({ delimiter, confidence }: Dialect, name: string, context: SourceContext): boolean {
   if (confidence !== "doubtful") return confidence === "sure";
   if (Object.keys(context.options.column ?? {}).length > 0) return true;
-  if (!/\.[ct]sv(?:\.gz)?$/i.test(name)) return false;
+  if (!/\.[ct]sv(?:\.gz)?$/i.test(name)) {
+    context.note(`Each line of ${name} is read as one URL, ${quote(delimiter)} included. For a table, add --from csv.`);
+    return false;
+  }
   throw new SitemapError(
     "ambiguous",
     `${name} has no header, and ${quote(delimiter)} could separate its cells or be part of its URLs.`,

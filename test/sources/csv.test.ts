@@ -38,6 +38,7 @@ describe("a table in text", () => {
     ["Markdown", table(" | ", [HEADER, HEADER.map(() => "---"), ...BODY]).replace(/.+/g, "| $& |")],
     ["exponents and full-width digits", CSV.replace("0.8", "8.0E-01").replace("1.0", "１．０")],
     ["no header", table(",", BODY)],
+    ["no header and exponents", table(",", BODY).replace("1.0", "1.0E+00").replace("0.8", "8.0E-01")],
     ["no header and semicolons", table(";", BODY)],
     ["no header, an id and a flag", table(",", BODY).replace(/.+/g, "45000,$&,1")],
     ["other English names", withHeader("Address", "Last Modified (UTC)", "Change Frequency", "PRIORITY")],
@@ -94,17 +95,27 @@ describe("a table in text", () => {
       code: "ambiguous",
       hint: expect.stringMatching(/--from csv.*--from text/),
     });
+    expect((await buildList(content, { file: "a.txt" })).notes.join()).toMatch(/read as one URL.*--from csv/);
     expect(await cleanRows(content, { from: "csv" })).toEqual(["/a", "/b"]);
     expect(await cleanRows(content, { from: "text", file: "a.csv" })).toEqual(["/a,Shoes", "/b,Hats"]);
   });
 });
 
 describe("columns", () => {
-  test("are named in the summary, with dates that were not used", async () => {
-    const { notes } = await buildList(lines("Created,Link,Priorité", "2024-01-01,/a,1"));
-    expect(notes).toContain(
-      'Columns of list: "Link" as loc, "Priorité" as priority. The dates in "Created" are not used: see --column lastmod="Created".',
-    );
+  test("are named in the summary", async () => {
+    const { notes } = await buildList(lines("Title,Priorité,Link", "Home,1,/a"));
+    expect(notes).toContain('Columns of list: "Link" as loc, "Priorité" as priority.');
+  });
+
+  test.each([
+    ["Created,url\n2024-01-01,/a", '"Created"'],
+    ["/a,45657,daily", "2"],
+    ["/a,2020-01-01,2024-01-01", "2"],
+  ])("that may be the lastmod of %j get a warning, and are not guessed", async (content, column) => {
+    const { rows, findings } = await buildList(content);
+    expect(rows.join()).not.toMatch(/\d/);
+    expect(findings).toMatchObject([{ hint: expect.stringContaining(`--column lastmod=${column}.`) }]);
+    expect(await cleanRows(content, { column: { lastmod: "" } })).toEqual(rows);
   });
 
   test("go by content where a usual name holds something else", async () => {

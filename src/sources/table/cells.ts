@@ -71,11 +71,16 @@ function isDate(cell: Cell): boolean {
   return spellDate(cell) !== undefined || dateOrderOf(cell) !== undefined;
 }
 
+/** An Excel serial number or an epoch time, or an id that looks like one. */
+export function isDateNumber(cell: Cell): boolean {
+  return /^(?:4\d{4}(?:[.,]\d+)?|1\d{9}(?:\d{3})?)$/.test(String(cell));
+}
+
 /** How the fields other than the URL are told by their values, where no header names them. */
 export const CONTENT_TESTS = {
   lastmod: isDate,
   changefreq: (cell: Cell): boolean => spellChangefreq(cell) !== undefined,
-  priority: (cell: Cell): boolean => /^(?:0?[.,]\d\d?|[01](?:[.,]00?)?)$/.test(String(cell)),
+  priority: (cell: Cell): boolean => /^(?:0?[.,]\d\d?|[01](?:[.,]00?)?)$/.test(String(plainNumber(cell))),
   images: isImage,
 } as const;
 

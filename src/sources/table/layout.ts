@@ -1,6 +1,7 @@
 import { SitemapError } from "../../protocol/error.js";
+import type { Problem } from "../../protocol/finding.js";
 import { didYouMean, printable, quote } from "../../protocol/wording.js";
-import { type Cell, CONTENT_TESTS, hasValue, isAddress, isImage } from "./cells.js";
+import { type Cell, CONTENT_TESTS, hasValue, isAddress, isDateNumber, isImage } from "./cells.js";
 import { type Check, type Field, foldName, isVagueName, meaningOf } from "./names.js";
 
 /** Which columns of a table hold what. */
@@ -26,6 +27,11 @@ function columnsWhere(rows: Cell[][], test: (cell: Cell) => boolean): number[] {
 
 function label(header: string[], column: number): string {
   return header[column] ? quote(header[column], 40) : `column ${column + 1}`;
+}
+
+/** A column as `--column` takes it. */
+function argument(header: string[], column: number): string {
+  return header[column] ? quote(header[column]) : String(column + 1);
 }
 
 function listColumns(header: string[]): string {
@@ -60,7 +66,7 @@ function urlColumn({ header, columns }: Layout, named: number[], rows: Cell[][],
       "ambiguous",
       `In ${name}, both ${label(header, found)} and ${label(header, rival)} hold URLs.`,
       {
-        hint: `Say which to list, as in --column loc=${header[found] ? quote(header[found]) : found + 1}`,
+        hint: `Say which to list, as in --column loc=${argument(header, found)}`,
       },
     );
   }
@@ -106,16 +112,26 @@ export function layOut(header: string[], rows: Cell[][], chosen: Map<Field, stri
   return layout;
 }
 
-/** For the summary: the columns in use, and dates that were passed over. */
-export function describeLayout({ header, columns }: Layout, rows: Cell[][], name: string): string {
+/** For the summary. */
+export function describeLayout({ header, columns }: Layout, name: string): string {
   const used = [...columns]
     .filter(([, found]) => found.length > 0)
     .sort(([a, [first = 0]], [b, [second = 0]]) => Number(b === "loc") - Number(a === "loc") || first - second)
     .map(([role, found]) => `${found.map((column) => label(header, column)).join(" and ")} as ${role}`);
-  const [dates] = columns.has("lastmod") ? [] : columnsWhere(rows, CONTENT_TESTS.lastmod);
-  const unused =
-    dates === undefined
-      ? ""
-      : ` The dates in ${label(header, dates)} are not used: see --column lastmod=${header[dates] ? quote(header[dates]) : dates + 1}.`;
-  return `Columns of ${name}: ${used.join(", ")}.${unused}`;
+  return `Columns of ${name}: ${used.join(", ")}.`;
+}
+
+/** Dates that the user may have meant as lastmod, in a table where no column is sure to be that. */
+export function unusedDates({ header, columns }: Layout, rows: Cell[][]): Problem | undefined {
+  if (columns.has("lastmod")) return undefined;
+  const [column] = [
+    ...columnsWhere(rows, CONTENT_TESTS.lastmod),
+    ...(header.length === 0 ? columnsWhere(rows, isDateNumber) : []),
+  ];
+  if (column === undefined) return undefined;
+  return {
+    rule: "column-unused",
+    message: `The values in ${label(header, column)} look like dates, and are not used.`,
+    hint: `If they say when each page last changed, add --column lastmod=${argument(header, column)}. If not, add --column lastmod=`,
+  };
 }

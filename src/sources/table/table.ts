@@ -4,7 +4,7 @@ import { loseRow, type Rows, type SourceContext } from "../source.js";
 import { type Cell, hasValue, imagesIn, isAddress, isBareWord, isEmpty, plainNumber } from "./cells.js";
 import { withColumnDates } from "./dates.js";
 import { findHeader } from "./header.js";
-import { describeLayout, type Layout, layOut } from "./layout.js";
+import { describeLayout, type Layout, layOut, unusedDates } from "./layout.js";
 import { type Check, chosenColumns, type Field } from "./names.js";
 
 /** Some rows of a table, and the line or row number of each. */
@@ -60,7 +60,9 @@ function readerFor(top: Grid, options: TableOptions): RowReader {
   top.lines.splice(0, headerAt + 1);
   const sample = top.rows.slice(0, SAMPLE_ROWS);
   const layout = layOut(header, sample, chosen, name);
-  context.note(describeLayout(layout, sample, name));
+  context.note(describeLayout(layout, name));
+  const unused = unusedDates(layout, sample);
+  if (unused) context.warn({ ...unused, file: name });
   return new RowReader(layout, sample, options, top.header !== undefined);
 }
 
