@@ -2,7 +2,7 @@ import { SitemapError } from "../protocol/error.js";
 import { quote } from "../protocol/wording.js";
 import { nameOfPath, type OpenedBytes, openFile } from "../read/bytes.js";
 import { detectFormat, headText } from "./detect.js";
-import type { ListSource, SourceContext, SourceKind } from "./source.js";
+import type { ListSource, Rows, SourceContext, SourceKind } from "./source.js";
 import type { Dialect } from "./table/delimiter.js";
 import { chosenColumns } from "./table/names.js";
 
@@ -16,22 +16,46 @@ export async function openListFile(
   from: FileKind | undefined,
   context: SourceContext,
 ): Promise<{ kind: FileKind } & ListSource> {
-  const name = nameOfPath(path);
   const bytes = await openFile(path, { headSize: HEAD_SIZE });
   try {
-    const head = headText(bytes.head, bytes.head.length < HEAD_SIZE);
-    const format = from ?? detectFormat(bytes.head, head, name);
-    if (format !== "lines" && format !== "csv") return { kind: format, ...(await open(format, path, bytes, context)) };
-    const dialect = format === "csv" || /[\t,;|]|^"?sep=/i.test(head) ? await dialectOf(head, context) : undefined;
-    if (!dialect || (format === "lines" && !isTable(dialect, name, context))) {
-      return { kind: "text", ...(await open("text", path, bytes, context)) };
-    }
-    const { readCsv } = await import("./csv.js");
-    return { kind: "csv", name, batches: readCsv(bytes.chunks, dialect, name, context) };
+    const source = await detectAndOpen(path, from, bytes, context);
+    return { ...source, batches: closing(source.batches, bytes) };
   } catch (error) {
     await bytes.close();
     throw error;
   }
+}
+
+/** A generator that was never started runs no `finally`, so a build that fails early would leave the file open. */
+function closing(batches: AsyncIterable<Rows>, bytes: OpenedBytes): AsyncIterable<Rows> {
+  const iterator = batches[Symbol.asyncIterator]();
+  const finish = async (): Promise<IteratorResult<Rows>> => {
+    await iterator.return?.();
+    await bytes.close();
+    return { done: true, value: undefined };
+  };
+  return { [Symbol.asyncIterator]: () => ({ next: () => iterator.next(), return: finish }) };
+}
+
+async function detectAndOpen(
+  path: string,
+  from: FileKind | undefined,
+  bytes: OpenedBytes,
+  context: SourceContext,
+): Promise<{ kind: FileKind } & ListSource> {
+  const name = nameOfPath(path);
+  const head = headText(bytes.head, bytes.head.length < HEAD_SIZE);
+  if (head.trim() === "" && bytes.head.length < HEAD_SIZE) {
+    context.warn({ rule: "empty", message: "The file is empty.", hint: "Check the export that made it.", file: name });
+  }
+  const format = from ?? detectFormat(bytes.head, head, name);
+  if (format !== "lines" && format !== "csv") return { kind: format, ...(await open(format, path, bytes, context)) };
+  const dialect = format === "csv" || /[\t,;|]|^"?sep=/i.test(head) ? await dialectOf(head, context) : undefined;
+  if (!dialect || (format === "lines" && !isTable(dialect, name, context))) {
+    return { kind: "text", ...(await open("text", path, bytes, context)) };
+  }
+  const { readCsv } = await import("./csv.js");
+  return { kind: "csv", name, batches: readCsv(bytes.chunks, dialect, name, context) };
 }
 
 async function dialectOf(head: string, context: SourceContext): Promise<Dialect> {

@@ -20,7 +20,7 @@ const schemeOf = (spec: string): string | undefined => /^([a-z][a-z\d+.:-]+):\/\
 
 /**
  * Finds out what a source is: a folder, a file, `-`, an http(s) address, a database URL, or `env:NAME` for a database
- * URL in the environment. A list's file stays open until its batches have been iterated.
+ * URL in the environment. A list's file stays open until its iterator ends or is returned.
  */
 export async function openSource(spec: string, context: SourceContext): Promise<OpenedSource> {
   const { from } = context.options;

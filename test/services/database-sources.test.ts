@@ -93,7 +93,8 @@ describe.each(SERVERS)("a $name source", ({ start, types, numbered, slow, passwo
     const { message } = await failure(buildSource(database.url, { query: "select nope from pages" }));
     expect(message).toMatch(/^The query on \w+:\/\/127\.0\.0\.1:\d+\/\w+ failed: .*nope/);
     const query = "select url from pages where id = 0";
-    expect((await failure(buildSource(database.url, { query }))).code).toBe("empty");
+    const { findings } = await buildSource(undefined, { sources: [database.url, ["/a"]], query });
+    expect(findings).toMatchObject([{ message: "The query gave no rows." }]);
   });
 
   test("takes the connection string or the password from the environment, and never shows it", async () => {

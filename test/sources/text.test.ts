@@ -64,6 +64,11 @@ describe("a text list", () => {
     expect((await buildList(lines("/a 2024-01-01", "/b 2024-01-02"))).problems).toEqual(["loc-unescaped:1"]);
   });
 
+  test("gets a warning when it is empty beside other sources", async () => {
+    const sources = [join(folder({ "urls.txt": "\n" }), "urls.txt"), ["/a"]];
+    expect((await buildSource(undefined, { sources })).findings).toMatchObject([{ message: "The file is empty." }]);
+  });
+
   test("comes from stdin", async () => {
     const { code, stdout } = await cli(["build", "-", "--site", H, "--out", "-"], { input: gzipSync(LIST) });
     expect([code, locsIn(stdout)]).toEqual([0, ROWS.map((path) => H + path)]);

@@ -35,7 +35,7 @@ export function querySource(run: QueryRunner, address: string, name: string, con
       signal?.throwIfAborted();
       throw error instanceof SitemapError ? error : queryError(databaseCause(error, address), name, count);
     }
-    if (count === 0) context.note(`The query on ${name} gave no rows.`);
+    if (count === 0) context.warn({ rule: "empty", message: "The query gave no rows.", file: name });
   }
   return { name, batches: readTable(grids(query), { name, context }) };
 }
