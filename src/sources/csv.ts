@@ -1,10 +1,10 @@
 import { CsvError, parse } from "csv-parse";
 import { SitemapError } from "../protocol/error.js";
 import type { Chunks } from "../read/bytes.js";
-import { countLineEnds, MAX_ROW_LENGTH, textOf } from "./lines.js";
+import { blocksOf, countLineEnds, MAX_ROW_LENGTH } from "./lines.js";
 import type { Rows, SourceContext } from "./source.js";
 import { isAddress, isImage, tidyCell } from "./table/cells.js";
-import { CSV_OPTIONS, type Dialect, isRemarkRow, SEPARATOR_LINE } from "./table/delimiter.js";
+import { CSV_OPTIONS, type Dialect, isRemarkRow, SEPARATOR_LINE, unwrap } from "./table/delimiter.js";
 import { type Grid, readTable } from "./table/table.js";
 
 /** A table whose cells are separated by commas, semicolons, tabs or what `sep=` names. */
@@ -44,7 +44,9 @@ async function* gridsOf(chunks: Chunks, dialect: Dialect, name: string): AsyncGe
   }
   // The parser builds an error, slowly, for each row whose length differs from the first's. So a title must not be first.
   await step(`${delimiter.repeat(Math.max(width - 1, 0))}\n`);
-  for await (const text of textOf(chunks)) yield await step(text);
+  for await (const { text } of blocksOf(chunks, name)) {
+    yield await step(`${dialect.wrapped ? text.split("\n").map(unwrap).join("\n") : text}\n`);
+  }
   yield await step();
 }
 

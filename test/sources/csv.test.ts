@@ -33,6 +33,8 @@ describe("a table in text", () => {
     ["empty rows", CSV.replaceAll("\n", "\n\n,,,\n")],
     ["an empty column on each side", CSV.replace(/.+/g, ",$&,")],
     ["padding around quotes", CSV.replace(/[^,\n]+/g, ' "$&" ')],
+    ["each row saved as one quoted cell", CSV.replace("daily", '""daily""').replace(/.+/g, '"$&"')],
+    ["each row saved as one cell before empty ones", CSV.replace(/.+/g, "$&;;")],
     ["a repeated header", CSV.replace(`${H}/café`, `${HEADER}\n$&`)],
     ["comments and a code fence", `\`\`\`csv\n# Made by hand\n${CSV}#${H}/old,2020-01-01\n\`\`\`\n`],
     ["Markdown", table(" | ", [HEADER, HEADER.map(() => "---"), ...BODY]).replace(/.+/g, "| $& |")],
@@ -136,6 +138,7 @@ describe("columns", () => {
     expect((await failure(buildList(lines("Page,Views", "Home,3", "About us,4")))).hint).toBe(
       'Name it with --column loc=NAME. Its columns are "Page", "Views".',
     );
+    expect((await failure(buildList(lines("Fruit;Count", "apple;3")))).hint).toContain('"Fruit", "Count"');
   });
 
   test("are chosen by name, number or letter, or turned off", async () => {

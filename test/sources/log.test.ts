@@ -1,8 +1,9 @@
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { cli } from "../support/cli.js";
-import { filesIn, folder, textOf } from "../support/folder.js";
+import { filesIn, folder, html, textOf } from "../support/folder.js";
 import { buildList, cleanRows, failure, H, lines } from "../support/lists.js";
+import { serveRoutes } from "../support/server.js";
 
 const VISITOR = "203.0.113.77";
 const common = (request, status = 200) => `${VISITOR} - - [10/Oct/2024:13:55:36 -0700] "${request}" ${status} 512`;
@@ -39,6 +40,16 @@ describe("an access log", () => {
       hint: expect.stringMatching(/--include.*--verify/),
     });
     expect(await cleanRows(lines(get("/blog/a"), get("/account/7")), { include: ["/blog"] })).toEqual(["/blog/a"]);
+  });
+
+  test("with --verify, lists only what the site still serves for indexing", async () => {
+    const { origin } = await serveRoutes({
+      "/a": html(),
+      "/cart": html({ head: '<meta name="robots" content="noindex">' }),
+    });
+    const log = lines(get("/a"), get("/cart"), get("/gone"));
+    const { rows } = await buildList(log, { site: origin, verify: true, lastmod: "none" });
+    expect(rows).toEqual([`${origin}/a`]);
   });
 
   test("keeps a query only if --keep-param names all of it", async () => {

@@ -18,6 +18,8 @@ export interface Dialect {
   width: number;
   /** `doubtful` when the delimiter could as well be part of each URL, and `unlikely` when it surely is. */
   confidence: "sure" | "doubtful" | "unlikely";
+  /** Whether each line needs `unwrap` first. */
+  wrapped?: boolean;
 }
 
 function sampleRows(head: string, delimiter: string): string[][] {
@@ -46,7 +48,11 @@ function showsCells([first, ...rest]: string[], delimiter: string): boolean {
   return rest.some(isValue) && !(isPair && lastmod(rest[0]) === /\d-\d\d$/.test(first ?? ""));
 }
 
-function judge(head: string, delimiter: string, chosen: Map<Field, string>): Dialect & { score: number } {
+function judge(
+  head: string,
+  delimiter: string,
+  chosen: Map<Field, string>,
+): Dialect & { score: number; hasHeader?: boolean } {
   const all = sampleRows(head, delimiter);
   const headerAt = findHeader(all, chosen);
   const header = all[headerAt] ?? [];
@@ -60,18 +66,36 @@ function judge(head: string, delimiter: string, chosen: Map<Field, string>): Dia
   const quoted = head.includes(`"${delimiter}`) && cut.length * 2 > rows.length;
   const score = (fits ? 2 + known : 0) + telling / (rows.length || 1);
   if (fits || quoted || telling * 2 > rows.length || (delimiter === "\t" && telling > 0)) {
-    return { delimiter, width, confidence: "sure", score: score + 1 };
+    return { delimiter, width, confidence: "sure", score: score + 1, hasHeader: fits };
   }
   const even = rows.length > 1 && width > 1 && rows.every((row) => row.length === width);
   const doubtful = header.length === 0 && (even || (telling > 0 && telling === cut.length));
   return { delimiter, width, confidence: doubtful ? "doubtful" : "unlikely", score: cut.length / (rows.length + 1) };
 }
 
+function bestDialect(head: string, chosen: Map<Field, string>): Dialect & { hasHeader?: boolean } {
+  const present = DELIMITERS.filter((delimiter) => head.includes(delimiter));
+  const [best] = present.map((delimiter) => judge(head, delimiter, chosen)).sort((a, b) => b.score - a.score);
+  return best ?? { delimiter: ",", width: 1, confidence: "unlikely" };
+}
+
+/**
+ * Excel opens a CSV from another country with each row in one cell. Saved again, the row is in quotes or has
+ * semicolons after it.
+ */
+export function unwrap(line: string): string {
+  const bare = line.endsWith(";") ? line.replace(/(?<!;);+$/, "") : line;
+  return /^"[^"]*(?:""[^"]*)*"$/.test(bare) ? tidyCell(bare) : bare;
+}
+
 /** The delimiter that makes the best table of a file's first lines. */
 export function sniffDialect(head: string, chosen: Map<Field, string>): Dialect {
   const named = SEPARATOR_LINE.exec(head);
   if (named?.[1]) return { ...judge(head.slice(named[0].length), named[1], chosen), confidence: "sure" };
-  const present = DELIMITERS.filter((delimiter) => head.includes(delimiter));
-  const [best] = present.map((delimiter) => judge(head, delimiter, chosen)).sort((a, b) => b.score - a.score);
-  return best ?? { delimiter: ",", width: 1, confidence: "unlikely" };
+  const lines = head.split("\n");
+  if (lines.every((line) => line === "" || unwrap(line) !== line)) {
+    const inner = bestDialect(lines.map(unwrap).join("\n"), chosen);
+    if (inner.hasHeader) return { ...inner, wrapped: true };
+  }
+  return bestDialect(head, chosen);
 }

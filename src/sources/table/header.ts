@@ -12,8 +12,10 @@ export function findHeader(rows: Cell[][], chosen: Map<Field, string>): number {
   const named = rowWithMostNames(rows, chosen);
   if (named >= 0) return named;
   const firstData = rows.findIndex((row) => row.some(isAddress));
+  // With no URL in sight, the first row is the best guess at the names to offer.
+  if (firstData < 0) return rows.length > 1 && !chosen.has("loc") && !holdsValues(rows[0] ?? []) ? 0 : -1;
   const width = filled(rows[firstData] ?? []);
-  const above = rows.slice(0, Math.max(firstData, 0));
+  const above = rows.slice(0, firstData);
   return above.findLastIndex((row) => !holdsValues(row) && filled(row) >= Math.min(width, 2));
 }
 
