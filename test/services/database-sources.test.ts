@@ -13,6 +13,7 @@ const SERVERS = [
     types: { wall: "timestamp", moment: "timestamptz" },
     numbered: (count) => `select '/page-' || n as url from generate_series(1, ${count}) n`,
     slow: "select '/a' as url from pg_sleep(60)",
+    kill: "select pg_terminate_backend(pid) from pg_stat_activity where application_name = 'sitemapsmith'",
     passwordVariable: "PGPASSWORD",
   },
   {
@@ -21,6 +22,8 @@ const SERVERS = [
     types: { wall: "datetime", moment: "timestamp null" },
     numbered: (count) => `select concat('/page-', seq) as url from seq_1_to_${count}`,
     slow: "select '/a' as url, sleep(60)",
+    kill: `select max(id) into @id from information_schema.processlist where info like 'select concat%';
+      execute immediate concat('kill ', @id)`,
     passwordVariable: "MYSQL_PWD",
   },
 ];
@@ -44,7 +47,7 @@ async function failingLink(port, limit) {
   return link.address().port;
 }
 
-describe.each(SERVERS)("a $name source", ({ start, types, numbered, slow, passwordVariable }) => {
+describe.each(SERVERS)("a $name source", ({ start, types, numbered, slow, kill, passwordVariable }) => {
   let database = null;
   beforeAll(async () => {
     database = await start();
@@ -127,6 +130,18 @@ describe.each(SERVERS)("a $name source", ({ start, types, numbered, slow, passwo
       message: expect.stringMatching(/failed after [\d,]+ rows/),
     });
     expect([filesIn(out), rowsIn(out)]).toEqual([["sitemap.xml"], ["/page-1", "/page-2", "/page-3"]]);
+  });
+
+  test("writes nothing when the server ends its session halfway", async () => {
+    const out = folder();
+    let killing = null;
+    const transform = (entry) => {
+      killing ??= database.query(kill);
+      return entry;
+    };
+    const { code } = await failure(buildSource(database.url, { query: numbered(3_000_000), out, transform }));
+    await killing;
+    expect([code, filesIn(out)]).toEqual(["network", []]);
   });
 
   test("stops waiting for a slow query when its signal fires", async () => {

@@ -1,7 +1,7 @@
 import { describeCause, importOptional, SitemapError } from "../../protocol/error.js";
 
-export type SqliteValue = string | number | bigint | Uint8Array | null;
-export type SqliteRow = Record<string, SqliteValue>;
+type SqliteValue = string | number | bigint | Uint8Array | null;
+type SqliteRow = Record<string, SqliteValue>;
 
 /** The part of the API that `node:sqlite` and @photostructure/sqlite share. */
 export interface SqliteStatement {
