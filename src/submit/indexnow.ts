@@ -2,7 +2,7 @@ import { type ClientOptions, withClient } from "../http/client.js";
 import { keyFileName } from "../protocol/indexnow-key.js";
 import { callService, type Explanation, JSON_HEADERS, rejection, textAt } from "./service.js";
 
-export const INDEXNOW_ENDPOINT = "https://api.indexnow.org/indexnow";
+const INDEXNOW_ENDPOINT = "https://api.indexnow.org/indexnow";
 export const MAX_INDEXNOW_URLS = 10_000;
 
 export interface IndexNowSite {

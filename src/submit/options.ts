@@ -42,7 +42,7 @@ export interface SubmitOptions extends RunOptions, Pick<BuildOptions, "site" | "
 }
 
 /** Why one engine failed: the fields of a `SitemapError`, as plain data. */
-export interface EngineError {
+interface EngineError {
   code: ErrorCode;
   message: string;
   hint: string | undefined;
