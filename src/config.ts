@@ -3,6 +3,7 @@ import type { BuildOptions } from "./build/options.js";
 import type { CheckOptions } from "./check/check.js";
 import type { ReportOptions } from "./cli/report-output.js";
 import type { RunOptions } from "./protocol/progress.js";
+import type { ServeOptions } from "./server/serve/serve.js";
 import type { SubmitOptions } from "./submit/options.js";
 
 /** A command's options, without those that only a program can give. */
@@ -14,6 +15,7 @@ export interface Config extends Pick<BuildOptions, "out" | "state" | "crawl">, P
   check?: Section<CheckOptions> & ReportOptions;
   audit?: Section<AuditOptions> & ReportOptions;
   submit?: Omit<Section<SubmitOptions>, "build" | "urls"> & { json?: boolean };
+  serve?: Section<ServeOptions>;
 }
 
 /** Gives a config file its types. */

@@ -5,18 +5,18 @@ import { findConfigFile, loadConfigFile } from "./config-file.js";
 import { applyFlags, type Options, toOption } from "./flags.js";
 import type { Terminal } from "./terminal.js";
 
-/** Each has a file in `commands/` that exports `command`. Only the one that is asked for is loaded. */
-const COMMANDS: Record<string, string> = {
-  build: "build sitemaps from folders, crawls, lists and databases",
-  check: "validate sitemaps, and repair them with --fix",
-  list: "print the entries of a sitemap",
-  diff: "show the URLs added, removed and changed between two sitemaps",
-  audit: "check a sitemap, then compare it with the site's pages",
-  submit: "tell IndexNow, Google and Bing what changed",
-  serve: "keep a sitemap in a database, updated over HTTP",
-  worker: "take crawl jobs from a shared queue",
-  init: "detect the project's framework and write a config file",
-};
+/** Only the command that is asked for is loaded. */
+const COMMANDS: [name: string, summary: string, load: () => Promise<{ command: Command }>][] = [
+  ["build", "build sitemaps from folders, crawls, lists and databases", () => import("./commands/build.js")],
+  ["check", "validate sitemaps, and repair them with --fix", () => import("./commands/check.js")],
+  ["list", "print the entries of a sitemap", () => import("./commands/list.js")],
+  ["diff", "show the URLs added, removed and changed between two sitemaps", () => import("./commands/diff.js")],
+  ["audit", "check a sitemap, then compare it with the site's pages", () => import("./commands/audit.js")],
+  ["submit", "tell IndexNow, Google and Bing what changed", () => import("./commands/submit.js")],
+  ["serve", "keep a sitemap in a database, updated over HTTP", () => import("./commands/serve.js")],
+  ["worker", "take crawl jobs from a shared queue", () => import("./commands/worker.js")],
+  ["init", "detect the project's framework and write a config file", () => import("./commands/init.js")],
+];
 
 const EXAMPLES = ["build dist --site https://example.com", "check dist", "audit https://example.com", "build --help"];
 
@@ -35,10 +35,10 @@ export async function runProgram(argv: string[], terminal: Terminal): Promise<Ex
     .exitOverride();
   const asked = argv[0] === "help" ? argv[1] : argv[0];
   let exitCode: ExitCode = 0;
-  for (const [name, summary] of Object.entries(COMMANDS)) {
+  for (const [name, summary, load] of COMMANDS) {
     const parser = program.command(name).description(summary);
     if (name !== asked) continue;
-    const { command }: { command: Command } = await import(`./commands/${name}.js`);
+    const { command } = await load();
     describe(parser, command).action(async () => {
       exitCode = await command.run(parser.args, await optionsFor(name, command, parser.opts()), terminal);
     });

@@ -68,13 +68,20 @@ interface EntryFields {
     Omit<Video, "publicationDate" | "expirationDate"> & { publicationDate?: DateInput; expirationDate?: DateInput }
   >;
   news?: Maybe<(Omit<News, "publicationDate"> & { publicationDate: DateInput }) | object>;
-  alternates?: Maybe<readonly Alternate[]>;
+  /** The object form is that of Next's `sitemap.ts`. */
+  alternates?: Maybe<readonly Alternate[] | { languages?: Readonly<Record<string, string | undefined>> }>;
   /** The page's language. With `group`, it pairs translations. */
   lang?: Maybe<string>;
   /** Translations of one page share a group. */
   group?: Maybe<string | number>;
   /** As in the `sitemap` package. */
-  img?: Many<string | { url: string }>;
+  img?: Many<string | { url: string; caption?: string; title?: string; geoLocation?: string; license?: string }>;
+  /** As in the `sitemap` package. */
+  lastmodISO?: Maybe<string>;
+  /** As in Next's `sitemap.ts`. */
+  lastModified?: Maybe<DateInput>;
+  /** As in Next's `sitemap.ts`. */
+  changeFrequency?: Maybe<Changefreq>;
   /** As in the `sitemap` package. */
   video?: Many<object>;
   /** As in the `sitemap` package. */
