@@ -30,7 +30,7 @@ export interface Page {
   article?: { title: string; publicationDate: string };
 }
 
-export type SkipReason =
+type SkipReason =
   | "noindex"
   | "not-canonical"
   | "redirect"

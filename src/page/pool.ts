@@ -69,7 +69,8 @@ class Thread {
  */
 export async function openInspectorPool(settings: InspectorSettings): Promise<InspectorPool> {
   const own = await openInspector(settings);
-  const maxThreads = Math.min(MAX_THREADS, availableParallelism() - 1);
+  // One core is this thread's, and V8's compiler and collector keep a second busy.
+  const maxThreads = Math.min(MAX_THREADS, availableParallelism() - 2);
   const threads: Thread[] = [];
   let ownBytes = 0;
   return {
