@@ -52,7 +52,8 @@ export async function datePages(
   );
   const dates = new Map<PageRecord, string | undefined>();
   for (const record of records) {
-    const { memory = {}, seed, visit } = record;
+    const { memory = {}, visit } = record;
+    const seed = record.seed?.lastmod;
     memory.date ??= commits.get(record) ?? seed;
     if (mode === "auto") dates.set(record, memory.date);
     else if (mode === "git") dates.set(record, commits.get(record) ?? seed);

@@ -8,7 +8,7 @@ import type { Output } from "./output.js";
 import type { Content } from "./render.js";
 
 /** Holds the lock and the staged files while a build runs. It is in the output, since a rename cannot cross disks. */
-export const WORK_FOLDER = ".sitemapsmith.tmp";
+const WORK_FOLDER = ".sitemapsmith.tmp";
 
 const isAbsence = (error: unknown): boolean => ["ENOENT", "ENOTDIR"].includes(systemCode(error) ?? "");
 
@@ -143,7 +143,7 @@ export class FolderOutput implements Output {
 
   #unwritable(path: string, cause: unknown): SitemapError {
     return new SitemapError("unwritable", `Cannot write ${join(this.#folder, path)}: ${describeCause(cause)}.`, {
-      hint: "The sitemap names only complete files. Mend the cause, or choose another --out, and run it again.",
+      hint: "The sitemap names only complete files. Mend the cause, or choose another place with --out or --state, and run it again.",
       cause,
     });
   }

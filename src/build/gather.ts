@@ -10,7 +10,7 @@ import { type EntrySink, Intake } from "./intake.js";
 import { checkChoice, invalidOption } from "./layout.js";
 import type { OpenList, Sources } from "./open-sources.js";
 import { type GatherOptions, LASTMOD_MODES } from "./options.js";
-import { pageEntry } from "./page-entry.js";
+import { mergedEntry, pageEntry } from "./page-entry.js";
 import type { PageRecord } from "./page-set.js";
 import type { Past } from "./past.js";
 import { originOfRow } from "./site-address.js";
@@ -129,11 +129,7 @@ export class Gatherer {
       if (page) page.listed = entry;
       return this.#intake.admits(entry.loc) ? this.#list(entry) : undefined;
     }
-    if (isSeed) {
-      page.seed ??= entry.lastmod;
-      entry.lastmod = undefined;
-    }
-    page.listed ??= entry;
+    page[isSeed ? "seed" : "listed"] ??= entry;
     // With another spelling in the list, links to that one would otherwise stay.
     if (page.visit.verdict.loc === undefined) this.#context.sink.leaveOut(entry.loc);
     return undefined;
@@ -167,8 +163,7 @@ export class Gatherer {
   #listPage(record: PageRecord, loc: string, lastmod: string | undefined): Promise<void> | undefined {
     const own = this.#intake.normalise(pageEntry(loc, record.visit.page, this.#options.news));
     if (!own) return undefined;
-    const given = Object.entries(record.listed ?? {}).filter(([, value]) => value !== undefined);
-    const entry: GroupedEntry = { ...own, lastmod, ...Object.fromEntries(given), loc: own.loc };
+    const entry = mergedEntry(own, lastmod, record, this.#options);
     // A page's link to an address that the whole site lacks leads nowhere.
     for (const { href } of this.visitor.pages.complete ? (own.alternates ?? []) : []) {
       if (this.#sources.site.contains(href)) this.#context.sink.leaveOut(href);

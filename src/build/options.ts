@@ -11,7 +11,7 @@ import type { LayoutOptions } from "./layout.js";
 export const LASTMOD_MODES = ["auto", "git", "mtime", "none"] as const;
 
 /** A folder, a file, `-` for stdin, an http(s) address or a database URL; or entries from your program. */
-export type Source = string | URL | EntrySource;
+type Source = string | URL | EntrySource;
 
 /** The options that decide which entries there are. */
 export interface GatherOptions extends SpellingOptions, IntakeOptions, SourceOptions, RunOptions {

@@ -13,8 +13,8 @@ export interface PageRecord {
   remembered?: boolean;
   /** The first list's entry for it. */
   listed?: GroupedEntry;
-  /** A date from an old sitemap. */
-  seed?: string;
+  /** Its entry in an old sitemap, which only fills in what nothing else knows. */
+  seed?: GroupedEntry;
   memory?: PageMemory;
 }
 

@@ -82,9 +82,24 @@ function changesLine({ firstBuild, changes, pending }: BuildResult): string {
   return pending > 0 ? `${made}; ${formatNumber(pending)} not yet submitted` : made;
 }
 
-function nextStep({ notes, pending, content, files }: BuildResult, dryRun: boolean): string[] {
+function nextStep(result: BuildResult, dryRun: boolean): string[] {
+  const { notes, pending, content, files } = result;
   if (dryRun) return ["Nothing was written. Run it without --dry-run to publish."];
   if (content !== undefined || notes.some((note) => note.startsWith("Next:"))) return [];
-  if (pending > 0) return ['Next: deploy, then send the changes with "sitemapsmith submit --indexnow".'];
+  if (pending > 0) return [printable(`Next: deploy, then tell the search engines: ${submitCommand(result)}`)];
   return files.some((file) => file.changed) ? ["Next: deploy the files."] : [];
+}
+
+/** With the flags through which `submit` finds this build's state. */
+function submitCommand({ site, out, state = "", files: [entryPoint] }: BuildResult): string {
+  const flags = {
+    site,
+    out: out === "." ? undefined : out,
+    name: entryPoint?.path === "sitemap.xml" ? undefined : entryPoint?.path,
+    state: /^\.sitemapsmith[\\/].*-[\da-f]{8}\.state$/.test(state) ? undefined : state,
+  };
+  const words = Object.entries(flags).flatMap(([flag, value]) =>
+    value ? [`--${flag}`, /\s/.test(value) ? `"${value}"` : value] : [],
+  );
+  return ["sitemapsmith submit --indexnow", ...words].join(" ");
 }

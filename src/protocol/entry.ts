@@ -57,7 +57,7 @@ type Maybe<T> = T | null | undefined;
 type Many<T> = Maybe<T | readonly T[]>;
 
 /** A date, epoch seconds or milliseconds, or text such as `2026-03-01`. */
-export type DateInput = string | number | Date;
+type DateInput = string | number | Date;
 
 interface EntryFields {
   lastmod?: Maybe<DateInput>;
@@ -94,8 +94,7 @@ interface EntryFields {
 export type EntryInput = string | URL | (EntryFields & ({ loc: string | URL } | { url: string | URL }));
 
 /** Entries in any kind of sequence. An item may itself be an array of entries, which is faster for large sources. */
-export type EntrySequence =
-  Iterable<EntryInput | readonly EntryInput[]> | AsyncIterable<EntryInput | readonly EntryInput[]>;
+type EntrySequence = Iterable<EntryInput | readonly EntryInput[]> | AsyncIterable<EntryInput | readonly EntryInput[]>;
 
 /** Entries, or a function that is called for them at each build. */
 export type EntrySource = EntrySequence | (() => EntrySequence | Promise<EntrySequence>);

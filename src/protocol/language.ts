@@ -61,7 +61,7 @@ export function isHreflang(code: string): boolean {
 }
 
 /** The valid code that was probably meant. */
-export function suggestHreflang(code: string): string | undefined {
+function suggestHreflang(code: string): string | undefined {
   const [language = "", ...rest] = respell(code).split("-");
   const meant = MISTAKEN_LANGUAGES.get(language) ?? twoLetterForm(language);
   const candidates = [

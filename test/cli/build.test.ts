@@ -2,7 +2,7 @@ import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";
 import { paths, SITE } from "../support/build.js";
 import { cli, startCli } from "../support/cli.js";
-import { filesIn, folder, html, locsIn, textOf } from "../support/folder.js";
+import { filesIn, folder, html, locsIn, textOf, writeFiles } from "../support/folder.js";
 
 const EXAMPLE = fileURLToPath(new URL("../../examples/site", import.meta.url));
 const noindex = html({ head: '<meta name="robots" content="noindex">' });
@@ -25,6 +25,16 @@ test("the summary says what was listed, written and left out, and what comes nex
     expect.stringMatching(/^Next: .*--robots/),
     "",
   ]);
+});
+
+test("the submit command that the summary gives finds the build's changes", async () => {
+  const cwd = folder({ "dist/index.html": html() });
+  const run = (words) => cli(words, { cwd, env: { INDEXNOW_KEY: "0123456789abcdef" } });
+  const build = ["build", "dist", "--site", SITE, "--name", "map.xml", "--robots"];
+  await run(build);
+  writeFiles(cwd, { "dist/new.html": html() });
+  const command = /sitemapsmith (submit .*)/.exec((await run(build)).stdout)[1];
+  expect((await run([...command.split(" "), "--dry-run"])).stdout).toContain(`${SITE}/new.html`);
 });
 
 test("the example site has two languages with translated slugs, and images", async () => {

@@ -2,8 +2,9 @@ import { execFileSync } from "node:child_process";
 import { utimesSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { toXml } from "sitemapsmith";
 import { describe, expect, test } from "vitest";
-import { project, rulesOf, setClock } from "../support/build.js";
+import { project, rulesOf, SITE, setClock } from "../support/build.js";
 import { folder, html, textOf, writeFiles } from "../support/folder.js";
 
 const [MONDAY, TUESDAY, FRIDAY] = ["2024-03-04T10:00:00Z", "2024-03-05T10:00:00Z", "2024-03-08T10:00:00Z"];
@@ -103,6 +104,23 @@ test("pages that were listed by a list before are not taken for new", async () =
   const site = project();
   await site.build([["/a.html"]]);
   expect((await site.build([folder({ "a.html": page("A"), "b.html": page("B") })])).dated).toBe(0);
+});
+
+test("an old sitemap only fills in what neither a page nor a list knows", async () => {
+  const old = toXml(
+    ["a", "b", "c"].map((name) => ({
+      loc: `/${name}.html`,
+      lastmod: "2019-01-01",
+      priority: 0.3,
+      images: ["/gone.png"],
+    })),
+    { site: SITE },
+  );
+  const dist = folder({ "a.html": page("A"), "b.html": page("B", "2020-01-01"), "c.html": page("C") });
+  const site = project({ images: true });
+  await site.build([join(folder({ "old.xml": old }), "old.xml"), dist, [{ loc: "/c.html", lastmod: "2021-01-01" }]]);
+  expect(["/b.html", "/c.html"].map(site.lastmodOf)).toEqual(["2020-01-01", "2021-01-01"]);
+  expect(site.entryOf("/a.html")).toMatch(/<lastmod>2019-01-01<\/lastmod><priority>0.3<\/priority><\/url>$/);
 });
 
 test("a document is dated when its bytes change", async () => {
