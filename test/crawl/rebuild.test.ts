@@ -49,9 +49,12 @@ describe("a second crawl", () => {
     ]);
   });
 
-  it("stops when the site goes down, loses nothing, exits with 1 and can be resumed", async () => {
+  it.each([
+    ["goes down", FAILING],
+    ["shuts it out", reply(403)],
+  ])("stops when the site %s, loses nothing, exits with 1 and can be resumed", async (_, refusal) => {
     let answers = Number.POSITIVE_INFINITY;
-    const server = await serve(generated((url) => (answers-- > 0 ? treePage(150, url) : FAILING)));
+    const server = await serve(generated((url) => (answers-- > 0 ? treePage(150, url) : refusal)));
     const run = (...flags) => cli(["build", server.origin, ...flags], { cwd: process.cwd() });
     await run();
     const before = textOf("sitemap.xml");

@@ -46,7 +46,7 @@ describe("a site with every trap", () => {
       "/feed": "not-a-page",
     });
     expect(rules.map((rule) => rule.replace(/(shop\?|maze\.php\/).*/, "$1"))).toEqual([
-      `crawl-trap ${month(-26)}`,
+      `crawl-trap ${month(25)}`,
       "crawl-trap /maze.php/",
       "crawl-trap /shop?",
       "page-unreachable /broken",

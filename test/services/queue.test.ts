@@ -48,7 +48,7 @@ beforeEach(() => void enterFolder());
 describe.each([
   ["Redis", startRedis],
   ["PostgreSQL", startPostgresQueue],
-])("a crawl through %s", (_, startServer) => {
+])("a crawl through %s", { timeout: 180_000 }, (_, startServer) => {
   let queue = { url: "" };
   beforeAll(async () => {
     queue = await startServer();

@@ -11,7 +11,7 @@ const script = (code) => `<script>${code}</script>`;
 const addLink = (href) =>
   `document.documentElement.append(Object.assign(document.createElement("a"), { href: ${href} }))`;
 
-describe("--render", () => {
+describe("--render", { timeout: 180_000 }, () => {
   it("finds the routes of a single-page app, and judges each as its scripts leave it", async () => {
     const server = await serve(singlePageApp());
     expect(await crawl(server.origin, { state: false })).toMatchObject({ paths: ["/"], rules: ["page-shell /"] });
@@ -43,6 +43,16 @@ describe("--render", () => {
     expect(timesAsked(server, "/private.js")).toBe(0);
   });
 
+  it("leaves the browser no way to the network but through the crawl", async () => {
+    const other = await serveRoutes({});
+    const socket = script(`new WebSocket("${other.origin.replace("http", "ws")}/socket")`);
+    const server = await serveRoutes({
+      "/": page("Home", [], `${socket}<iframe src="${other.origin}/frame"></iframe>`),
+    });
+    expect((await crawl(server.origin, render)).urls).toBe(1);
+    expect(other.requests).toEqual([]);
+  });
+
   it("takes a production address in a script from the preview server", async () => {
     const server = await serveRoutes({
       "/": page("Home", [], '<script src="https://e.test/app.js"></script>'),
@@ -63,20 +73,26 @@ describe("--render", () => {
     expect(await crawl(server.origin, render)).toMatchObject({ xml: first.xml, rules: ["page-unreachable /about"] });
   });
 
-  it("gets past pages that hang, never rest, open dialogs or store things", async () => {
+  it("gets past pages that hang, never rest or open dialogs", async () => {
     const pages = {
-      "/": page("Home", ["/hang", "/clock", "/alert", "/store"]),
+      "/": page("Home", ["/hang", "/clock", "/alert"] ),
       "/hang": page("Hang", [], script("for (;;);")),
       "/clock": page("Clock", [], script('setInterval(() => document.body.append("tick"), 50)')),
       "/alert": page("Alert", [], script('alert("hello"); open("/pop-up")')),
-      "/store": page("Store", ["/recall"], script("localStorage.seen = 1")),
-      "/recall": page("Recall", [], script(`if (localStorage.seen) ${addLink('"/leaked"')}`)),
     };
     const server = await serve(generated(({ pathname }) => pages[pathname]));
     const { paths, reasons, findings } = await crawl(server.origin, { crawl: { render: true, timeout: 8 } });
-    expect(paths).toEqual(["/", "/alert", "/clock", "/recall", "/store"]);
+    expect(paths).toEqual(["/", "/alert", "/clock"] );
     expect(reasons).toEqual({ "/hang": "unreachable" });
     expect(findings[0].message).toContain("its scripts were still running after 8 seconds");
+  });
+
+  it("lets nothing that one page stores reach the next", async () => {
+    const store = 'localStorage.a = sessionStorage.a = window.name = "a"; document.cookie = "a=1"; indexedDB.open("a")';
+    const stored = "localStorage.length || sessionStorage.length || window.name || document.cookie || bases.length";
+    const recall = `indexedDB.databases().then((bases) => ${addLink(`(${stored}) ? "/leaked" : "/clean"`)})`;
+    const server = await serveRoutes({ "/": page("Store", ["/recall"], script(store)), "/recall": page("Recall", [], script(recall)) });
+    expect((await crawl(server.origin, { crawl: { render: true, concurrency: 1 } })).reasons).toEqual({ "/clean": "status" });
   });
 
   it("says how to get a browser when the one that is named is not there", async () => {

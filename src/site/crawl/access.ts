@@ -6,9 +6,11 @@ import { toPreview } from "../../page/preview.js";
 import { judgeFor } from "../../page/verdict.js";
 import { SitemapError } from "../../protocol/error.js";
 import { globTest } from "../../protocol/path-filter.js";
+import type { RunOptions } from "../../protocol/progress.js";
 import type { RobotsPolicy, RobotsRule } from "../../protocol/robots.js";
 import type { Site } from "../../protocol/site.js";
 import { originOf } from "../../protocol/url.js";
+import { countOf } from "../../protocol/wording.js";
 import { bareOutcome, type CrawlSettings, type Outcome, unreachable } from "./job.js";
 
 /** A name with a colon is a wiki's page about a file. Endings such as `.js` are also the names of tags and topics. */
@@ -22,11 +24,16 @@ export interface OwnRobots {
 }
 
 /** Fetches an origin's robots.txt, and holds the client to its Crawl-delay. Throws if it cannot be had. */
-export async function obeyRobots(client: HttpClient, origin: string): Promise<OwnRobots> {
+export async function obeyRobots(client: HttpClient, origin: string, { onProgress }: RunOptions): Promise<OwnRobots> {
   const { robots, text, error } = await fetchRobots(client, origin);
   if (error) throw error;
   const policy = robots.policyFor(client.userAgent);
-  if (policy.crawlDelay !== undefined) client.paceOf(origin).setCrawlDelay(policy.crawlDelay);
+  const { crawlDelay = 0 } = policy;
+  client.paceOf(origin).setCrawlDelay(crawlDelay);
+  if (crawlDelay >= 1) {
+    const detail = `${countOf(crawlDelay, "second")} between requests, as the Crawl-delay in robots.txt asks.`;
+    onProgress?.({ stage: "wait", done: 0, detail });
+  }
   return { text, policy };
 }
 

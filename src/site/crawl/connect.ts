@@ -29,7 +29,7 @@ export async function connect(target: string, options: SessionOptions): Promise<
   try {
     const { concurrency } = client;
     const preview = previewOf(target, site);
-    const { text: robots, policy } = await obeyRobots(client, originOf(preview ?? site.base));
+    const { text: robots, policy } = await obeyRobots(client, originOf(preview ?? site.base), options);
     // Soft 404s are found by their fingerprints, and must be the same with and without a state.
     const settings = { ...inspectorSettings(options), fingerprint: true, preview, robots, userAgent, timeout, render };
     if (queue === undefined) {

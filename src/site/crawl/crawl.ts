@@ -35,7 +35,10 @@ type CutShort = ReturnType<SitePages["cutShort"]>;
 const BATCH_SIZE = 1000;
 /** A shorter list is quicker to verify again than to resume, and a server that verifies a few need not write files. */
 const MIN_JOURNALLED = 100;
-const SITE_IS_DOWN: CutShort = { reason: "the site stopped answering (--resume continues the crawl)", byUser: false };
+const SITE_IS_DOWN: CutShort = {
+  reason: "the site stopped answering, or began to refuse every request (--resume continues)",
+  byUser: false,
+};
 
 /** The pages that links lead to from `start`, which `resolveStart` gives, and those of the seeds. Sorted by URL. */
 export function crawlPages(start: string, options: CrawlPagesOptions): CrawledPages {

@@ -68,7 +68,7 @@ export class Session {
     first: number,
     trim?: (outcome: Outcome) => void,
   ): AsyncGenerator<[T, Outcome]> {
-    const { signal, onProgress, site } = this.#options;
+    const { signal, onProgress } = this.#options;
     const work = async (job: T): Promise<Outcome> => {
       const outcome = await this.#outcomeOf(job, trim);
       this.#done++;
@@ -82,11 +82,10 @@ export class Session {
       const outcome = this.#judge(job.url, found);
       yield [job, outcome];
       this.keep(job.url, outcome);
-      failures = outcome.failure ? failures + 1 : 0;
+      failures = isTurnedAway(outcome) ? failures + 1 : 0;
       if (failures < FAILURES_BEFORE_DOUBT) continue;
       failures = 0;
-      const home = this.home ?? site.base;
-      this.siteIsDown = !this.access.refusal(home) && (await this.#visitor.visit({ url: home })).failure !== undefined;
+      await this.#doubtSite();
       if (this.siteIsDown) return;
     }
   }
@@ -106,12 +105,19 @@ export class Session {
     await this.#visitor.close();
   }
 
+  async #doubtSite(): Promise<void> {
+    const url = this.home ?? this.#options.site.base;
+    this.siteIsDown = !this.access.refusal(url) && isTurnedAway(await this.#visitor.visit({ url }));
+    // What was taken for each page's own answer was the whole site's, so those pages were not reached.
+    if (this.siteIsDown) this.pages.length -= FAILURES_BEFORE_DOUBT;
+  }
+
   async #outcomeOf({ url, suspect }: Job, trim?: (outcome: Outcome) => void): Promise<Outcome> {
     const recalled = this.#journal?.recall(url);
     if (recalled) return recalled;
     const outcome = await this.#visitor.visit({ url, suspect: suspect || this.#fallback !== undefined });
     trim?.(outcome);
-    if (!outcome.failure && !outcome.lacks) this.#journal?.record(url, outcome);
+    if (!isTurnedAway(outcome) && !outcome.lacks) this.#journal?.record(url, outcome);
     return outcome;
   }
 
@@ -127,4 +133,9 @@ export class Session {
     if (lacks === undefined || (inspection.verdict.loc !== undefined && !inspection.shell)) return outcome;
     return unreachable(lacks, "Try again later. If the server is just slow, raise --timeout.");
   }
+}
+
+/** A firewall that has had enough of a crawler answers 403, and a login that has expired 401. */
+function isTurnedAway({ failure, status }: Outcome): boolean {
+  return failure !== undefined || status === 401 || status === 403;
 }

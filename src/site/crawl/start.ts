@@ -2,15 +2,15 @@ import { type HttpClient, MAX_REDIRECTS, withClient } from "../../http/client.js
 import { RequestError, showUrl } from "../../http/failure.js";
 import type { CrawlOptions } from "../../http/options.js";
 import { SitemapError } from "../../protocol/error.js";
+import type { RunOptions } from "../../protocol/progress.js";
 import { Site } from "../../protocol/site.js";
 import { originOf, scopeOf, spellUrl, withoutFragment } from "../../protocol/url.js";
 import { obeyRobots, ruleAgainst } from "./access.js";
 
-export interface StartOptions {
+export interface StartOptions extends RunOptions {
   /** The public address, if the server to crawl is only a preview of it. */
   site?: string;
   crawl?: CrawlOptions;
-  signal?: AbortSignal;
   note(text: string): void;
 }
 
@@ -77,7 +77,9 @@ async function followRedirects(address: string, options: StartOptions): Promise<
   const { site, crawl, signal } = options;
   const asked: string[] = [];
   for (let target = address; ; ) {
-    const final = await withClient(target, { ...crawl, signal }, (client) => followWithinOrigin(client, target, asked));
+    const final = await withClient(target, { ...crawl, signal }, (client) =>
+      followWithinOrigin(client, target, asked, options),
+    );
     const given = asked[0] ?? final;
     if (originOf(final) === originOf(spellUrl(target) ?? target)) return { given, final };
     // Any other host is more likely a login service than the site, and must not be sent the user's headers.
@@ -91,10 +93,15 @@ async function followRedirects(address: string, options: StartOptions): Promise<
 }
 
 /** The first address that does not redirect, or is on another origin. Those requested are added to `asked`. */
-async function followWithinOrigin(client: HttpClient, target: string, asked: string[]): Promise<string> {
+async function followWithinOrigin(
+  client: HttpClient,
+  target: string,
+  asked: string[],
+  options: RunOptions,
+): Promise<string> {
   let url = withoutFragment(spellUrl(target) ?? target);
   const origin = originOf(url);
-  const { policy } = await obeyRobots(client, origin).catch((error) => {
+  const { policy } = await obeyRobots(client, origin, options).catch((error) => {
     // When the host does not answer at all, its robots.txt is beside the point.
     throw error instanceof RequestError && error.kind !== "status" ? new RequestError(url, error, error) : error;
   });

@@ -47,7 +47,10 @@ export async function launchBrowser(program?: string, extraFlags: readonly strin
   try {
     // Signals are the caller's to handle.
     const signals = { handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false };
-    return await chromium.launch({ executablePath, args: [...QUIET, ...extraFlags], ...signals });
+    const launch = (chromiumSandbox: boolean): Promise<Browser> =>
+      chromium.launch({ executablePath, chromiumSandbox, args: [...QUIET, ...extraFlags], ...signals });
+    // The sandbox is not available to root, nor in many containers.
+    return await (process.getuid?.() === 0 ? launch(false) : launch(true).catch(() => launch(false)));
   } catch (cause) {
     const reason = printable(describeCause(cause).split("\n", 1)[0] ?? "");
     throw new SitemapError("missing-dependency", `${executablePath} did not start as a browser: ${reason}`, {

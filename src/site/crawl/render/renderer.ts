@@ -1,5 +1,5 @@
 import { availableParallelism } from "node:os";
-import type { Browser, BrowserContext } from "playwright-core";
+import type { Browser } from "playwright-core";
 import type { HttpClient } from "../../../http/client.js";
 import { RequestError } from "../../../http/failure.js";
 import { requestLimits } from "../../../http/options.js";
@@ -9,8 +9,9 @@ import { describeCause } from "../../../protocol/error.js";
 import { printable } from "../../../protocol/wording.js";
 import type { CrawlSettings } from "../job.js";
 import { launchBrowser } from "./browser.js";
+import { PageLoad, type Rendered } from "./page-load.js";
 import { Resources } from "./resources.js";
-import { type Rendered, Tab } from "./tab.js";
+import { Tab } from "./tab.js";
 
 interface Renderer {
   /** Runs a page that has been fetched. Throws a `RequestError` if it cannot be run to its end. */
@@ -25,33 +26,36 @@ const NO_NETWORK = ["--host-resolver-rules=MAP * ~NOTFOUND", "--no-proxy-server"
 export async function openRenderer(settings: CrawlSettings, client: HttpClient, program?: string): Promise<Renderer> {
   let browser: Promise<Browser> = Promise.resolve(await launchBrowser(program, NO_NETWORK));
   const resources = new Resources(settings, client);
-  const tabs = new HostPace(Math.min(client.concurrency, availableParallelism() * 2));
+  const slots = new HostPace(Math.min(client.concurrency, availableParallelism() * 2));
+  const idle: Tab[] = [];
   const closed = new AbortController();
   const { timeout } = requestLimits(settings);
 
-  /** Each page has a context of its own, so that what one stores cannot change the next. */
-  async function newContext(): Promise<BrowserContext> {
+  async function takeTab(): Promise<Tab> {
+    for (let tab = idle.pop(); tab; tab = idle.pop()) if (tab.isOpen) return tab;
+    // A browser that has crashed is replaced.
     browser = browser.then((last) =>
       last.isConnected() || closed.signal.aborted ? last : launchBrowser(program, NO_NETWORK),
     );
-    return (await browser).newContext({ userAgent: client.userAgent, serviceWorkers: "block", acceptDownloads: false });
+    return Tab.open(await browser, client.userAgent);
   }
 
   return {
     async render(response, body): Promise<Rendered> {
-      await tabs.enter(closed.signal);
-      const context = newContext();
+      await slots.enter(closed.signal);
+      let tab: Tab | undefined;
       try {
-        const page = await (await context).newPage();
-        return await new Tab(page, resources, timeout).run(response, body);
+        tab = await takeTab();
+        const rendered = await new PageLoad(tab, resources, timeout).run(response, body);
+        if (await tab.reset(response.url)) idle.push(tab);
+        return rendered;
       } catch (error) {
+        await tab?.close();
         if (error instanceof RequestError) throw error;
         const reason = `the browser failed on it (${printable(describeCause(error).split("\n", 1)[0] ?? "")})`;
         throw new RequestError(response.url, { kind: "connection", reason, hint: "Try a lower --concurrency." });
       } finally {
-        // A context goes with its browser, if that has crashed.
-        await context.then((open) => open.close()).catch(() => {});
-        tabs.leave();
+        slots.leave();
       }
     },
     async close(): Promise<void> {

@@ -1,121 +1,68 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import type { Page, Request, Route } from "playwright-core";
+import type { Browser, CDPSession, Page, Request, Route } from "playwright-core";
 import { Deadline } from "../../../http/deadline.js";
-import { RequestError, showUrl } from "../../../http/failure.js";
-import type { HttpResponse } from "../../../http/response.js";
-import { describeStatus, isTransientStatus } from "../../../http/retry.js";
-import { decodeHtml } from "../../../page/charset.js";
-import { spellUrl, withoutFragment } from "../../../protocol/url.js";
-import { countOf } from "../../../protocol/wording.js";
-import { headersForBrowser, type Resources } from "./resources.js";
+import { originOf } from "../../../protocol/url.js";
 
-export interface Rendered {
-  html: string;
-  /** Where the page's scripts went, if they left its address. */
-  movedTo?: string;
-  /** What it needed from its own site and did not get, for a passing reason. */
-  lacks?: string;
-}
+/** Chromium's memory grows with each page that a tab has shown. */
+const MAX_USES = 100;
+const RESET_TIMEOUT_MS = 5000;
+/** What a tab keeps apart from its site's storage. */
+const FORGET = 'if (window === top && origin !== "null") { sessionStorage.clear(); name = ""; }';
 
-/** A page is ready once it has neither asked for anything nor changed for this long. */
-const QUIET_MS = 500;
-const POLL_MS = 100;
-/** A page that polls or animates is never quiet, and is read after this many looks with no request pending. */
-const MAX_LOOKS = 40;
-const NOT_CONTENT = new Set(["image", "media", "font", "eventsource", "manifest", "ping", "texttrack"]);
-/** Its size, or -1 while it is still loading. */
-const STATE = 'document.readyState === "complete" ? document.documentElement.outerHTML.length : -1';
+const refuse = (route: Route): Promise<void> => route.abort();
 
-/** Runs one page that has already been fetched. */
+/** A tab with a context of its own. Opening one costs more than running a page, so it is emptied and used again. */
 export class Tab {
-  readonly #page: Page;
-  readonly #resources: Resources;
-  readonly #timeout: number;
-  readonly #pending = new Set<Request>();
-  #lastActive = 0;
-  #leftFor: string | undefined;
-  #lacks: string | undefined;
+  readonly page: Page;
+  /** Answers the requests of the page that is being shown. */
+  answer: (route: Route, request: Request) => Promise<void> = refuse;
+  readonly #devTools: CDPSession;
+  #uses = 0;
 
-  constructor(page: Page, resources: Resources, timeout: number) {
-    this.#page = page;
-    this.#resources = resources;
-    this.#timeout = timeout;
+  static async open(browser: Browser, userAgent: string): Promise<Tab> {
+    const context = await browser.newContext({ userAgent, serviceWorkers: "block", acceptDownloads: false });
+    await context.addInitScript(FORGET);
+    const page = await context.newPage();
+    const tab = new Tab(page, await context.newCDPSession(page));
+    // An answer fails if its page has gone meanwhile.
+    await context.route("**/*", (route, request) => tab.answer(route, request).catch(() => {}));
+    return tab;
   }
 
-  async run(response: HttpResponse, body: Buffer): Promise<Rendered> {
-    const page = this.#page;
-    const type = response.header("content-type");
-    const headers = { ...headersForBrowser(response), "content-type": "text/html; charset=utf-8" };
-    const document = { headers, body: await decodeHtml(body, type) };
-    let served = false;
-    await page.context().route("**/*", (route, request) => {
-      const isOwn = request.isNavigationRequest() && !this.#isInFrame(request);
-      if (isOwn && served) this.#leftFor ??= request.url();
-      const answered = isOwn && !served ? route.fulfill(document) : this.#answer(route, request);
-      served ||= isOwn;
-      // The page may have been closed meanwhile.
-      return answered.catch(() => {});
-    });
-    await this.#unlessHung(response, page.goto(response.url, { waitUntil: "commit", timeout: 0 }));
-    await this.#settle(response);
-
-    const html = await this.#unlessHung(response, page.content());
-    const address = withoutFragment(spellUrl(this.#leftFor ?? page.url()) ?? response.url);
-    const late = [...this.#pending].find((request) => this.#resources.isOwn(request));
-    const lacks = this.#lacks ?? (late && `it was still waiting for ${showUrl(late.url())}`);
-    return { html, movedTo: address === response.url ? undefined : address, lacks };
+  private constructor(page: Page, devTools: CDPSession) {
+    this.page = page;
+    this.#devTools = devTools;
   }
 
-  #isInFrame(request: Request): boolean {
+  get isOpen(): boolean {
+    return !this.page.isClosed();
+  }
+
+  /** Wipes what the page at `url` left, so that it cannot change the next. If false, the tab was closed instead. */
+  async reset(url: string): Promise<boolean> {
+    this.answer = refuse;
+    const hasPopUps = this.page.context().pages().length > 1;
+    const isReusable = ++this.#uses < MAX_USES && !hasPopUps && (await this.#wipe(originOf(url)));
+    if (!isReusable) await this.close();
+    return isReusable;
+  }
+
+  async close(): Promise<void> {
+    // A context goes with its browser, if that has crashed.
+    await this.page
+      .context()
+      .close()
+      .catch(() => {});
+  }
+
+  async #wipe(origin: string): Promise<boolean> {
+    const deadline = new Deadline(RESET_TIMEOUT_MS, () => new Error("The page would not be left."));
     try {
-      return request.frame() !== this.#page.mainFrame();
-    } catch {
-      // A pop-up's first request has no frame yet.
+      await deadline.within(this.page.goto("about:blank"));
+      await deadline.within(this.#devTools.send("Storage.clearDataForOrigin", { origin, storageTypes: "all" }));
+      await deadline.within(this.page.context().clearCookies());
       return true;
+    } catch {
+      return false;
     }
-  }
-
-  async #answer(route: Route, request: Request): Promise<void> {
-    // 204 leaves a page or frame as it is.
-    if (request.isNavigationRequest()) return route.fulfill({ status: 204 });
-    if (NOT_CONTENT.has(request.resourceType())) return route.abort();
-    const lack = (reason: string): void => {
-      if (this.#resources.isOwn(request)) this.#lacks ??= `it needs ${showUrl(request.url())}, but ${reason}`;
-    };
-    this.#pending.add(request);
-    try {
-      const reply = await this.#resources.fetch(request);
-      if (reply && isTransientStatus(reply.status)) lack(`that answers ${describeStatus(reply.status)}`);
-      await (reply ? route.fulfill(reply) : route.abort());
-    } catch (error) {
-      if (error instanceof RequestError) lack(error.reason);
-      await route.abort();
-    } finally {
-      this.#pending.delete(request);
-      this.#lastActive = performance.now();
-    }
-  }
-
-  async #settle(response: HttpResponse): Promise<void> {
-    const end = performance.now() + this.#timeout * 1000;
-    let state: unknown;
-    for (let looks = 0; this.#leftFor === undefined && looks < MAX_LOOKS; await sleep(POLL_MS)) {
-      const before = state;
-      state = await this.#unlessHung(response, this.#page.evaluate(STATE));
-      const time = performance.now();
-      if (time >= end) return;
-      if (state !== before) this.#lastActive = time;
-      if (this.#pending.size > 0 || state === -1) continue;
-      if (time - this.#lastActive >= QUIET_MS) return;
-      looks++;
-    }
-  }
-
-  /** A script that loops for ever leaves the page unable to answer. */
-  #unlessHung<T>({ url }: HttpResponse, answer: Promise<T>): Promise<T> {
-    const reason = `its scripts were still running after ${countOf(this.#timeout, "second")}`;
-    const hung = (): Error =>
-      new RequestError(url, { kind: "timeout", reason, hint: "If it is just slow, raise --timeout." });
-    return new Deadline(this.#timeout * 1000, hung).within(answer);
   }
 }
