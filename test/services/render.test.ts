@@ -75,14 +75,14 @@ describe("--render", { timeout: 180_000 }, () => {
 
   it("gets past pages that hang, never rest or open dialogs", async () => {
     const pages = {
-      "/": page("Home", ["/hang", "/clock", "/alert"] ),
+      "/": page("Home", ["/hang", "/clock", "/alert"]),
       "/hang": page("Hang", [], script("for (;;);")),
       "/clock": page("Clock", [], script('setInterval(() => document.body.append("tick"), 50)')),
       "/alert": page("Alert", [], script('alert("hello"); open("/pop-up")')),
     };
     const server = await serve(generated(({ pathname }) => pages[pathname]));
     const { paths, reasons, findings } = await crawl(server.origin, { crawl: { render: true, timeout: 8 } });
-    expect(paths).toEqual(["/", "/alert", "/clock"] );
+    expect(paths).toEqual(["/", "/alert", "/clock"]);
     expect(reasons).toEqual({ "/hang": "unreachable" });
     expect(findings[0].message).toContain("its scripts were still running after 8 seconds");
   });
@@ -91,8 +91,13 @@ describe("--render", { timeout: 180_000 }, () => {
     const store = 'localStorage.a = sessionStorage.a = window.name = "a"; document.cookie = "a=1"; indexedDB.open("a")';
     const stored = "localStorage.length || sessionStorage.length || window.name || document.cookie || bases.length";
     const recall = `indexedDB.databases().then((bases) => ${addLink(`(${stored}) ? "/leaked" : "/clean"`)})`;
-    const server = await serveRoutes({ "/": page("Store", ["/recall"], script(store)), "/recall": page("Recall", [], script(recall)) });
-    expect((await crawl(server.origin, { crawl: { render: true, concurrency: 1 } })).reasons).toEqual({ "/clean": "status" });
+    const server = await serveRoutes({
+      "/": page("Store", ["/recall"], script(store)),
+      "/recall": page("Recall", [], script(recall)),
+    });
+    expect((await crawl(server.origin, { crawl: { render: true, concurrency: 1 } })).reasons).toEqual({
+      "/clean": "status",
+    });
   });
 
   it("says how to get a browser when the one that is named is not there", async () => {
