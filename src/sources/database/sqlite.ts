@@ -19,7 +19,7 @@ export async function* querySqlite(path: string, sql: string, signal?: AbortSign
       await nextTurn(undefined, { signal });
     }
     if (header) yield { header, rows };
-    // Some versions of the drivers free a statement that only its iterator refers to.
+    // Keeps the statement alive, which the iterator of early versions does not: github.com/nodejs/node/issues/57493
     statement.setReadBigInts(false);
   } finally {
     database.close();
