@@ -7,7 +7,7 @@ export type SitemapHandler = (request: Request) => Promise<Response>;
 export interface ServingOptions {
   /** Seconds for which a copy counts as fresh. It is the `max-age` of Cache-Control. */
   ttl?: number;
-  /** Set it to false where the host compresses every response by itself. Default: true. */
+  /** Whether to gzip. Default: true, except under Next and on edge hosts that compress every response themselves. */
   compress?: boolean;
   /** Told of each failure of the source or the database. Visitors are never shown the cause. */
   onError?: (error: unknown) => void;
@@ -58,7 +58,7 @@ const RETRY_AFTER = "30";
 
 /** The HTTP side of a sitemap: paths, methods, types, ETag, gzip and caching. */
 export function fileHandler(layout: Layout, options: ServingOptions & { ttl: number }, find: FindFile): SitemapHandler {
-  const { ttl, compress = true, onError } = options;
+  const { ttl, compress = !hostCompresses(), onError } = options;
   checkSeconds("ttl", ttl);
   const cacheControl = `public, max-age=${Math.min(Math.floor(ttl), MAX_AGE)}`;
   const pathOf = pathReader(layout);
@@ -77,7 +77,7 @@ export function fileHandler(layout: Layout, options: ServingOptions & { ttl: num
     }
     const body = await file?.read();
     if (!body) return plain(request, 404, "Not found.");
-    const gzip = compress && "CompressionStream" in globalThis && acceptsGzip(request.headers.get("accept-encoding"));
+    const gzip = compress && acceptsGzip(request.headers.get("accept-encoding"));
     const bytes = gzip ? await body.gzipped() : body.bytes;
     const headers = {
       ...cacheHeaders(body.version),
@@ -85,9 +85,7 @@ export function fileHandler(layout: Layout, options: ServingOptions & { ttl: num
       "content-length": String(bytes.length),
       ...(gzip && { "content-encoding": "gzip" }),
     };
-    // Without encodeBody, Cloudflare Workers would compress the bytes again. Other runtimes ignore it.
-    const init = { headers, ...(gzip && { encodeBody: "manual" }) };
-    return new Response(request.method === "HEAD" ? null : bytes, init);
+    return new Response(request.method === "HEAD" ? null : bytes, { headers });
   }
 
   return async (request) => {
@@ -124,6 +122,14 @@ function pathReader({ filesUrl, stem, alwaysIndexed }: Layout): (url: string) =>
 
 function namesVersion(ifNoneMatch: string | null, version: string): boolean {
   return ifNoneMatch !== null && (ifNoneMatch === "*" || ifNoneMatch.includes(`"${version}"`));
+}
+
+/** These hosts take every body for plain and compress it, so one that is gzipped already would arrive unreadable. */
+function hostCompresses(): boolean {
+  // Spelt out in full, which is the form that Next's bundler fills in.
+  const underNext = typeof process !== "undefined" && Boolean(process.env.NEXT_RUNTIME);
+  const { navigator } = globalThis as { navigator?: { userAgent?: string } };
+  return underNext || "EdgeRuntime" in globalThis || navigator?.userAgent === "Cloudflare-Workers";
 }
 
 function acceptsGzip(acceptEncoding: string | null): boolean {

@@ -116,9 +116,16 @@ describe("HTTP", () => {
     expect((await get({ "accept-encoding": accepted })).headers.has("content-encoding")).toBe(false);
   });
 
-  test("compress: false leaves that to the host", async () => {
-    const init = { headers: { "accept-encoding": "gzip" } };
-    expect(await (await ask(handlerOf(["/a"], { compress: false }), "/sitemap.xml", init)).text()).toContain("<urlset");
+  test.each([
+    ["compress is false", { compress: false }, () => {}],
+    ["Next runs it", {}, () => vi.stubEnv("NEXT_RUNTIME", "nodejs")],
+    ["Cloudflare runs it", {}, () => vi.stubGlobal("navigator", { userAgent: "Cloudflare-Workers" })],
+  ])("gzip is left to the host when %s", async (_, options, enterHost) => {
+    enterHost();
+    const hosted = handlerOf(["/a"], options);
+    vi.unstubAllEnvs().unstubAllGlobals();
+    const response = await ask(hosted, "/sitemap.xml", { headers: { "accept-encoding": "gzip" } });
+    expect(await response.text()).toContain("<urlset");
   });
 
   test("other paths and methods do not wake the source", async () => {
