@@ -1,6 +1,6 @@
 import { SitemapError } from "../protocol/error.js";
 import type { RuleId } from "../protocol/rules.js";
-import type { TargetOptions } from "../read/target.js";
+import { type TargetOptions, targetName } from "../read/target.js";
 import type { RuleLevel } from "./log.js";
 import type { CheckResult } from "./result.js";
 
@@ -20,8 +20,11 @@ export interface CheckOptions extends TargetOptions {
  * @example
  * const { summary, findings } = await check("dist", { site: "https://example.com" });
  */
-export async function check(targets: string | readonly string[], options: CheckOptions = {}): Promise<CheckResult> {
-  const names = [targets].flat();
+export async function check(
+  targets: string | URL | readonly (string | URL)[],
+  options: CheckOptions = {},
+): Promise<CheckResult> {
+  const names = [targets].flat().map(targetName);
   if (names.length === 0) {
     throw new SitemapError("usage", "There is nothing to check.", { hint: "Name a file, a folder or a URL." });
   }

@@ -5,6 +5,7 @@ import { spellUrl, urlKey } from "../protocol/url.js";
 import { UrlTable } from "../protocol/url-table.js";
 import type { ReadOptions } from "../read/read.js";
 import { type FoundEntry, foundEntry } from "../read/row.js";
+import { targetName } from "../read/target.js";
 import { TextStore } from "./text-store.js";
 
 export type DiffOptions = Omit<ReadOptions, "follow">;
@@ -33,7 +34,11 @@ const FIELDS: readonly Field[] = ["lastmod", "changefreq", "priority", "images",
  * @example
  * const { added, removed } = await diff("https://example.com", "dist");
  */
-export async function diff(oldTarget: string, newTarget: string, options: DiffOptions = {}): Promise<DiffResult> {
+export async function diff(
+  oldTarget: string | URL,
+  newTarget: string | URL,
+  options: DiffOptions = {},
+): Promise<DiffResult> {
   if (oldTarget === "-" && newTarget === "-") {
     throw new SitemapError("usage", "Only one side can come from stdin.", {
       hint: "Name a file or URL for the other.",
@@ -64,9 +69,9 @@ export async function diff(oldTarget: string, newTarget: string, options: DiffOp
   return result;
 }
 
-async function eachEntry(target: string, options: DiffOptions, take: (entry: FoundEntry) => void): Promise<void> {
+async function eachEntry(target: string | URL, options: DiffOptions, take: (entry: FoundEntry) => void): Promise<void> {
   const { Listing } = await import("../read/listing.js");
-  const listing = new Listing(target, { ...options, follow: true });
+  const listing = new Listing(targetName(target), { ...options, follow: true });
   for await (const { rows } of listing.batches()) for (const row of rows) take(foundEntry(row));
   listing.assertWhole();
 }

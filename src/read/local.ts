@@ -97,12 +97,12 @@ export class LocalTarget implements Target {
     this.#folder = folder;
     const robots = await readRobots(folder);
     const mentions = typeof robots === "object" ? mentionsIn(robots) : [];
-    const named = localPaths(
-      mentions.map(({ loc }) => loc),
-      folder,
-      undefined,
-      this.#site?.base,
-    );
+    const locs = mentions.map(({ loc }) => spellUrl(loc) ?? loc);
+    // Under the site, a URL has one place in the folder. Elsewhere, as on a CDN, only its end can be matched.
+    const named = localPaths(locs, folder, undefined, this.#site?.base).map((path, row) => {
+      const loc = locs[row] ?? "";
+      return path && (!this.#site?.contains(loc) || this.#lead(path).address === loc) ? path : undefined;
+    });
     const found = await sitemapsIn(
       folder,
       named.filter((path) => path !== undefined),
@@ -114,7 +114,7 @@ export class LocalTarget implements Target {
       });
     }
     for (const [row, mention] of mentions.entries()) {
-      if (named[row] !== undefined || (this.#site && !this.#site.contains(spellUrl(mention.loc) ?? ""))) continue;
+      if (named[row] !== undefined || (this.#site && !this.#site.contains(locs[row] ?? ""))) continue;
       const message = `robots.txt names ${quote(mention.loc)}, and the folder has no such file.`;
       const hint = "Correct the line, unless a server makes that sitemap.";
       leads.push({ mention, detail: { message, hint, tolerated: true } });

@@ -3,7 +3,7 @@ import { spellChangefreq, spellPriority } from "../protocol/fields.js";
 import type { Finding } from "../protocol/finding.js";
 import { quote } from "../protocol/wording.js";
 import { foundEntry } from "./row.js";
-import type { TargetOptions } from "./target.js";
+import { type TargetOptions, targetName } from "./target.js";
 
 export interface ReadOptions extends TargetOptions {
   /** With false, an index gives its own rows in place of the entries of its sitemaps. */
@@ -22,9 +22,9 @@ export interface ReadOptions extends TargetOptions {
  * @example
  * for await (const entry of read("https://example.com/sitemap.xml")) console.log(entry.loc);
  */
-export async function* read(target: string, options: ReadOptions = {}): AsyncGenerator<Entry, void, undefined> {
+export async function* read(target: string | URL, options: ReadOptions = {}): AsyncGenerator<Entry, void, undefined> {
   const { Listing } = await import("./listing.js");
-  const listing = new Listing(target, options);
+  const listing = new Listing(targetName(target), options);
   for await (const { rows, file, window } of listing.batches()) {
     for (const row of rows) {
       const entry = foundEntry(row);

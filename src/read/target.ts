@@ -1,8 +1,11 @@
+import { fileURLToPath } from "node:url";
 import type { ClientOptions } from "../http/client.js";
 import type { CrawlOptions } from "../http/options.js";
+import { SitemapError } from "../protocol/error.js";
 import type { Place } from "../protocol/finding.js";
 import type { RunOptions } from "../protocol/progress.js";
 import type { Robots } from "../protocol/robots.js";
+import { quote } from "../protocol/wording.js";
 import type { Chunks } from "./bytes.js";
 import type { Detail, Fault } from "./fault.js";
 
@@ -58,6 +61,13 @@ export interface Target {
   /** The robots.txt that governs an origin, where there is one within reach. A string says why it could not be read. */
   robotsFor(origin: string): Promise<RobotsFile | string | undefined>;
   close(): Promise<void>;
+}
+
+/** A target from a program, as a path or an http(s) address. */
+export function targetName(target: string | URL): string {
+  if (target instanceof URL) return target.protocol === "file:" ? fileURLToPath(target) : target.href;
+  if (typeof target === "string" && target !== "") return target;
+  throw new SitemapError("usage", `${quote(target)} is not a target.`, { hint: "Name a file, a folder or a URL." });
 }
 
 export function mentionsIn({ name, robots }: RobotsFile): Mention[] {

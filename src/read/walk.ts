@@ -29,9 +29,6 @@ export function isRemote(target: string): boolean {
 
 /** `close` it when done. */
 export async function openTarget(target: string, options: InternalOptions): Promise<Target> {
-  if (typeof target !== "string" || target === "") {
-    throw new SitemapError("usage", `${quote(target)} is not a target.`, { hint: "Name a file, a folder or a URL." });
-  }
   if (!isRemote(target)) return new LocalTarget(target, options.site);
   const { RemoteTarget } = await import("./remote.js");
   return new RemoteTarget(target, options);

@@ -10,7 +10,7 @@ import { Shortcut } from "./shortcut.js";
 import { isField, sitemapRow } from "./sitemap-row.js";
 import { NO_ATTRIBUTES, type Tag } from "./tag.js";
 import { Tokenizer, type TokenSink } from "./tokenizer.js";
-import { endUnclosed, isSlashless, unclosed, withoutSlash } from "./unclosed.js";
+import { endAtSlashless, endUnclosed, isSlashless, unclosed, withoutSlash } from "./unclosed.js";
 
 const MAX_DEPTH = 256;
 /** Elements and faults in one entry, or between two. */
@@ -215,7 +215,7 @@ export class XmlParser implements Parser, TokenSink {
     if (depth < 0 || !oldest || !next) throw new LimitReached(at, `Elements are nested more than ${MAX_DEPTH} deep.`);
     const pair = next !== this.#record && isSlashless(next, oldest);
     this.#stack.splice(depth, pair ? 2 : 1);
-    this.#reportOn(pair ? next : oldest, pair ? withoutSlash(next) : unclosed(oldest));
+    this.#reportOn(pair ? next : oldest, pair ? withoutSlash(next) : unclosed(oldest, this.#output.window));
   }
 
   #close(tag: Tag): void {
@@ -268,11 +268,11 @@ export class XmlParser implements Parser, TokenSink {
       if (element === this.#record) {
         this.#deliver(element, false);
       } else if (this.#record && parent) {
-        if (pair) parent.children.splice(-1, 1, ...element.children);
-        endUnclosed(pair ? parent : element, stack.at(pair ? -2 : -1));
+        if (pair) endAtSlashless(parent, element, stack.at(-2));
+        else endUnclosed(element, parent);
       }
       if (pair) stack.pop();
-      this.#reportOn(element, pair ? withoutSlash(element) : unclosed(element));
+      this.#reportOn(element, pair ? withoutSlash(element) : unclosed(element, this.#output.window));
     }
   }
 

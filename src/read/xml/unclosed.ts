@@ -1,10 +1,18 @@
 import { type Detail, replacing } from "../fault.js";
+import type { TextWindow } from "../window.js";
 import type { XmlElement } from "./element.js";
 
 /** Whether an element that was never closed is really its parent's end tag, typed without the slash. */
 export function isSlashless(element: XmlElement, parent: XmlElement | undefined): boolean {
   if (element.name !== parent?.name || element.attributes.length > 0 || element.value !== "") return false;
   return element.children.length === 0 || (parent.value !== "" && parent.children[0] === element);
+}
+
+/** Ends an element at its slashless end tag, and gives its parent what was taken for the content of that tag. */
+export function endAtSlashless(element: XmlElement, endTag: XmlElement, parent: XmlElement | undefined): void {
+  element.children.pop();
+  element.end = endTag.contentAt;
+  for (const child of endTag.children) parent?.children.push(child);
 }
 
 export function withoutSlash({ name, at }: XmlElement): Detail {
@@ -28,11 +36,10 @@ export function endUnclosed(element: XmlElement, parent: XmlElement | undefined)
   element.end = children.at(-1)?.end ?? element.contentEnd;
 }
 
-export function unclosed(element: XmlElement): Detail {
-  const { name, contentAt, contentEnd, text, children, spot } = element;
-  const padding = text.length - text.trimEnd().length;
-  const end = children.at(-1)?.end ?? (element.value === "" ? contentAt : contentEnd - padding);
-  // Outside an entry the children are not kept, so the place for the end tag is not known.
-  const edit = spot && children.length === 0 ? undefined : replacing(end, end, `</${name}>`);
+export function unclosed({ name, contentAt, contentEnd, children, spot }: XmlElement, window: TextWindow): Detail {
+  // Outside an entry the text and children are not kept, so the place for the end tag is not known.
+  const textEnd = spot ? undefined : contentAt + window.slice(contentAt, contentEnd).trimEnd().length;
+  const end = children.at(-1)?.end ?? textEnd;
+  const edit = end === undefined ? undefined : replacing(end, end, `</${name}>`);
   return { message: `<${name}> is never closed.`, hint: `Add </${name}>.`, edit };
 }
