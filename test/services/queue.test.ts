@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { tmpdir } from "node:os";
 import { build } from "sitemapsmith";
-import { afterAll, beforeAll, beforeEach, describe, expect, it, vi } from "vitest";
+import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import { cli, startCli } from "../support/cli.js";
 import { crawl, enterFolder, generated, page, reply, timesAsked, treePage } from "../support/crawl.js";
 import { textOf } from "../support/folder.js";
@@ -10,8 +10,8 @@ import { findProgram, freePort, listening, startPostgres, startProcess } from ".
 import { singlePageApp } from "../support/single-page-app.js";
 import { trapSite } from "../support/trap-site.js";
 
-async function startRedis() {
-  const [port, password] = [await freePort(), "redis-test-secret"];
+async function startRedis(at) {
+  const [port, password] = [at ?? (await freePort()), "redis-test-secret"];
   const args = [
     "--bind",
     "127.0.0.1",
@@ -30,7 +30,7 @@ async function startRedis() {
   });
   const client = ["-p", `${port}`, "-a", password, "--no-auth-warning", "--rdb", "-"];
   const dump = () => execFileSync(findProgram("redis-cli", "redis-tools"), client, { stdio: "pipe" }).toString();
-  return { url: `redis://:${password}@127.0.0.1:${port}`, password, stop, dump };
+  return { url: `redis://:${password}@127.0.0.1:${port}`, port, password, stop, dump };
 }
 
 async function startPostgresQueue() {
@@ -201,4 +201,17 @@ describe.each([
       expect(stderr).not.toContain("-secret");
     }
   });
+});
+
+it("goes on when Redis restarts and has lost every job", { timeout: 180_000 }, async () => {
+  let redis = await startRedis();
+  onTestFinished(() => redis.stop());
+  const server = await serve(generated((url) => treePage(300, url)));
+  const worker = startCli(["worker", "--queue", redis.url]);
+  const crawling = crawl(server.origin, { crawl: { queue: redis.url, rate: 100 } });
+  await soon(() => expect(server.requests.length).toBeGreaterThan(30));
+  await redis.stop();
+  await soon(() => expect(worker.output.stderr).toContain("The worker keeps trying"));
+  redis = await startRedis(redis.port);
+  expect(await crawling).toMatchObject({ urls: 300, findings: [] });
 });

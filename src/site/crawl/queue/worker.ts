@@ -28,6 +28,9 @@ const STALL_CHECK_MS = 1000;
 /** A crawl's connections and browser are closed after this long without a job. */
 const IDLE_MS = 30_000;
 
+/** One outage raises an error for each connection and job, and is told of this often. */
+const TROUBLE_INTERVAL_MS = 30_000;
+
 interface OpenCrawl {
   visitor: Promise<Visitor>;
   running: number;
@@ -80,11 +83,11 @@ export async function runWorker(url: string, options: WorkerOptions): Promise<nu
   const { bullmq, connection, backend } = store;
   const timing = { lockDuration: LOCK_MS, lockRenewTime: LOCK_MS / 4, stalledInterval: STALL_CHECK_MS };
   const worker = new bullmq.Worker(QUEUE_NAME, work, { connection, concurrency, ...timing }, backend);
-  let lastFault: string | undefined;
+  let quietUntil = 0;
   worker.on("error", (error) => {
-    const fault = databaseCause(error, url);
-    if (fault !== lastFault) log(`Trouble with ${databaseName(url)}, which will be tried again: ${fault}.`);
-    lastFault = fault;
+    if (performance.now() < quietUntil) return;
+    quietUntil = performance.now() + TROUBLE_INTERVAL_MS;
+    log(`Trouble with ${databaseName(url)}: ${databaseCause(error, url)}. The worker keeps trying.`);
   });
   try {
     await worker.waitUntilReady();
@@ -122,7 +125,10 @@ async function join(key: string, store: Store, { site, crawl: own = {}, log }: W
   }
   const { userAgent, timeout } = settings;
   const client = new HttpClient(target, {
-    ...{ userAgent, timeout, concurrency, header },
+    userAgent,
+    timeout,
+    concurrency,
+    header,
     pace: (host, local) => sharedPace(local, store, host, host === origin ? intervalMs : 0),
   });
   const visitor = await openVisitor(settings, client, own.browser);
