@@ -57,8 +57,8 @@ export function crawlPages(start: string, options: CrawlPagesOptions): CrawledPa
     } finally {
       await session.close(ended);
     }
-    const { pages, settings } = session;
     for (const page of frontier.unfetched.values()) session.keep(page.url, page);
+    const pages = session.pages.take();
     // A link to an address that hands on to another is a link to that one.
     for (const { url, inspection } of pages) {
       const { verdict } = inspection;
@@ -68,7 +68,7 @@ export function crawlPages(start: string, options: CrawlPagesOptions): CrawledPa
     for (const finding of [...endlessRedirects(pages), ...frontier.traps.findings()]) report(finding);
     cutShort = session.siteIsDown ? SITE_IS_DOWN : limitReached(frontier, options);
     pages.sort((a, b) => (a.url < b.url ? -1 : 1));
-    const all = settle(pages, options, { crawled: true, preview: settings.preview });
+    const all = settle(pages, options, { crawled: true, preview: session.settings.preview });
     // The links of a page that was not read are unknown.
     const sawAll = !cutShort && all.every(({ verdict }) => verdict.reason !== "unreachable");
     const unlinked = sawAll && !options.links ? countUnlinked(all, seeds, frontier, session.home) : 0;
@@ -178,7 +178,7 @@ export function verifyPages(urls: Iterable<string>, options: VerifyOptions): Sit
       await session.close(ended);
     }
     if (session.siteIsDown) cutShort = SITE_IS_DOWN;
-    const settled = settle(session.pages, options, { crawled: true, preview: session.settings.preview });
+    const settled = settle(session.pages.take(), options, { crawled: true, preview: session.settings.preview });
     const byUrl = new Map(settled.map((visit) => [visit.url, visit]));
     yield* batchesOf(
       given.flatMap((url, index) => {

@@ -22,6 +22,9 @@ export interface Step extends Job {
   trail: Trail;
 }
 
+/** Stands in for each step that has been committed, which frees its memory. */
+const VISITED: Step = { url: "", depth: 0, hops: 0, trail: FIRST_TRAIL };
+
 /**
  * The addresses to visit, breadth first. Outcomes must be committed in the order of `steps`, and only then do their
  * links count: so every decision, a limit's too, is the same however the replies were timed.
@@ -74,6 +77,7 @@ export class Frontier {
 
   commit(step: Step, { inspection, sketch }: Outcome): void {
     const { verdict, links, related } = inspection;
+    this.steps[this.#places.get(this.#idOf(step.url)) - 1] = VISITED;
     this.links.add(step.url, links);
     const redirect =
       verdict.reason === "redirect" && related.includes(verdict.target ?? "") ? verdict.target : undefined;

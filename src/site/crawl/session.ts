@@ -1,12 +1,13 @@
 import type { CrawlOptions } from "../../http/options.js";
 import type { RobotsPolicy } from "../../protocol/robots.js";
-import type { Inspected, VisitOptions } from "../visit.js";
+import type { VisitOptions } from "../visit.js";
 import { Access } from "./access.js";
 import type { Connection } from "./connect.js";
 import { Fallback, MADE_UP_PATH } from "./fallback.js";
 import { inOrder } from "./in-order.js";
 import { type CrawlSettings, type Job, type Outcome, unreachable, type Visitor } from "./job.js";
 import { Journal } from "./journal.js";
+import { PageStore } from "./page-store.js";
 
 export interface SessionOptions extends VisitOptions {
   crawl?: CrawlOptions;
@@ -15,15 +16,12 @@ export interface SessionOptions extends VisitOptions {
 /** After this many failures in a row, the site as a whole is asked whether it is still there. */
 const FAILURES_BEFORE_DOUBT = 30;
 
-/** Shared by all pages whose links have been dealt with. */
-const NONE: string[] = [];
-
 /** What a crawl and a verification share: one site's robots.txt, its visitor, the journal and the pages so far. */
 export class Session {
   readonly settings: CrawlSettings;
   readonly policy: RobotsPolicy;
   readonly access: Access;
-  readonly pages: Inspected[] = [];
+  readonly pages = new PageStore();
   /** Whether the run was given up because the site stopped answering. */
   siteIsDown = false;
   /** The first page that was read, unless it is set before. */
@@ -76,23 +74,28 @@ export class Session {
       onProgress?.({ stage: "crawl", done: this.#done, queued: jobs.length - this.#done, failed: this.#failed });
       return outcome;
     };
-    let failures = 0;
+    // If the whole site turns out to be down, these are not the pages' own answers, and the pages were not reached.
+    const doubtful: [string, Outcome][] = [];
+    const keepDoubtful = (): void => {
+      for (const [url, outcome] of doubtful.splice(0)) this.keep(url, outcome);
+    };
     for await (const [job, found] of inOrder(jobs, first, this.#width, work)) {
       signal?.throwIfAborted();
       const outcome = this.#judge(job.url, found);
       yield [job, outcome];
-      this.keep(job.url, outcome);
-      failures = isTurnedAway(outcome) ? failures + 1 : 0;
-      if (failures < FAILURES_BEFORE_DOUBT) continue;
-      failures = 0;
-      await this.#doubtSite();
-      if (this.siteIsDown) return;
+      doubtful.push([job.url, outcome]);
+      if (isTurnedAway(outcome)) {
+        if (doubtful.length < FAILURES_BEFORE_DOUBT) continue;
+        this.siteIsDown = await this.#isHomeDown();
+        if (this.siteIsDown) return;
+      }
+      keepDoubtful();
     }
+    keepDoubtful();
   }
 
   keep(url: string, { status, inspection, failure }: Outcome): void {
-    inspection.links = inspection.related = NONE;
-    this.pages.push({ url, status, inspection });
+    this.pages.add({ url, status, inspection: { ...inspection, links: [], related: [] } });
     if (!failure || inspection.verdict.reason === undefined) return;
     const message = `The page could not be read: ${inspection.verdict.detail}.`;
     this.#options.report({ rule: "page-unreachable", severity: "warning", message, hint: failure.hint, url });
@@ -105,11 +108,9 @@ export class Session {
     await this.#visitor.close();
   }
 
-  async #doubtSite(): Promise<void> {
+  async #isHomeDown(): Promise<boolean> {
     const url = this.home ?? this.#options.site.base;
-    this.siteIsDown = !this.access.refusal(url) && isTurnedAway(await this.#visitor.visit({ url }));
-    // What was taken for each page's own answer was the whole site's, so those pages were not reached.
-    if (this.siteIsDown) this.pages.length -= FAILURES_BEFORE_DOUBT;
+    return !this.access.refusal(url) && isTurnedAway(await this.#visitor.visit({ url }));
   }
 
   async #outcomeOf({ url, suspect }: Job, trim?: (outcome: Outcome) => void): Promise<Outcome> {
