@@ -15,7 +15,7 @@ import { ListedUrls } from "./rules/listed.js";
 import { Months } from "./rules/totals.js";
 
 /** The entries of one stretch of a file, each with its place. */
-export interface ListedEntries {
+interface ListedEntries {
   file: string;
   entries: FoundEntry[];
   lines: number[];

@@ -5,7 +5,7 @@ import { formatBytes } from "../protocol/wording.js";
 export type Chunks = AsyncIterable<Uint8Array>;
 
 /** The start of some bytes, and all of them, that start included. Iterate `chunks` once, or call `close`. */
-export interface Peeked {
+interface Peeked {
   head: Buffer;
   chunks: Chunks;
   close(): Promise<void>;

@@ -53,8 +53,8 @@ export class RemoteTarget implements Target {
   /** For a preview: the folder on its server that stands for the public one. */
   readonly #preview: { served: string; site: Site } | undefined;
 
-  constructor(target: string, { site, crawl, signal, resolver }: InternalOptions) {
-    this.#client = new HttpClient(target, { ...crawl, signal, resolver });
+  constructor(target: string, { site, crawl, signal, onProgress, resolver }: InternalOptions) {
+    this.#client = new HttpClient(target, { ...crawl, signal, onProgress, resolver });
     this.#url = withoutFragment(spellUrl(target) ?? target);
     this.lookahead = (crawl?.concurrency ?? DEFAULT_DOWNLOADS) - 1;
     const origin = originOf(this.#url);

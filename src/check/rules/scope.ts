@@ -1,5 +1,5 @@
 import { type RobotsPolicy, SEARCH_AGENT } from "../../protocol/robots.js";
-import { originOf, scopeOf, spellUrl, withoutFragment } from "../../protocol/url.js";
+import { originOf, redactUrl, scopeOf, spellUrl, withoutFragment } from "../../protocol/url.js";
 import { quote } from "../../protocol/wording.js";
 import type { Detail } from "../../read/fault.js";
 import type { SitemapFile } from "../../read/file.js";
@@ -116,7 +116,7 @@ function blockOf(url: string, origin: string, { robots }: Standing): Detail | un
 }
 
 function scopeHint(origin: string, own: string, address: string): string {
-  const line = `add "Sitemap: ${address}" to ${origin}/robots.txt`;
+  const line = `add "Sitemap: ${redactUrl(address)}" to ${origin}/robots.txt`;
   const hostOf = (text: string): string => text.replace(/^https?:\/\/(?:www\.)?/, "");
   if (origin === own) return `Move the file up to the folder that it lists, or ${line}`;
   if (hostOf(origin) === hostOf(own)) return `Scheme and "www" must be those of the sitemap's own address, ${own}`;

@@ -99,11 +99,12 @@ export class XmlParser implements Parser, TokenSink {
     const top = this.#stack.at(-1);
     if (written === "damaged") {
       // Between elements it is more likely the ruin of a tag, which escaping would hide.
-      const edit = top?.value && top.children.length === 0 ? replacing(at, end, "&lt;") : undefined;
+      const edit = top?.hasValue && top.children.length === 0 ? replacing(at, end, "&lt;") : undefined;
       this.complain(at, { message: 'This "<" does not start a tag.', hint: "In text, write it as &lt;", edit });
     }
     if (top && this.#record) {
       top.text += value;
+      top.hasValue ||= value.trim() !== "";
       if (top.children.length === 0) top.contentEnd = end;
       return;
     }
@@ -243,7 +244,7 @@ export class XmlParser implements Parser, TokenSink {
 
   /** For an end tag that matches no open element: the depth of the element that it was meant to close, or -1. */
   #mismatch({ name, at, end }: Tag, top: XmlElement | undefined): number {
-    if (top && (top.name.toLowerCase() === name.toLowerCase() || (top.value !== "" && top.children.length === 0))) {
+    if (top && (top.name.toLowerCase() === name.toLowerCase() || (top.hasValue && top.children.length === 0))) {
       const edit = replacing(at, end, `</${top.name}>`);
       this.complain(at, { message: `<${top.name}> is closed by </${name}>.`, hint: `Write </${top.name}>.`, edit });
       return this.#stack.length - 1;

@@ -28,6 +28,8 @@ export class XmlElement {
   end: number;
   /** Its own text, without that of its children. */
   text = "";
+  /** Whether `value` is not empty, which would be slow to ask again and again of a growing text. */
+  hasValue = false;
   children: XmlElement[] = [];
   /** Its place, for an element that may stay open after its text has left the memory. */
   spot: Spot | undefined;
