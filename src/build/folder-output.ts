@@ -3,6 +3,7 @@ import { dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { describeCause, SitemapError, systemCode } from "../protocol/error.js";
 import type { RunOptions } from "../protocol/progress.js";
+import { type Chunks, fileChunks } from "../read/bytes.js";
 import { acquireLock, type Lock } from "./lock.js";
 import type { Output } from "./output.js";
 import type { Content } from "./render.js";
@@ -49,6 +50,10 @@ export class FolderOutput implements Output {
 
   async read(path: string): Promise<Uint8Array | undefined> {
     return this.#unlessAbsent(path, (file) => fs.readFileSync(file));
+  }
+
+  async stream(path: string): Promise<Chunks | undefined> {
+    return this.#unlessAbsent(path, (file) => (fs.statSync(file).isFile() ? fileChunks(file) : undefined));
   }
 
   async holds(path: string, content: Content): Promise<boolean> {
@@ -162,7 +167,7 @@ function hasContent(path: string, content: Content): boolean {
   try {
     let buffer = Buffer.alloc(1);
     for (const chunk of content()) {
-      if (chunk.length > buffer.length) buffer = Buffer.allocUnsafe(chunk.length * 2);
+      if (chunk.length > buffer.length) buffer = Buffer.allocUnsafe(Math.ceil(chunk.length * 1.25));
       const read = fs.readSync(file, buffer, 0, chunk.length, null);
       if (!buffer.subarray(0, read).equals(chunk)) return false;
     }

@@ -5,6 +5,7 @@ import { countOf } from "../protocol/wording.js";
 import type { BuildLog } from "./build-log.js";
 import { type Collection, dateRank } from "./collection.js";
 import { Comparison } from "./comparison.js";
+import { IdList } from "./id-list.js";
 import type { FormerFile, Plan } from "./plan.js";
 import type { Content } from "./render.js";
 import { type ByteStore, Spool } from "./spool.js";
@@ -69,11 +70,11 @@ export class Ledger {
     this.#unknownMark = ADDED;
     const waiting: string[] = [];
     const fresh: string[] = [];
-    let ids: number[] = [];
+    let ids = new IdList();
     for await (const records of readStateRecords(former.file, former.header)) {
       for (const record of records) {
         if (record.mark === "file") {
-          ids = [];
+          ids = new IdList();
           this.formerFiles.push({ ...record, ids });
           continue;
         }
@@ -133,11 +134,12 @@ export class Ledger {
   *#chunks(header: StateHeader, { files }: Plan): Generator<Uint8Array> {
     yield Buffer.from(headerLines(header));
     for (const file of files) {
+      const { ids } = file;
       yield Buffer.from(fileLine(file));
-      for (const { bytes, from, to } of this.#lines.read(file.ids)) {
+      for (const { bytes, from, to } of this.#lines.read(ids)) {
         // A mark is the first byte of its line, and was not known when the line was spooled.
         for (let index = from, at = 0; index < to; index++) {
-          const id = file.ids[index] ?? 0;
+          const id = ids[index] ?? 0;
           bytes[at] = this.#markOf(id);
           at += this.#lines.bytesOf(id);
         }

@@ -1,3 +1,4 @@
+import type { Chunks } from "../read/bytes.js";
 import type { Content } from "./render.js";
 
 /** Where a build's files go. Paths are relative and use slashes. Failures are `SitemapError`s. */
@@ -8,6 +9,8 @@ export interface Output {
   list(): Promise<string[]>;
   /** A file as it is now, or undefined if there is none. */
   read(path: string): Promise<Uint8Array | undefined>;
+  /** The same in chunks, for files that may be large. */
+  stream(path: string): Promise<Chunks | undefined>;
   /** Whether the file exists with exactly this content. */
   holds(path: string, content: Content): Promise<boolean>;
   /** Readies a file without showing it. Several may be staged at once. */

@@ -1,7 +1,8 @@
-import { gunzipSync } from "node:zlib";
 import { isValidDate } from "../protocol/date.js";
 import { MAX_BYTES } from "../protocol/limits.js";
 import { decodePath } from "../protocol/url.js";
+import { GzipError, type OpenedBytes, openBytes } from "../read/bytes.js";
+import { blocksOf } from "../sources/lines.js";
 import { generatorComment, type Role } from "../write/document.js";
 import { type Collection, dateRank } from "./collection.js";
 import { Comparison } from "./comparison.js";
@@ -10,7 +11,8 @@ import type { Output } from "./output.js";
 import { isInside } from "./state-format.js";
 
 const LOCATED = /<loc>([^<]*)<\/loc>(?:<lastmod>([^<]*))?/g;
-const WINDOW_BYTES = 64 * 1024;
+/** The comment follows the XML declaration. */
+const COMMENT_WITHIN = 200;
 
 const unescaped = (loc: string): string =>
   loc.includes("&") ? loc.replaceAll("&apos;", "'").replaceAll("&amp;", "&") : loc;
@@ -25,39 +27,42 @@ export class OwnFiles {
     this.#layout = layout;
   }
 
-  async #read(path: string): Promise<Buffer | undefined> {
-    const bytes = await this.#output.read(path);
-    if (!bytes) return undefined;
-    if (!path.endsWith(".gz")) return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-    try {
-      return gunzipSync(bytes, { maxOutputLength: MAX_BYTES });
-    } catch {
-      // Whatever it is, we did not write it so.
-      return undefined;
-    }
-  }
-
-  async #readOurs(path: string, ...roles: Role[]): Promise<Buffer | undefined> {
-    const bytes = await this.#read(path);
-    return roles.some((role) => bytes?.subarray(0, 200).includes(generatorComment(role))) ? bytes : undefined;
-  }
-
   /** Whether a file has a name that this sitemap would give it. Text files can carry no comment. */
   #isTextPart(path: string): boolean {
     const name = path.slice(path.lastIndexOf("/") + 1);
     return name.startsWith(this.#layout.stem) && /^(?:-.+)?\.txt(?:\.gz)?$/i.test(name.slice(this.#layout.stem.length));
   }
 
+  /** What `use` makes of a file, if that is there and has our comment for one of these roles. */
+  async #ifOurs<T>(path: string, roles: Role[], use: (file: OpenedBytes) => T | Promise<T>): Promise<T | undefined> {
+    const chunks = await this.#output.stream(path);
+    let file: OpenedBytes | undefined;
+    try {
+      file = chunks && (await openBytes(chunks, { name: path, maxBytes: MAX_BYTES * 2 }));
+      const start = file?.head.subarray(0, COMMENT_WITHIN);
+      const isOurs = this.#isTextPart(path) || roles.some((role) => start?.includes(generatorComment(role)));
+      return file && isOurs ? await use(file) : undefined;
+    } catch (error) {
+      // A damaged file must not stop the build that would replace it.
+      if (error instanceof GzipError) return undefined;
+      throw error;
+    } finally {
+      await file?.close();
+    }
+  }
+
   /** The entry point if it is ours, and the files that it names. */
   async published(): Promise<{ entryPoint: string[]; parts: string[] }> {
     const { indexName, filesUrl } = this.#layout;
-    const bytes = await this.#readOurs(indexName, "main");
-    if (!bytes?.subarray(0, 4096).includes("<sitemapindex")) return { entryPoint: bytes ? [indexName] : [], parts: [] };
-    const parts = [...bytes.toString("latin1").matchAll(LOCATED)].map(([, loc = ""]) => {
-      const url = unescaped(loc);
-      return decodePath(url.slice(url.startsWith(filesUrl) ? filesUrl.length : url.lastIndexOf("/") + 1));
+    const parts: string[] = [];
+    const found = await this.#ifOurs(indexName, ["main"], async (file) => {
+      if (!file.head.includes("<sitemapindex")) return true;
+      await eachRow(file, indexName, (url) => {
+        parts.push(decodePath(url.slice(url.startsWith(filesUrl) ? filesUrl.length : url.lastIndexOf("/") + 1)));
+      });
+      return true;
     });
-    return { entryPoint: [indexName], parts: parts.filter(isInside) };
+    return { entryPoint: found ? [indexName] : [], parts: parts.filter(isInside) };
   }
 
   /** Those of our files that `current` does not hold. `recorded` are the files of the last state. */
@@ -74,8 +79,7 @@ export class OwnFiles {
     for (const path of new Set([...known, ...numbered])) {
       if (staying.has(path.toLowerCase()) || !isInside(path)) continue;
       // Another sitemap's entry point may have a name like one of our parts.
-      const roles: Role[] = known.has(path) ? ["main", "part"] : ["part"];
-      if (await (this.#isTextPart(path) ? this.#output.read(path) : this.#readOurs(path, ...roles))) stale.push(path);
+      if (await this.#ifOurs(path, known.has(path) ? ["main", "part"] : ["part"], () => true)) stale.push(path);
     }
     return stale.sort();
   }
@@ -85,32 +89,28 @@ export class OwnFiles {
     const { entryPoint, parts } = await this.published();
     const comparison = new Comparison();
     const seen = new Uint8Array(entries.size);
-    function hold(loc: string, rank: number | undefined): void {
-      const id = entries.idOf(loc);
-      if (id < 0) comparison.lose(loc);
-      if (id < 0 || seen[id]) return;
-      seen[id] = 1;
-      comparison.kept++;
-      if (rank !== undefined && rank !== entries.dates.get(id)) comparison.changed++;
-    }
     for (const path of parts.length > 0 ? parts : entryPoint) {
-      const isText = this.#isTextPart(path);
-      for (const text of wholeLines(await (isText ? this.#read(path) : this.#readOurs(path, "main", "part")))) {
-        if (isText) for (const loc of text.match(/\S+/g) ?? []) hold(loc, undefined);
-        else
-          for (const [, loc = "", date] of text.matchAll(LOCATED))
-            hold(unescaped(loc), date && isValidDate(date) ? dateRank(date) : 0);
-      }
+      const hasDates = !this.#isTextPart(path);
+      const hold = (loc: string, lastmod: string | undefined): void => {
+        const id = entries.idOf(loc);
+        if (id < 0) comparison.lose(loc);
+        if (id < 0 || seen[id]) return;
+        seen[id] = 1;
+        comparison.kept++;
+        const rank = lastmod !== undefined && isValidDate(lastmod) ? dateRank(lastmod) : 0;
+        if (hasDates && rank !== entries.dates.get(id)) comparison.changed++;
+      };
+      await this.#ifOurs(path, ["main", "part"], (file) => eachRow(file, path, hold));
     }
     return comparison.kept + comparison.removed > 0 ? comparison : undefined;
   }
 }
 
-/** In small pieces, since a 50 MB string would be slow to collect. */
-function* wholeLines(bytes: Buffer = Buffer.alloc(0)): Generator<string> {
-  for (let start = 0; start < bytes.length; ) {
-    const end = bytes.indexOf(10, start + WINDOW_BYTES) + 1 || bytes.length;
-    yield bytes.toString("latin1", start, end);
-    start = end;
+/** Our own files have an entry on each line, which spares loading the XML reader. */
+async function eachRow(file: OpenedBytes, path: string, take: (loc: string, lastmod?: string) => void): Promise<void> {
+  const isText = /\.txt(?:\.gz)?$/i.test(path);
+  for await (const { text } of blocksOf(file.chunks, path)) {
+    if (isText) for (const loc of text.match(/\S+/g) ?? []) take(loc);
+    else for (const [, loc = "", lastmod] of text.matchAll(LOCATED)) take(unescaped(loc), lastmod);
   }
 }

@@ -1,63 +1,16 @@
 import { SitemapError } from "../protocol/error.js";
-import { MAX_NEWS, MAX_URLS } from "../protocol/limits.js";
+import { MAX_URLS } from "../protocol/limits.js";
 import { countOf, formatNumber } from "../protocol/wording.js";
 import type { Collection } from "./collection.js";
-import { groupFilePath, NEWS } from "./groups.js";
+import { groupFilePath } from "./groups.js";
+import { IdList } from "./id-list.js";
+import { PlannedFile } from "./planned-file.js";
 
 /** A file of the last build, with those of its entries that are still there, in their order. */
 export interface FormerFile {
   group: string;
   number: number;
-  ids: number[];
-}
-
-/** A file of entries, and how full it is. */
-export class PlannedFile implements FormerFile {
-  readonly group: string;
-  /** Within its group. 0 until it has one. */
-  number: number;
-  path = "";
-  readonly ids: number[] = [];
-  extensions = 0;
-  #entryBytes = 0;
-  readonly #entries: Collection;
-  readonly #maxUrls: number;
-
-  constructor(entries: Collection, group: string, number = 0) {
-    this.#entries = entries;
-    this.group = group;
-    this.number = number;
-    this.#maxUrls = Math.min(entries.layout.maxUrls, group === NEWS ? MAX_NEWS : MAX_URLS);
-  }
-
-  /** Before compression. */
-  get bytes(): number {
-    return this.#entryBytes + this.#entries.layout.frameBytes(this.extensions);
-  }
-
-  /** The share of the nearer limit that is used. */
-  get fill(): number {
-    return Math.max(this.ids.length / this.#maxUrls, this.bytes / this.#entries.layout.maxBytes);
-  }
-
-  /** Adds the entry if both limits allow it. */
-  take(id: number): boolean {
-    const { layout } = this.#entries;
-    const extensions = this.extensions | this.#entries.extensionsOf(id);
-    const entryBytes = this.#entryBytes + this.#entries.bytesOf(id);
-    if (this.ids.length >= this.#maxUrls || entryBytes + layout.frameBytes(extensions) > layout.maxBytes) return false;
-    this.ids.push(id);
-    this.extensions = extensions;
-    this.#entryBytes = entryBytes;
-    return true;
-  }
-
-  /** A copy with these entries added, if they all fit. */
-  plus(ids: readonly number[]): PlannedFile | undefined {
-    if (this.ids.length + ids.length > this.#maxUrls) return undefined;
-    const copy = new PlannedFile(this.#entries, this.group, this.number);
-    return [this.ids, ids].every((list) => list.every((id) => copy.take(id))) ? copy : undefined;
-  }
+  ids: IdList;
 }
 
 export interface Plan {
@@ -67,81 +20,82 @@ export interface Plan {
   entryPoint: string;
 }
 
-interface Group {
-  kept: PlannedFile[];
-  evicted: number[];
-  arrivals: number[];
-}
-
 /** Decides which entries go into which file. An entry stays where it was, so that one change rewrites few files. */
 export function planFiles(entries: Collection, former: readonly FormerFile[] = []): Plan {
-  const groups = new Map<string, Group>();
-  function groupOf(key: string): Group {
-    let group = groups.get(key);
-    if (!group) {
-      group = { kept: [], evicted: [], arrivals: [] };
-      groups.set(key, group);
-    }
-    return group;
+  const groups = new Map<string, GroupPlan>();
+  let last: GroupPlan | undefined;
+  function groupOf(key: string): GroupPlan {
+    if (last?.key === key) return last;
+    last = groups.get(key) ?? new GroupPlan(entries, key);
+    groups.set(key, last);
+    return last;
   }
   const placed = new Uint8Array(entries.size);
-  for (const { group: key, number, ids } of former) {
-    const file = new PlannedFile(entries, key, number);
-    for (const id of ids) {
-      if (entries.groupOf(id) !== key) continue;
-      placed[id] = 1;
-      if (!file.take(id)) groupOf(key).evicted.push(id);
-    }
-    if (file.ids.length > 0) groupOf(key).kept.push(file);
-  }
-  for (let id = 0; id < entries.size; id++) if (!placed[id]) groupOf(entries.groupOf(id)).arrivals.push(id);
-
-  const files = [...groups]
-    .sort(([a], [b]) => (a < b ? -1 : 1))
-    .flatMap(([key, { kept, arrivals, evicted }]) => {
-      const grown = fill(entries, key, rehouse(entries, key, kept, evicted), arrivals);
-      return mergeSmall(grown);
-    });
-  return named(entries, files);
+  for (const file of former) groupOf(file.group).keep(file, placed);
+  for (const group of groups.values()) group.rehouse();
+  for (let id = 0; id < entries.size; id++) if (!placed[id]) groupOf(entries.groupOf(id)).add(id);
+  const inOrder = [...groups.values()].sort((a, b) => (a.key < b.key ? -1 : 1));
+  return named(
+    entries,
+    inOrder.flatMap((group) => mergeSmall(group.files)),
+  );
 }
 
 const emptiestFirst = (files: PlannedFile[]): PlannedFile[] => files.toSorted((a, b) => a.fill - b.fill);
 
-/** Entries pushed out of a file that overflowed move together, so that only one other file changes. */
-function rehouse(entries: Collection, key: string, files: PlannedFile[], evicted: number[]): PlannedFile[] {
-  if (evicted.length === 0) return files;
-  const [emptiest] = emptiestFirst(files);
-  const grown = emptiest?.plus(evicted);
-  return grown
-    ? files.map((file) => (file === emptiest ? grown : file))
-    : [...files, ...fill(entries, key, [], evicted)];
-}
+/** The files of one group. Call `keep` for each former file, then `rehouse`, then `add` for each new entry. */
+class GroupPlan {
+  readonly key: string;
+  readonly files: PlannedFile[] = [];
+  readonly #entries: Collection;
+  readonly #evicted = new IdList();
+  /** The files that may still have room, the next to fill last. */
+  #open: PlannedFile[] = [];
 
-/** New entries use up the room in existing files before a file is added. */
-function fill(entries: Collection, key: string, existing: PlannedFile[], ids: number[]): PlannedFile[] {
-  const files = emptiestFirst(existing);
-  let current = 0;
-  for (const id of ids) {
-    while (current < files.length && !files[current]?.take(id)) current++;
-    if (current < files.length) continue;
-    const file = new PlannedFile(entries, key);
-    if (!file.take(id)) throw entryTooLarge(entries, id);
-    files.push(file);
+  constructor(entries: Collection, key: string) {
+    this.#entries = entries;
+    this.key = key;
   }
-  return [...existing, ...files.slice(existing.length)];
+
+  keep({ number, ids }: FormerFile, placed: Uint8Array): void {
+    const file = new PlannedFile(this.#entries, this.key, number);
+    for (const id of ids.values) {
+      if (this.#entries.groupOf(id) !== this.key) continue;
+      placed[id] = 1;
+      if (!file.take(id)) this.#evicted.push(id);
+    }
+    if (file.ids.length > 0) this.files.push(file);
+  }
+
+  /** Entries pushed out of a file that overflowed move together, so that only one other file changes. */
+  rehouse(): void {
+    const evicted = this.#evicted.values;
+    const [emptiest] = emptiestFirst(this.files);
+    const grown = evicted.length > 0 ? emptiest?.plus([evicted]) : undefined;
+    if (emptiest && grown) this.files[this.files.indexOf(emptiest)] = grown;
+    else for (const id of evicted) this.add(id);
+    this.#open = emptiestFirst(this.files).reverse();
+  }
+
+  /** Uses up the room in existing files before a file is added. */
+  add(id: number): void {
+    for (const open = this.#open; open.length > 0; open.pop()) if (open[open.length - 1]?.take(id)) return;
+    const file = new PlannedFile(this.#entries, this.key);
+    if (!file.take(id)) throw entryTooLarge(this.#entries, id);
+    this.files.push(file);
+    this.#open.push(file);
+  }
 }
 
 /** Files merge when together they are at most half full, so that they do not split again soon, or when one is enough. */
 function mergeSmall(given: PlannedFile[]): PlannedFile[] {
   const [first, ...others] = given;
   if (!first || others.length === 0) return given;
-  const count = given.reduce((sum, file) => sum + file.ids.length, 0);
-  const whole = count <= MAX_URLS ? first.plus(others.flatMap((file) => file.ids)) : undefined;
+  const whole = first.plus(others.map((file) => file.ids));
   if (whole) return [whole];
-  let files = given;
-  for (;;) {
+  for (let files = given; ; ) {
     const [smallest, second] = emptiestFirst(files);
-    const merged = smallest && second && smallest.fill + second.fill <= 0.5 ? second.plus(smallest.ids) : undefined;
+    const merged = smallest && second && smallest.fill + second.fill <= 0.5 ? second.plus([smallest.ids]) : undefined;
     if (!merged) return files;
     files = files.filter((file) => file !== smallest).map((file) => (file === second ? merged : file));
   }

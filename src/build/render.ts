@@ -1,7 +1,8 @@
 import { indexXml, URLSET_END, urlsetStart } from "../write/document.js";
 import { ENTRY_END, EXTENSIONS } from "../write/entry-xml.js";
 import type { Collection } from "./collection.js";
-import type { Plan, PlannedFile } from "./plan.js";
+import type { Plan } from "./plan.js";
+import type { PlannedFile } from "./planned-file.js";
 import type { Run } from "./spool.js";
 
 /** A file's bytes. It can be called again, and each chunk is valid only until the next is taken. */
@@ -36,10 +37,10 @@ export function fileContent(entries: Collection, file: PlannedFile, { indexed }:
   };
 }
 
-const LINKED_CHUNK_BYTES = 1024 * 1024;
+const LINKED_CHUNK_BYTES = 256 * 1024;
 
 /** Puts each entry's hreflang links in front of its closing tag. */
-function* withLinks(entries: Collection, ids: readonly number[], runs: Iterable<Run>): Generator<Uint8Array> {
+function* withLinks(entries: Collection, ids: Uint32Array, runs: Iterable<Run>): Generator<Uint8Array> {
   let buffer = new Uint8Array(LINKED_CHUNK_BYTES);
   let size = 0;
   for (const { bytes, from, to } of runs) {

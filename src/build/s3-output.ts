@@ -2,8 +2,10 @@ import { mkdtempSync } from "node:fs";
 import { readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { extname, join } from "node:path";
+import { Readable } from "node:stream";
 import type { CrawlOptions } from "../http/options.js";
 import { describeCause, SitemapError } from "../protocol/error.js";
+import type { Chunks } from "../read/bytes.js";
 import type { Output } from "./output.js";
 import { bytesOf, type Content } from "./render.js";
 import { Bucket, sha256 } from "./s3-bucket.js";
@@ -53,6 +55,11 @@ class S3Output implements Output {
 
   read(path: string): Promise<Uint8Array | undefined> {
     return this.#bucket.get(path);
+  }
+
+  async stream(path: string): Promise<Chunks | undefined> {
+    const bytes = await this.read(path);
+    return bytes && Readable.from([bytes]);
   }
 
   async holds(path: string, content: Content): Promise<boolean> {

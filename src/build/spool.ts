@@ -28,7 +28,7 @@ export class MemoryStore implements ByteStore {
 }
 
 const FLUSH_BYTES = 64 * 1024;
-const CHUNK_BYTES = 1024 * 1024;
+const CHUNK_BYTES = 256 * 1024;
 
 /** Records that were read back together. It is valid only until the next is taken. */
 export interface Run {
@@ -68,8 +68,8 @@ export class Spool {
     return new TextDecoder().decode(run?.bytes);
   }
 
-  /** The records in this order, about a megabyte at a time. Neighbours are fetched with one read. */
-  *read(ids: readonly number[]): Generator<Run> {
+  /** The records in this order, in chunks. Neighbours are fetched with one read. */
+  *read(ids: ArrayLike<number>): Generator<Run> {
     this.#flush();
     let buffer = new Uint8Array(0);
     for (let from = 0, to = 0; from < ids.length; from = to) {
@@ -81,7 +81,7 @@ export class Spool {
     }
   }
 
-  #copy(ids: readonly number[], from: number, to: number, target: Uint8Array): void {
+  #copy(ids: ArrayLike<number>, from: number, to: number, target: Uint8Array): void {
     for (let index = from, at = 0; index < to; ) {
       const first = ids[index++] ?? 0;
       let last = first;

@@ -64,8 +64,10 @@ export async function remoteState(
   const { withClient } = await import("../http/client.js");
   // A cached copy would bring back dates and changes that a later deploy has settled.
   const request = { headers: { "cache-control": "no-cache" } };
-  const reply = await withClient(address, { ...options.crawl, signal: options.signal }, (client) =>
-    client.fetch(address, readWhole, request),
+  const reply = await withClient(
+    address,
+    { ...options.crawl, signal: options.signal, onProgress: options.onProgress },
+    (client) => client.fetch(address, readWhole, request),
   ).catch((error: unknown) => {
     options.signal?.throwIfAborted();
     throw unusableState(name, `cannot be fetched: ${describeCause(error).replace(/\.$/, "")}`, "Try again");

@@ -77,6 +77,7 @@ describe("spelling", () => {
     ["a mistyped scheme", "https//e.test/a", "loc-invalid"],
     ["prose", "Export of our pages", "loc-invalid"],
     ["a failed formula", "#N/A", "loc-invalid"],
+    ["a formula", '=HYPERLINK("https://e.test/a")', "loc-invalid"],
     ["two URLs in one cell", `${SITE}/a\n${SITE}/b`, "loc-invalid"],
     ["half a surrogate pair", "/\ud83d", "loc-invalid"],
     ["http on an https site", "http://e.test/a", "loc-out-of-scope"],
