@@ -74,6 +74,12 @@ describe("a page", () => {
     expect(await crawl(server.origin)).toMatchObject({ paths: ["/", "/huge"], rules: ["page-too-large /huge"] });
   });
 
+  it("of many megabytes without a letter can still be compared with a made-up address's", async () => {
+    const pages = { "/": page("Home", ["/prices"]), "/prices": html({ body: "€ 1 ".repeat(2_500_000) }) };
+    const server = await serve(generated(({ pathname }) => pages[pathname] ?? page("Elsewhere")));
+    expect((await crawl(server.origin)).paths).toEqual(["/", "/prices"]);
+  });
+
   it("that is excluded is not fetched, while one that is not included still shows the way", async () => {
     const routes = {
       "/": page("Home", ["/hub", "/blog/logout"]),

@@ -21,11 +21,11 @@ export interface Connection {
 
 /** Reads the robots.txt of the server at `target`, and opens the visitor of its pages, which the caller closes. */
 export async function connect(target: string, options: SessionOptions): Promise<Connection> {
-  const { site, signal, crawl = {} } = options;
+  const { site, signal, onProgress, crawl = {} } = options;
   const { userAgent, timeout, render, queue, rate, header = [] } = crawl;
   checkCount("--max-pages", crawl.maxPages, 1);
   checkCount("--max-depth", crawl.maxDepth, 0);
-  const client = new HttpClient(target, { ...crawl, signal });
+  const client = new HttpClient(target, { ...crawl, signal, onProgress });
   try {
     const { concurrency } = client;
     const preview = previewOf(target, site);

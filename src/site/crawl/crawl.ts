@@ -59,12 +59,7 @@ export function crawlPages(start: string, options: CrawlPagesOptions): CrawledPa
     }
     for (const page of frontier.unfetched.values()) session.keep(page.url, page);
     const pages = session.pages.take();
-    // A link to an address that hands on to another is a link to that one.
-    for (const { url, inspection } of pages) {
-      const { verdict } = inspection;
-      const from = verdict.reason && verdict.target !== undefined ? frontier.links.linkedFrom(url) : undefined;
-      if (from !== undefined && verdict.reason && verdict.target) frontier.links.add(from, [verdict.target]);
-    }
+    frontier.creditTargets(pages);
     for (const finding of [...endlessRedirects(pages), ...frontier.traps.findings()]) report(finding);
     cutShort = session.siteIsDown ? SITE_IS_DOWN : limitReached(frontier, options);
     pages.sort((a, b) => (a.url < b.url ? -1 : 1));

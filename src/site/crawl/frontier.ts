@@ -97,6 +97,16 @@ export class Frontier {
     }
   }
 
+  /** A link to an address that redirects, or names another as canonical, is a link to that other one. */
+  creditTargets(pages: readonly Inspected[]): void {
+    for (const { url, inspection } of pages) {
+      const { verdict } = inspection;
+      if (verdict.reason === undefined || verdict.target === undefined) continue;
+      const from = this.links.linkedFrom(url);
+      if (from !== undefined) this.links.add(from, [verdict.target]);
+    }
+  }
+
   /** How many known addresses each limit has kept out. */
   leftOut(): { tooDeep: number; tooMany: number; trapped: number } {
     const counts = [0, 0, 0, 0, 0, 0];

@@ -12,6 +12,8 @@ export interface Sketch {
 /** An unclosed script, style or tag runs to the end, so that nothing is scanned twice. */
 const MARKUP = /<(script|style)\b[\s\S]*?(?:<\/\1|$)|<[^>]*>?/gi;
 const HREF = /^<a\s[^>]{0,1000}?href=["']?([^"'\s>]*)/i;
+/** The bound keeps the stack of the expression small. */
+const NOT_LETTERS = /\P{L}{1,1000}/gu;
 const SAYS_MISSING = /\b404\b|(?:not|n't) (?:be )?(?:found|find|exist)|no such|nothing (?:at|here)/i;
 
 export function sketchOf(html: string, url: string): Sketch {
@@ -22,7 +24,7 @@ export function sketchOf(html: string, url: string): Sketch {
   });
   // An error page often repeats the address that was asked for.
   const content = SAYS_MISSING.test(text) ? withoutAddress(text + links, url) : text + links;
-  return { content: hashNumber(content), wording: hashNumber(text.replace(/\P{L}+/gu, "")) };
+  return { content: hashNumber(content), wording: hashNumber(text.replace(NOT_LETTERS, "")) };
 }
 
 function withoutAddress(text: string, url: string): string {

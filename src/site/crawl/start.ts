@@ -74,10 +74,10 @@ function withCredentialsOf(address: string, url: string): string {
 }
 
 async function followRedirects(address: string, options: StartOptions): Promise<{ given: string; final: string }> {
-  const { site, crawl, signal } = options;
+  const { site, crawl, signal, onProgress } = options;
   const asked: string[] = [];
   for (let target = address; ; ) {
-    const final = await withClient(target, { ...crawl, signal }, (client) =>
+    const final = await withClient(target, { ...crawl, signal, onProgress }, (client) =>
       followWithinOrigin(client, target, asked, options),
     );
     const given = asked[0] ?? final;
