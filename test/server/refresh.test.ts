@@ -59,6 +59,12 @@ test("a page that cannot be read changes nothing", async () => {
   const { upsert, refresh, handler } = await siteOf(routes);
   await upsert(["/down"]);
   await expect(refresh(["/new", "/down"])).rejects.toThrow(`${SITE}/down could not be read: it answers 503`);
+  routes["/robots.txt"] = routes["/down"];
+  const refusal = {
+    code: "unreadable",
+    message: expect.stringMatching(/robots.txt.*503/),
+  };
+  await expect(refresh(["/new"])).rejects.toMatchObject(refusal);
   expect(await listedBy(handler)).toEqual(["/down"]);
 });
 

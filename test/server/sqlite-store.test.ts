@@ -1,3 +1,4 @@
+import { copyFileSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync, StatementSync } from "@photostructure/sqlite";
 import { openSitemap } from "sitemapsmith/store";
@@ -42,6 +43,17 @@ test("no write or read scans a table that grows with the site", async () => {
   await sitemap.close();
   expect(onLargeTables.length).toBeGreaterThan(5);
   expect(onLargeTables.filter((step) => !step.startsWith("SEARCH"))).toEqual([]);
+});
+
+test("once the store is closed, its one file holds everything", async () => {
+  const [store, copy] = ["sitemap.db", "copy.db"].map((name) => join(folder(), name));
+  const original = await openSitemap({ site: SITE, store });
+  await original.upsert(["/a"]);
+  await original.close();
+  copyFileSync(store, copy);
+  const copied = await openSitemap({ site: SITE, store: copy });
+  onTestFinished(() => copied.close());
+  expect(await listedBy(copied.handler)).toEqual(["/a"]);
 });
 
 test("a file that is no database is refused and left as it is", async () => {

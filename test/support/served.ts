@@ -1,5 +1,5 @@
+import { check } from "sitemapsmith";
 import { expect, vi } from "vitest";
-import { check } from "../../dist/check/check.js";
 import { startCli } from "./cli.js";
 import { folder, locsIn } from "./folder.js";
 import { schemaErrors } from "./schema.js";

@@ -1,7 +1,9 @@
 import { pageEntry } from "../../build/page-entry.js";
+import { RequestError } from "../../http/failure.js";
 import { SitemapError } from "../../protocol/error.js";
 import type { Site } from "../../protocol/site.js";
 import { verifyPages } from "../../site/crawl/crawl.js";
+import type { SitePages, Visit } from "../../site/visit.js";
 import { Batch } from "./batch.js";
 import type { Revision } from "./edit.js";
 import { pathKey } from "./entry-table.js";
@@ -19,33 +21,45 @@ export async function judgePages(urls: string[], site: Site, options: StoreOptio
   const { report, note, findings } = batch.log;
   const pages = verifyPages(urls, {
     ...options,
-    ...{ site, report, note, fingerprint: true, news: news !== undefined, start: fetchFrom },
+    site,
+    report,
+    note,
+    fingerprint: true,
+    news: news !== undefined,
+    start: fetchFrom,
     // These belong to the crawl of a source.
     crawl: { ...crawl, maxPages: undefined, resume: undefined, queue: undefined },
   });
   const revisions = new Map<string, Revision>();
   const listed = new Map<string, Revision>();
   const leftOut: RefreshResult["leftOut"] = [];
-  for await (const visits of pages.visits) {
-    for (const { url, verdict, page } of visits) {
-      if (verdict.reason === "unreachable") throw notJudged(`${url} could not be read: ${verdict.detail}`);
-      if (verdict.loc === undefined) {
-        const { reason, detail } = verdict;
-        leftOut.push({ url, reason, detail });
-        // A list may name a file that is no page, such as a PDF.
-        revisions.set(pathKey(site, url), (stored) => (reason === "not-a-page" ? stored : undefined));
-        continue;
-      }
-      const own = batch.spell(pageEntry(verdict.loc, page, news), { url });
-      if (!own) continue;
-      batch.admit(own);
-      if (own.loc !== url) revisions.set(pathKey(site, url), () => undefined);
-      listed.set(pathKey(site, own.loc), (stored) => listingOfPage(own, page, stored, content));
+  for (const { url, verdict, page } of await allVisits(pages)) {
+    if (verdict.reason === "unreachable") throw notJudged(`${url} could not be read: ${verdict.detail}`);
+    if (verdict.loc === undefined) {
+      const { reason, detail } = verdict;
+      leftOut.push({ url, reason, detail });
+      // A list may name a file that is no page, such as a PDF.
+      revisions.set(pathKey(site, url), (stored) => (reason === "not-a-page" ? stored : undefined));
+      continue;
     }
+    const own = batch.spell(pageEntry(verdict.loc, page, news), { url });
+    if (!own) continue;
+    batch.admit(own);
+    if (own.loc !== url) revisions.set(pathKey(site, url), () => undefined);
+    listed.set(pathKey(site, own.loc), (stored) => listingOfPage(own, page, stored, content));
   }
-  const cut = pages.cutShort();
-  if (cut) throw notJudged("the site stopped answering");
   return { revisions: new Map([...revisions, ...listed]), leftOut, findings: findings.findings };
+}
+
+async function allVisits(pages: SitePages): Promise<Visit[]> {
+  const visits: Visit[] = [];
+  try {
+    for await (const batch of pages.visits) visits.push(...batch);
+  } catch (error) {
+    throw error instanceof RequestError ? notJudged(`the site's robots.txt could not be read: ${error.reason}`) : error;
+  }
+  if (pages.cutShort()) throw notJudged("the site stopped answering");
+  return visits;
 }
 
 function notJudged(reason: string): SitemapError {

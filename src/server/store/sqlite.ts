@@ -43,18 +43,22 @@ export async function openSqliteStore(path: string): Promise<Database> {
   }
 
   let open = true;
+  async function close(): Promise<void> {
+    if (!open) return;
+    open = false;
+    // The driver for Node 20 closes the file only once its statements are collected, and would leave writes in the log.
+    await session.query("pragma wal_checkpoint(passive)").catch(() => {});
+    statements.clear();
+    connection.close();
+  }
+
   const database: Database = {
     dialect: "sqlite",
     name: path,
     query: (sql, ...values) => turns.take(() => session.query(sql, ...values)),
     read: (work) => turns.take(() => work(session)),
     write: (work) => turns.take(() => write(work)),
-    close: () =>
-      turns.take(async () => {
-        statements.clear();
-        if (open) connection.close();
-        open = false;
-      }),
+    close: () => turns.take(close),
   };
   try {
     for (const setting of ["journal_mode = wal", "synchronous = full", "cache_size = -65536"]) {
