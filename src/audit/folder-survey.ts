@@ -34,7 +34,7 @@ export async function surveyFolder(folder: string, options: VisitOptions): Promi
     return { url, status: 404, verdict: { reason: "status", detail: `there is no such file in ${folder}` } };
   }
 
-  return { site, offline: true, visits, find, linkedFrom: pages.linkedFrom, partial: undefined };
+  return { site, offline: true, visits, find, linkedFrom: pages.linkedFrom, partial: undefined, blindSpots: [] };
 }
 
 /** Whether a URL of the site names a file in its folder. */

@@ -18,9 +18,8 @@ interface LiveOptions extends SessionOptions {
 /** Fetches the seeds, and with `links` all that the start leads to. */
 export async function surveyLive(start: string, options: LiveOptions): Promise<Survey> {
   const { site, seeds, ownPolicy, exclude = [], note } = options;
-  // The crawl counts unlinked seeds for a build's summary. Here page-orphan names them.
-  const quiet = { ...options, note: (text: string) => (text.startsWith("No page links to") ? undefined : note(text)) };
-  const pages = options.links ? crawlPages(start, quiet) : verifyPages(seeds, { ...quiet, start });
+  const crawled = options.links ? crawlPages(start, options) : undefined;
+  const pages = crawled ?? verifyPages(seeds, { ...options, start });
   const preview = previewOf(start, site);
   const isBarred = ({ url, verdict }: Visit): boolean =>
     verdict.reason === "unreachable" && !!ownPolicy && !!ruleAgainst(ownPolicy, toPreview(url, site, preview));
@@ -37,6 +36,9 @@ export async function surveyLive(start: string, options: LiveOptions): Promise<S
     partial ??= "the pages that --exclude names were not read";
   }
   if (partial !== undefined && !options.links) note(`Part of the sample was not fetched: ${partial}.`);
+  const failed = visits.filter(({ verdict }) => verdict.reason === "unreachable").length;
+  const blindSpots = failed > 0 ? [`${countOf(failed, "page")} that failed`] : [];
+  if (crawled?.trapped()) blindSpots.push("the unvisited part of an endless section");
   const find = (url: string): Visit | undefined => byUrl.get(urlKey(site.clean(url)));
-  return { site, offline: false, visits, find, linkedFrom: pages.linkedFrom, partial };
+  return { site, offline: false, visits, find, linkedFrom: pages.linkedFrom, partial, blindSpots };
 }

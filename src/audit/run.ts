@@ -51,6 +51,12 @@ export async function runAudit(target: string, options: AuditOptions): Promise<A
   }
   const own = entries.filter(({ url }) => site.contains(site.clean(url)));
   if (own.length < entries.length) run.notes.push(describeForeign(entries.length - own.length, own.length, site));
+  if (own.length === 0 && entries.length > 0 && run.log.kept.errors === 0) {
+    // Otherwise an audit that compared nothing would pass.
+    throw new SitemapError("usage", `No listed URL is under ${site.base}: the first is ${quote(entries[0]?.url)}.`, {
+      hint: "Give the site's public address with --site.",
+    });
+  }
   const passes = pathFilter(options);
   const wanted = passes ? own.filter(({ url }) => passes(site.pathOf(site.clean(url)))) : own;
   const context = { run, subject, site, options, wanted };
@@ -98,17 +104,21 @@ async function surveySite({ run, subject, site, options, wanted }: Context, foll
   }
   run.notes.push(...remarks.notes());
   if (remarks.needsScripts) survey.partial ??= "its pages are empty until their scripts run (see --render)";
-  if (remarks.hasTrap && survey.partial === undefined) {
-    note("A page that is linked only from the unvisited part of an endless section counts as an orphan.");
-  }
   return survey;
 }
 
 /** Finds unlisted pages and orphans, each only where the evidence allows it. */
-function compareLinks(comparison: Comparison, { partial }: Survey, { run, options }: Context): Coverage | undefined {
+function compareLinks(
+  comparison: Comparison,
+  { partial, blindSpots }: Survey,
+  { run, options }: Context,
+): Coverage | undefined {
   if (partial !== undefined)
     run.notes.push(`Not all of the site was seen, so no page is called an orphan: ${partial}.`);
   const orphans = partial === undefined ? comparison.findOrphans() : 0;
+  if (orphans > 0 && blindSpots.length > 0 && run.log.isOn("page-orphan")) {
+    run.notes.push(`An orphan may yet be linked from ${blindSpots.join(" or from ")}.`);
+  }
   if (run.incomplete) {
     run.notes.push("Part of the sitemap could not be read, so no page is called unlisted.");
     return undefined;

@@ -19,11 +19,6 @@ export class SiteRemarks {
     return this.#byRule.has("page-shell");
   }
 
-  /** Whether links into an endless calendar or facet were left unfollowed. */
-  get hasTrap(): boolean {
-    return this.#byRule.has("crawl-trap");
-  }
-
   notes(): string[] {
     return [...this.#byRule]
       .filter(([rule]) => !COVERED.includes(rule) && rule !== "page-shell")

@@ -39,11 +39,18 @@ export async function findSubject(
   }
   const isSitemap = NAMES_A_SITEMAP.test(target);
   const { resolveStart } = await import("../site/crawl/crawl.js");
-  const address = isSitemap ? scopeOf(target) : target;
+  const address = isSitemap ? folderAround(target, options.site) : target;
   const { start, site } = await resolveStart(address, { site: options.site, crawl, signal, note });
   const below = (path: string): string => `${start.replace(/\/[^/]*\.html?$|\/?$/, "/")}${path.replace(/^\//, "")}`;
   const named = isSitemap ? below(target.slice(address.length)) : start;
   return { kind: "live", start, sitemap: sitemapAt(sitemap, below) ?? named, site };
+}
+
+/** The folder of a sitemap's URL, or the site's own if the sitemap lies deeper. */
+function folderAround(sitemapUrl: string, site: string | undefined): string {
+  const folder = scopeOf(sitemapUrl);
+  const base = site === undefined ? folder : originOf(sitemapUrl) + new Site(site).basePath;
+  return folder.startsWith(base) ? base : folder;
 }
 
 function sitemapAt(name: string | undefined, belowTarget: (path: string) => string): string | undefined {
@@ -72,13 +79,9 @@ export function siteOfListing(folder: string, entries: Listed[]): string {
   const urls = entries.slice(0, URLS_TRIED).map(({ url }) => url);
   const origin = commonest(urls.map(originOf))?.value;
   if (origin === undefined) {
-    throw new SitemapError(
-      "usage",
-      `The public address of ${quote(folder)} is not known, and its sitemap names no URL.`,
-      {
-        hint: "Give it with --site https://example.com",
-      },
-    );
+    throw new SitemapError("usage", `The public address of ${quote(folder)} is not known.`, {
+      hint: "Give it with --site https://example.com",
+    });
   }
   const own = urls.filter((url) => originOf(url) === origin);
   const votes = own.flatMap((url) => {

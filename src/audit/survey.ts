@@ -12,6 +12,8 @@ export interface Survey {
   linkedFrom(url: string): string | undefined;
   /** Why some of the site's links were not seen, if so. */
   partial: string | undefined;
+  /** What no crawl could read, such as failing pages. The crawl still counts as whole. */
+  blindSpots: string[];
 }
 
 export async function allVisits(pages: SitePages): Promise<Visit[]> {

@@ -117,7 +117,7 @@ describe("a site with every trap", () => {
       unchecked: 0,
     });
     expect(result.coverage).toEqual({ both: 10, onlyListed: 18, onlyLinked: 1, complete: true });
-    expect(result.notes).toEqual([]);
+    expect(result.notes).toEqual(["An orphan may yet be linked from 2 pages that failed."]);
     expect(requests.map(({ url }) => url)).not.toContain("/private/a");
   });
 
@@ -226,6 +226,15 @@ test("a preview without --site asks for it, and is not crawled", async () => {
   expect(result.summary.errors).toBe(2);
   expect(result.notes.join()).toContain("--site");
   expect(requests.map(({ url }) => url)).not.toContain("/a");
+});
+
+test("a valid sitemap of which nothing would be compared does not pass", async () => {
+  const { origin } = await serveSite((site) =>
+    chainSite(site, { "/robots.txt": `Sitemap: ${site}/maps/a.xml`, "/maps/a.xml": sitemap(site, ["/", "/a", "/b"]) }),
+  );
+  const target = `${origin}/maps/a.xml`;
+  await expect(audit(target)).rejects.toMatchObject({ code: "usage", hint: expect.stringContaining("--site") });
+  expect((await audit(target, { site: origin })).coverage).toMatchObject({ both: 3, onlyListed: 0 });
 });
 
 describe("naming the sitemap", () => {
