@@ -1,9 +1,9 @@
 import { BuildLog } from "./build-log.js";
 import { BuildRun } from "./build-run.js";
+import { sourcesOf, withSources } from "./gather/open-sources.js";
 import { outOf, outputAt, STDOUT } from "./location.js";
-import { sourcesOf, withSources } from "./open-sources.js";
 import type { BuildOptions, BuildResult } from "./options.js";
-import { Publication } from "./publication.js";
+import { Publication } from "./output/publication.js";
 
 /**
  * Builds sitemap files from folders, crawls, lists and databases. On any failure the old files stay as they were.

@@ -6,16 +6,16 @@ import type { SpellingOptions } from "../protocol/site.js";
 import { countOf } from "../protocol/wording.js";
 import type { DocumentOptions } from "../write/document.js";
 import { BuildLog } from "./build-log.js";
-import { Collection } from "./collection.js";
-import { NEWS, REST } from "./groups.js";
-import { Intake, type IntakeOptions } from "./intake.js";
-import type { LanguageOptions } from "./language-folders.js";
-import type { LayoutOptions } from "./layout.js";
-import { planFiles } from "./plan.js";
-import { PlannedFile } from "./planned-file.js";
-import { bytesOf, fileContent, indexContent } from "./render.js";
+import { Collection } from "./entries/collection.js";
+import { Intake, type IntakeOptions } from "./entries/intake.js";
+import { MemoryStore } from "./entries/spool.js";
+import { NEWS, REST } from "./files/groups.js";
+import type { LayoutOptions } from "./files/layout.js";
+import { planFiles } from "./files/plan.js";
+import { PlannedFile } from "./files/planned-file.js";
+import { bytesOf, fileContent, indexContent } from "./files/render.js";
+import type { LanguageOptions } from "./languages/language-folders.js";
 import { firstOrigin, siteAt } from "./site-address.js";
-import { MemoryStore } from "./spool.js";
 
 export interface MemoryOptions extends SpellingOptions, IntakeOptions, LanguageOptions, Omit<LayoutOptions, "gzip"> {
   site: string | URL;

@@ -1,10 +1,10 @@
 import { statSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { SitemapError } from "../protocol/error.js";
-import { FolderOutput } from "./folder-output.js";
-import { stemOf } from "./layout.js";
+import { stemOf } from "./files/layout.js";
 import type { BuildOptions } from "./options.js";
-import type { Output } from "./output.js";
+import { FolderOutput } from "./output/folder-output.js";
+import type { Output } from "./output/output.js";
 
 export const STDOUT = "-";
 
@@ -40,6 +40,6 @@ export function outOf(options: BuildOptions): string {
 
 export async function outputAt(out: string, options: BuildOptions): Promise<Output> {
   const owner = stemOf(options.name);
-  if (out.startsWith("s3://")) return (await import("./s3-output.js")).s3Output(out, { ...options, owner });
+  if (out.startsWith("s3://")) return (await import("./output/s3-output.js")).s3Output(out, { ...options, owner });
   return new FolderOutput(out, owner, options);
 }

@@ -3,10 +3,10 @@ import type { Finding, LeftOut } from "../protocol/finding.js";
 import type { RunOptions } from "../protocol/progress.js";
 import type { SpellingOptions } from "../protocol/site.js";
 import type { SourceOptions } from "../sources/source.js";
-import type { Changes } from "./comparison.js";
-import type { IntakeOptions } from "./intake.js";
-import type { LanguageOptions } from "./language-folders.js";
-import type { LayoutOptions } from "./layout.js";
+import type { IntakeOptions } from "./entries/intake.js";
+import type { LayoutOptions } from "./files/layout.js";
+import type { LanguageOptions } from "./languages/language-folders.js";
+import type { Changes } from "./state/comparison.js";
 
 export const LASTMOD_MODES = ["auto", "git", "mtime", "none"] as const;
 

@@ -1,11 +1,11 @@
 import { SitemapError } from "../protocol/error.js";
 import { countOf, formatNumber } from "../protocol/wording.js";
 import type { BuildLog } from "./build-log.js";
-import type { Collection } from "./collection.js";
-import type { Layout } from "./layout.js";
-import type { Sources } from "./open-sources.js";
+import type { Collection } from "./entries/collection.js";
+import type { Layout } from "./files/layout.js";
+import type { Sources } from "./gather/open-sources.js";
 import type { BuildOptions } from "./options.js";
-import type { StatePlace } from "./state.js";
+import type { StatePlace } from "./state/state.js";
 
 export function refuseStdoutExtras({ gzip, html, robots, splitBy }: BuildOptions, state: StatePlace | undefined): void {
   const extras = {

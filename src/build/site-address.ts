@@ -1,9 +1,9 @@
 import { SitemapError } from "../protocol/error.js";
+import { checkChoice } from "../protocol/option-check.js";
 import { Site, type SpellingOptions } from "../protocol/site.js";
 import { originOf, spellUrl } from "../protocol/url.js";
 import { URL_STYLES } from "../protocol/url-style.js";
-import { isFields, urlText } from "./fields.js";
-import { checkChoice } from "./layout.js";
+import { isFields, urlText } from "./entries/fields.js";
 
 export function siteAt(address: string | URL | undefined, options: SpellingOptions): Site {
   checkChoice("--url-style", options.urlStyle, URL_STYLES);

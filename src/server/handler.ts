@@ -1,8 +1,8 @@
 import { MemoryBuild, type MemoryOptions } from "../build/in-memory.js";
-import { invalidOption } from "../build/layout.js";
 import type { EntrySource } from "../protocol/entry.js";
 import { SitemapError } from "../protocol/error.js";
 import type { Finding } from "../protocol/finding.js";
+import { invalidOption } from "../protocol/option-check.js";
 import { sequenceSource } from "../sources/sequence.js";
 import { LastGood } from "./last-good.js";
 import { checkSeconds, FileBody, fileHandler, type ServingOptions, type SitemapHandler } from "./respond.js";

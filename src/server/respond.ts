@@ -1,4 +1,5 @@
-import { invalidOption, type Layout } from "../build/layout.js";
+import type { Layout } from "../build/files/layout.js";
+import { invalidOption } from "../protocol/option-check.js";
 import { decodePath, originOf } from "../protocol/url.js";
 
 /** Answers GET and HEAD for a sitemap's files, and 404 for every other path. */

@@ -1,7 +1,7 @@
-import type { PendingChanges } from "../build/pending.js";
 import { siteAt } from "../build/site-address.js";
-import type { UrlRecord } from "../build/state-format.js";
-import { isRemote } from "../build/state-location.js";
+import type { PendingChanges } from "../build/state/pending.js";
+import type { UrlRecord } from "../build/state/state-format.js";
+import { isRemote } from "../build/state/state-location.js";
 import { SitemapError } from "../protocol/error.js";
 import { requireIndexNowKey } from "../protocol/indexnow-key.js";
 import type { Site } from "../protocol/site.js";

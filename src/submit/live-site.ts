@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { gunzipSync } from "node:zlib";
-import type { LastBuild } from "../build/pending.js";
+import type { LastBuild } from "../build/state/pending.js";
 import { type HttpClient, withClient } from "../http/client.js";
 import { RequestError } from "../http/failure.js";
 import type { CrawlOptions } from "../http/options.js";

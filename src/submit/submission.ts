@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { BuildOptions } from "../build/options.js";
-import { findLastBuild, type LastBuild } from "../build/pending.js";
+import { findLastBuild, type LastBuild } from "../build/state/pending.js";
 import { check } from "../check/check.js";
 import type { ClientOptions } from "../http/client.js";
 import type { CrawlOptions } from "../http/options.js";

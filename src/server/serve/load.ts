@@ -1,5 +1,5 @@
 import type { BuildLog } from "../../build/build-log.js";
-import { gatherEntries } from "../../build/gather-entries.js";
+import { gatherEntries } from "../../build/gather/gather-entries.js";
 import type { GatherOptions } from "../../build/options.js";
 import type { Finding } from "../../protocol/finding.js";
 import type { Revision } from "../store/edit.js";

@@ -1,4 +1,4 @@
-import { isFields } from "../../build/fields.js";
+import { isFields } from "../../build/entries/fields.js";
 import { describeCause } from "../../protocol/error.js";
 import type { Site } from "../../protocol/site.js";
 import { formatBytes, printable } from "../../protocol/wording.js";

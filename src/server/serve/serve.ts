@@ -1,8 +1,8 @@
 import { once } from "node:events";
-import { invalidOption } from "../../build/layout.js";
 import type { GatherOptions } from "../../build/options.js";
 import { SitemapError } from "../../protocol/error.js";
 import { indexNowKey, requireIndexNowKey } from "../../protocol/indexnow-key.js";
+import { invalidOption } from "../../protocol/option-check.js";
 import { redactUrl, spellUrl } from "../../protocol/url.js";
 import type { StoreOptions } from "../store/options.js";
 import { keepOutbox } from "../store/outbox.js";

@@ -1,6 +1,6 @@
 import { BuildLog } from "../../build/build-log.js";
-import { isFields } from "../../build/fields.js";
-import { Intake, type IntakeOptions } from "../../build/intake.js";
+import { isFields } from "../../build/entries/fields.js";
+import { Intake, type IntakeOptions } from "../../build/entries/intake.js";
 import type { GroupedEntry } from "../../protocol/entry.js";
 import { SitemapError } from "../../protocol/error.js";
 import type { Finding, Place } from "../../protocol/finding.js";

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { Layout } from "../../build/layout.js";
+import { Layout } from "../../build/files/layout.js";
 import { now } from "../../protocol/clock.js";
 import { hashNumber } from "../../protocol/hash.js";
 import type { Site } from "../../protocol/site.js";

@@ -1,5 +1,5 @@
-import { dateRank } from "../../build/collection.js";
-import type { PageMemory } from "../../build/state-format.js";
+import { dateRank } from "../../build/entries/collection.js";
+import type { PageMemory } from "../../build/state/state-format.js";
 import { dateTime } from "../../protocol/date.js";
 import type { GroupedEntry } from "../../protocol/entry.js";
 import { MAX_NEWS_AGE_MS } from "../../protocol/limits.js";

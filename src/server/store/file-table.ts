@@ -1,5 +1,5 @@
-import { NEWS, REST } from "../../build/groups.js";
-import type { Layout } from "../../build/layout.js";
+import { NEWS, REST } from "../../build/files/groups.js";
+import type { Layout } from "../../build/files/layout.js";
 import { SitemapError } from "../../protocol/error.js";
 import { MAX_NEWS, MAX_URLS } from "../../protocol/limits.js";
 import { formatNumber } from "../../protocol/wording.js";

@@ -1,5 +1,5 @@
-import type { IntakeOptions } from "../../build/intake.js";
-import type { LayoutOptions } from "../../build/layout.js";
+import type { IntakeOptions } from "../../build/entries/intake.js";
+import type { LayoutOptions } from "../../build/files/layout.js";
 import type { GatherOptions } from "../../build/options.js";
 import type { Finding } from "../../protocol/finding.js";
 import type { SpellingOptions } from "../../protocol/site.js";

@@ -1,5 +1,5 @@
-import { nextDate } from "../../build/page-dates.js";
-import type { PageMemory } from "../../build/state-format.js";
+import { nextDate } from "../../build/dates/next-date.js";
+import type { PageMemory } from "../../build/state/state-format.js";
 import { FINGERPRINT_VERSION, type Page } from "../../page/page.js";
 import type { GroupedEntry } from "../../protocol/entry.js";
 import type { Listing, StoredPage } from "./entry-table.js";

@@ -1,4 +1,4 @@
-import { pageEntry } from "../../build/page-entry.js";
+import { pageEntry } from "../../build/gather/page-entry.js";
 import { RequestError } from "../../http/failure.js";
 import { SitemapError } from "../../protocol/error.js";
 import type { Site } from "../../protocol/site.js";

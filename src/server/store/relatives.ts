@@ -1,5 +1,5 @@
 import { BuildLog } from "../../build/build-log.js";
-import { Translations } from "../../build/translations.js";
+import { Translations } from "../../build/languages/translations.js";
 import type { Finding } from "../../protocol/finding.js";
 import { hashNumber } from "../../protocol/hash.js";
 import type { Site } from "../../protocol/site.js";

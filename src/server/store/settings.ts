@@ -1,5 +1,5 @@
-import { languageCode } from "../../build/language-folders.js";
-import type { Layout } from "../../build/layout.js";
+import type { Layout } from "../../build/files/layout.js";
+import { languageCode } from "../../build/languages/language-folders.js";
 import { SitemapError } from "../../protocol/error.js";
 import type { Site } from "../../protocol/site.js";
 import type { Database } from "./database.js";

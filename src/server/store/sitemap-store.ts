@@ -1,9 +1,10 @@
-import { invalidOption, Layout } from "../../build/layout.js";
+import { Layout } from "../../build/files/layout.js";
 import { siteAt } from "../../build/site-address.js";
 import { now } from "../../protocol/clock.js";
 import { databaseName } from "../../protocol/database-url.js";
 import type { EntrySource } from "../../protocol/entry.js";
 import { SitemapError } from "../../protocol/error.js";
+import { invalidOption } from "../../protocol/option-check.js";
 import { type Site, spellFolderUrl } from "../../protocol/site.js";
 import { formatNumber } from "../../protocol/wording.js";
 import { sequenceSource } from "../../sources/sequence.js";

@@ -1,5 +1,5 @@
-import { groupFilePath } from "../../build/groups.js";
-import type { Layout } from "../../build/layout.js";
+import { groupFilePath } from "../../build/files/groups.js";
+import type { Layout } from "../../build/files/layout.js";
 import { now } from "../../protocol/clock.js";
 import { indexXml, type Role, URLSET_END, urlsetStart } from "../../write/document.js";
 import { EXTENSIONS } from "../../write/entry-xml.js";

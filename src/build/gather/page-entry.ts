@@ -1,0 +1,41 @@
+import type { Page } from "../../page/page.js";
+import type { EntryInput, GroupedEntry } from "../../protocol/entry.js";
+import { spellHreflang } from "../../protocol/language.js";
+import type { GatherOptions } from "../options.js";
+import type { PageRecord } from "./page-set.js";
+
+/** What a page contributes to its entry, besides its date. `publication` is the name given with `--news`. */
+export function pageEntry(loc: string, page: Page | undefined, publication?: string): EntryInput {
+  if (!page) return { loc };
+  const { alternates, images, videos, article } = page;
+  const language = alternates.find((link) => link.href === loc && link.hreflang !== "x-default")?.hreflang ?? page.lang;
+  return {
+    loc,
+    alternates,
+    images,
+    videos,
+    news:
+      publication !== undefined && article ? { publication: { name: publication, language }, ...article } : undefined,
+    // Only a fallback for pairing, so a code that is no hreflang is not worth a warning.
+    lang: spellHreflang(page.lang ?? ""),
+  };
+}
+
+const given = (fields: object = {}): object =>
+  Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
+
+/** A list's fields win over the page's, and those over an old sitemap's. Media that the page has lost stay lost. */
+export function mergedEntry(
+  own: GroupedEntry,
+  lastmod: string | undefined,
+  { listed, seed }: PageRecord,
+  options: GatherOptions,
+): GroupedEntry {
+  const old = seed && {
+    ...seed,
+    lastmod: undefined,
+    ...(options.images && { images: undefined }),
+    ...(options.videos && { videos: undefined }),
+  };
+  return { ...given(old), ...given({ ...own, lastmod }), ...given(listed), loc: own.loc };
+}

@@ -1,0 +1,155 @@
+import { Column } from "../../protocol/column.js";
+import type { Entry } from "../../protocol/entry.js";
+import { hashNumber, hashText } from "../../protocol/hash.js";
+import { countOf } from "../../protocol/wording.js";
+import type { BuildLog } from "../build-log.js";
+import { type Collection, dateRank } from "../entries/collection.js";
+import { type ByteStore, Spool } from "../entries/spool.js";
+import { IdList } from "../files/id-list.js";
+import type { FormerFile, Plan } from "../files/plan.js";
+import type { Content } from "../files/render.js";
+import { Comparison } from "./comparison.js";
+import {
+  fileLine,
+  headerLines,
+  type RowDetails,
+  readStateRecords,
+  STATE_END,
+  type StateFile,
+  type StateHeader,
+  type UrlRecord,
+  urlLine,
+} from "./state-format.js";
+
+/** The last build's state. */
+export interface FormerState {
+  file: StateFile;
+  header: StateHeader;
+  /** Whether its fingerprints were taken as this build takes them. */
+  comparable: boolean;
+  /** False for a state on the live site, where no submission can be acknowledged. */
+  carriesPending: boolean;
+}
+
+/** Removals wait for `submit` up to this many, or as many as one build has removed. The oldest go first. */
+const MAX_PENDING_REMOVALS = 100_000;
+const byteOf = (mark: string): number => mark.charCodeAt(0);
+const [SETTLED, ADDED, CHANGED] = [byteOf("="), byteOf("+"), byteOf("~")];
+
+/** The state that this build will leave: a line for each entry, and what is pending. */
+export class Ledger {
+  readonly comparison = new Comparison();
+  readonly formerFiles: (FormerFile & { path: string })[] = [];
+  readonly #entries: Collection;
+  readonly #lines: Spool;
+  readonly #fingerprints = new Column(Float64Array);
+  readonly #media = new Column(Float64Array);
+  /** By entry: its mark's byte, or 0 if the last build did not know it. */
+  readonly #marks = new Column(Uint8Array);
+  #unknownMark = SETTLED;
+  #removals: string[] = [];
+
+  constructor(entries: Collection, store: ByteStore) {
+    this.#entries = entries;
+    this.#lines = new Spool(store);
+  }
+
+  /** Call it for each entry that the collection took, in order. */
+  record(entry: Entry, page: RowDetails | undefined): void {
+    const id = this.#lines.count;
+    const hasMedia = page === undefined && (entry.images !== undefined || entry.videos !== undefined);
+    const details = hasMedia ? { media: hashText(JSON.stringify([entry.images, entry.videos])) } : page;
+    if (details?.fingerprint) this.#fingerprints.set(id, hashNumber(details.fingerprint));
+    if (details?.media) this.#media.set(id, hashNumber(details.media));
+    const line = urlLine("=", entry.loc, entry.lastmod, details);
+    this.#lines.add(line, line.length);
+  }
+
+  /** Streams the last state past this build's entries. Without this call, nothing is pending. */
+  async compare(former: FormerState, log: BuildLog): Promise<void> {
+    this.#unknownMark = ADDED;
+    const waiting: string[] = [];
+    const fresh: string[] = [];
+    let ids = new IdList();
+    for await (const records of readStateRecords(former.file, former.header)) {
+      for (const record of records) {
+        if (record.mark === "file") {
+          ids = new IdList();
+          this.formerFiles.push({ ...record, ids });
+          continue;
+        }
+        const id = this.#entries.idOf(record.loc);
+        const mark = former.carriesPending ? record.mark : "=";
+        if (record.mark === "-") {
+          if (mark === "-" && id < 0) waiting.push(record.loc);
+          else if (mark === "-" && this.#marks.get(id) === 0) this.#marks.set(id, CHANGED);
+        } else if (id < 0) {
+          this.comparison.lose(record.loc);
+          // An addition that was never submitted cancels out.
+          if (mark !== "+") fresh.push(record.loc);
+        } else if (this.#marks.get(id) === 0) {
+          ids.push(id);
+          const changed = this.#differs(id, record, former.comparable);
+          this.comparison.kept++;
+          this.comparison.changed += Number(changed);
+          this.#marks.set(id, changed && mark === "=" ? CHANGED : byteOf(mark));
+        }
+      }
+    }
+    const forgotten = waiting.length + fresh.length - Math.max(MAX_PENDING_REMOVALS, waiting.length, fresh.length);
+    if (forgotten > 0)
+      log.note(`The ${countOf(forgotten, "oldest removal")} had never been submitted, and will not be.`);
+    this.#removals = waiting.slice(Math.max(0, forgotten)).concat(fresh);
+  }
+
+  #differs(id: number, { lastmod, details }: UrlRecord, comparable: boolean): boolean {
+    if (this.#entries.dates.get(id) !== dateRank(lastmod)) return true;
+    const fingerprint = this.#fingerprints.get(id);
+    if (fingerprint === 0 && details?.page === undefined) {
+      return this.#media.get(id) !== (details?.media === undefined ? 0 : hashNumber(details.media));
+    }
+    return (
+      comparable &&
+      fingerprint !== 0 &&
+      details?.fingerprint !== undefined &&
+      fingerprint !== hashNumber(details.fingerprint)
+    );
+  }
+
+  #markOf(id: number): number {
+    return this.#marks.get(id) || this.#unknownMark;
+  }
+
+  /** The URLs that `submit` has yet to send. */
+  pending(): number {
+    let count = this.#removals.length;
+    for (let id = 0; id < this.#lines.count; id++) if (this.#markOf(id) !== SETTLED) count++;
+    return count;
+  }
+
+  content(header: StateHeader, plan: Plan): Content {
+    return () => this.#chunks(header, plan);
+  }
+
+  *#chunks(header: StateHeader, { files }: Plan): Generator<Uint8Array> {
+    yield Buffer.from(headerLines(header));
+    for (const file of files) {
+      const { ids } = file;
+      yield Buffer.from(fileLine(file));
+      for (const { bytes, from, to } of this.#lines.read(ids)) {
+        // A mark is the first byte of its line, and was not known when the line was spooled.
+        for (let index = from, at = 0; index < to; index++) {
+          const id = ids[index] ?? 0;
+          bytes[at] = this.#markOf(id);
+          at += this.#lines.bytesOf(id);
+        }
+        yield bytes;
+      }
+    }
+    for (let start = 0; start < this.#removals.length; start += 10_000) {
+      const lines = this.#removals.slice(start, start + 10_000).map((loc) => urlLine("-", loc));
+      yield Buffer.from(lines.join(""));
+    }
+    yield Buffer.from(STATE_END);
+  }
+}

@@ -1,0 +1,86 @@
+import { createReadStream, statSync } from "node:fs";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import type { CrawlOptions } from "../../http/options.js";
+import type { HttpResponse } from "../../http/response.js";
+import { describeCause, SitemapError } from "../../protocol/error.js";
+import { hashText } from "../../protocol/hash.js";
+import { invalidOption } from "../../protocol/option-check.js";
+import type { RunOptions } from "../../protocol/progress.js";
+import { decodePath, redactUrl, spellUrl } from "../../protocol/url.js";
+import { stemOf } from "../files/layout.js";
+import { FolderOutput } from "../output/folder-output.js";
+import type { Output } from "../output/output.js";
+import { isInside, type StateFile, unusableState } from "./state-format.js";
+
+export const STATE_FOLDER = ".sitemapsmith";
+const MAX_REMOTE_BYTES = 2 * 1024 ** 3;
+
+export const isRemote = (state: string): boolean => /^https?:\/\//i.test(state);
+
+/** One file for each site and output. The output counts relative to the current folder, so checkouts can move. */
+export function defaultStatePath(siteBase: string, out: string, name: string | undefined): string {
+  const output = out.startsWith("s3://") ? out.replace(/\/$/, "") : relative(".", resolve(out)).replaceAll(sep, "/");
+  const label = `${new URL(siteBase).host}-${basename(output)}`.replace(/[^\w.-]+/g, "-").replace(/[-.]+$/, "");
+  const identity = hashText([siteBase, output, stemOf(name)].join("\n")).slice(0, 8);
+  return join(STATE_FOLDER, `${label.slice(0, 80)}-${identity}.state`);
+}
+
+/** The folder of a local state, with a lock for that file alone. */
+export function stateOutput(path: string, run: RunOptions): Output {
+  return new FolderOutput(dirname(path), "state", run, `.${basename(path)}.tmp`);
+}
+
+export function localState(path: string): StateFile | undefined {
+  if (!statSync(path, { throwIfNoEntry: false })) return undefined;
+  return {
+    name: path,
+    async *chunks(): AsyncGenerator<Uint8Array> {
+      try {
+        yield* createReadStream(path);
+      } catch (cause) {
+        throw new SitemapError("state", `Cannot read the state ${path}: ${describeCause(cause)}.`, { cause });
+      }
+    },
+  };
+}
+
+/** Where in the output a state that lives at this address is written. */
+export function remoteStatePath(address: string, filesUrl: string): string {
+  const url = spellUrl(address)?.replace(/[?#].*/, "") ?? "";
+  const path = decodePath(url.startsWith(filesUrl) ? url.slice(filesUrl.length) : url.slice(url.lastIndexOf("/") + 1));
+  if (isInside(path) && !/\.(?:xml|gz|html?)$|^robots\.txt$/i.test(path)) return path;
+  throw invalidOption(
+    "--state",
+    redactUrl(address),
+    "the address of a file of its own, such as https://example.com/sitemap.state",
+  );
+}
+
+/** Undefined only for a 404: some hosts answer a missing file in other ways, and those cannot be told from a fault. */
+export async function remoteState(
+  address: string,
+  options: RunOptions & { crawl?: CrawlOptions },
+): Promise<StateFile | undefined> {
+  const name = redactUrl(address);
+  const { withClient } = await import("../../http/client.js");
+  // A cached copy would bring back dates and changes that a later deploy has settled.
+  const request = { headers: { "cache-control": "no-cache" } };
+  const reply = await withClient(
+    address,
+    { ...options.crawl, signal: options.signal, onProgress: options.onProgress },
+    (client) => client.fetch(address, readWhole, request),
+  ).catch((error: unknown) => {
+    options.signal?.throwIfAborted();
+    throw unusableState(name, `cannot be fetched: ${describeCause(error).replace(/\.$/, "")}`, "Try again");
+  });
+  if (reply.status === 404) return undefined;
+  if (reply.status !== 200)
+    throw unusableState(name, `answered with HTTP ${reply.status}`, "Try again if it has been deployed before");
+  return { name, chunks: () => reply.chunks };
+}
+
+async function readWhole(response: HttpResponse): Promise<{ status: number; chunks: Uint8Array[] }> {
+  const chunks: Uint8Array[] = [];
+  if (response.status === 200) for await (const chunk of response.chunks(MAX_REMOTE_BYTES)) chunks.push(chunk);
+  return { status: response.status, chunks };
+}
