@@ -29,7 +29,7 @@ export interface OpenOptions {
 export class GzipError extends SitemapError {}
 
 /** Large reads spare trips to the thread pool, and small chunks make strings that are cheap to collect. */
-const READ_SIZE = 1024 * 1024;
+const READ_SIZE = 256 * 1024;
 const CHUNK_SIZE = 64 * 1024;
 /** Deflate packs at most about 1,000 to 1, so this bounds what one step can hold in memory. */
 const GZIP_STEP = 16 * 1024;
