@@ -1,0 +1,91 @@
+// Each target has samples, and a function that takes an input as text, as bytes or as a file.
+import { equal } from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { readStateHeader, readStateRecords } from "../dist/build/state/state-format.js";
+import { repairText } from "../dist/check/repair.js";
+import { check, SitemapError } from "../dist/index.js";
+import { openInspector } from "../dist/page/inspect.js";
+import { isValidDate } from "../dist/protocol/date.js";
+import { dateOrderOf, spellDate } from "../dist/protocol/loose-date.js";
+import { parseRobots, SEARCH_AGENT } from "../dist/protocol/robots.js";
+import { Site } from "../dist/protocol/site.js";
+import { needsEscapes, redactUrl, spellByParsing, spellUrl } from "../dist/protocol/url.js";
+import { readLog } from "../dist/sources/log.js";
+import { DATES, HEADERS, LOGS, PAGES, ROBOTS, SITE, SITEMAPS, URLS } from "./samples.mjs";
+
+const site = new Site(SITE, { urlStyle: "clean" });
+const everything = { fingerprint: true, images: true, videos: true, news: true, links: true };
+const inspector = await openInspector({ site: SITE, content: "main.a, article > p", ...everything });
+const inspect = (headers, body) =>
+  inspector.inspect({ url: `${SITE}/page`, status: 200, headers: { "content-type": "text/html", ...headers }, body });
+
+const ignore = () => {};
+const repaired = (text) => repairText(text, () => true, new Map()).text;
+
+async function drain(batches) {
+  for await (const _ of batches);
+}
+
+export const TARGETS = {
+  xml: { samples: SITEMAPS, run: ({ file }) => check(file, { site: SITE }) },
+  fix: {
+    samples: SITEMAPS,
+    run({ text }) {
+      const once = repaired(text);
+      if (once !== undefined) equal(repaired(once), once, "A second repair changed the text.");
+    },
+  },
+  robots: {
+    samples: ROBOTS,
+    run: ({ text }) => parseRobots(text).policyFor(SEARCH_AGENT).blockedBy(text.split("\n", 1)[0]),
+  },
+  dates: {
+    samples: DATES,
+    run({ text }) {
+      dateOrderOf(text);
+      for (const date of [spellDate(text), spellDate(text, { dateOrder: "dmy", timezone: "Europe/Rome" })]) {
+        if (date !== undefined) equal(isValidDate(date), true, `${date} is not valid.`);
+      }
+    },
+  },
+  headers: { samples: HEADERS, run: ({ text }) => inspect({ link: text, "x-robots-tag": text, refresh: text }, "") },
+  html: { samples: PAGES, run: ({ bytes }) => inspect({}, bytes) },
+  log: {
+    samples: LOGS,
+    run({ bytes }) {
+      const context = { options: { site: SITE, include: ["/**"] }, lose: ignore, skip: ignore, note: ignore };
+      return drain(readLog([bytes], "access.log", context));
+    },
+  },
+  state: {
+    samples: [readFileSync(new URL("../test/fixtures/version-1.state", import.meta.url), "utf8")],
+    async run({ bytes }) {
+      const file = { name: "state", chunks: () => [bytes] };
+      await drain(readStateRecords(file, await readStateHeader(file)));
+    },
+  },
+  urls: {
+    samples: URLS,
+    run({ text }) {
+      redactUrl(text);
+      site.locate(text);
+      const url = spellUrl(text, SITE);
+      equal(url, spellByParsing(text, SITE), "The fast path gave another spelling.");
+      if (url === undefined) return;
+      equal(spellUrl(url), url, "A second spelling changed the URL.");
+      equal(needsEscapes(url), false, `${url} still needs escapes.`);
+    },
+  },
+};
+
+/** Runs a target, and gives the milliseconds of CPU time. A `SitemapError` is the one right way to refuse input. */
+export async function cpuTimeOf(name, bytes, file) {
+  const start = process.cpuUsage();
+  try {
+    await TARGETS[name].run({ text: bytes.toString(), bytes, file });
+  } catch (error) {
+    if (!(error instanceof SitemapError)) throw error;
+  }
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1000;
+}
