@@ -120,7 +120,12 @@ export class Site {
   /** The address to list for a URL or path from a list, or the reason why it cannot be listed. */
   locate(text: string): string | Problem {
     const direct = this.basePath === "/" && text[0] === "/" && text[1] !== "/" ? this.origin + text : text;
-    return this.#keepsPaths && this.#isPlain(direct) ? direct : this.locateByParsing(text);
+    return this.isListable(direct) ? direct : this.locateByParsing(text);
+  }
+
+  /** True only for URLs that can be listed as they are, and for most of them. */
+  isListable(url: string): boolean {
+    return this.#keepsPaths && this.#isPlain(url);
   }
 
   #isPlain(url: string): boolean {

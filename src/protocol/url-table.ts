@@ -1,7 +1,12 @@
 import { Column } from "./column.js";
 import { hash64, hashHalves } from "./hash.js";
 
-const MAX_LOAD = 0.7;
+const MAX_LOAD = 0.6;
+/** Up to this many slots the table quadruples, which spares most of the work of growing. */
+const QUICK_GROWTH = 1 << 21;
+
+/** Eight bits of the hash that do not choose the slot. Never 0, which marks a free one. */
+const tagOf = (high: number): number => high & 0xff || 1;
 
 /**
  * Numbers distinct texts 0, 1, 2, ... by their 64-bit hash, in about 20 bytes each and without keeping them.
@@ -9,12 +14,11 @@ const MAX_LOAD = 0.7;
  */
 export class UrlTable {
   size = 0;
-  /**
-   * Open addressing. A slot is two numbers: an id plus one (0 when free), and the low half of its hash.
-   * Keeping that half in the slot makes a miss cost one trip to memory rather than several.
-   */
-  #slots = new Int32Array(2048);
-  readonly #highHalves = new Column(Uint32Array);
+  /** Open addressing. A new text is told by the tags alone, which are small enough to stay in the processor's cache. */
+  #tags = new Uint8Array(512);
+  #ids = new Uint32Array(512);
+  /** The two halves of each id's hash. */
+  readonly #halves = new Column(Int32Array);
   readonly #start: number;
 
   /** `sharedPrefix` is the length of a start that all texts have, and that need not be hashed. */
@@ -24,45 +28,51 @@ export class UrlTable {
 
   /** The text's id, or -1. */
   find(text: string): number {
-    return (this.#slots[this.#slotOf(text)] ?? 0) - 1;
+    const slot = this.#slotOf(text);
+    return this.#tags[slot] === 0 ? -1 : (this.#ids[slot] ?? -1);
   }
 
   /** The text's id. A new text gets the table's former `size`. */
   add(text: string): number {
     const slot = this.#slotOf(text);
-    const known = this.#slots[slot] ?? 0;
-    if (known !== 0) return known - 1;
+    if (this.#tags[slot] !== 0) return this.#ids[slot] ?? -1;
     const id = this.size++;
-    this.#slots[slot] = id + 1;
-    this.#slots[slot + 1] = hashHalves[0] ?? 0;
-    this.#highHalves.set(id, (hashHalves[1] ?? 0) >>> 0);
-    if (this.size * 2 > this.#slots.length * MAX_LOAD) this.#grow();
+    const high = hashHalves[1] ?? 0;
+    this.#tags[slot] = tagOf(high);
+    this.#ids[slot] = id;
+    this.#halves.set(id * 2, hashHalves[0] ?? 0);
+    this.#halves.set(id * 2 + 1, high);
+    if (this.size > this.#tags.length * MAX_LOAD) this.#grow();
     return id;
   }
 
   #slotOf(text: string): number {
     hash64(text, this.#start);
-    const slots = this.#slots;
+    const tags = this.#tags;
     const low = hashHalves[0] ?? 0;
-    const mask = slots.length - 1;
-    for (let slot = (low << 1) & mask; ; slot = (slot + 2) & mask) {
-      const id = (slots[slot] ?? 0) - 1;
-      if (id < 0 || (slots[slot + 1] === low && (this.#highHalves.get(id) | 0) === hashHalves[1])) return slot;
+    const high = hashHalves[1] ?? 0;
+    const tag = tagOf(high);
+    const mask = tags.length - 1;
+    let slot = low & mask;
+    for (; tags[slot] !== 0; slot = (slot + 1) & mask) {
+      if (tags[slot] !== tag) continue;
+      const at = (this.#ids[slot] ?? 0) * 2;
+      if (this.#halves.get(at) === low && this.#halves.get(at + 1) === high) break;
     }
+    return slot;
   }
 
   #grow(): void {
-    const old = this.#slots;
-    const slots = new Int32Array(old.length * 2);
-    const mask = slots.length - 1;
-    for (let from = 0; from < old.length; from += 2) {
-      if (old[from] === 0) continue;
-      const low = old[from + 1] ?? 0;
-      let slot = (low << 1) & mask;
-      while (slots[slot] !== 0) slot = (slot + 2) & mask;
-      slots[slot] = old[from] ?? 0;
-      slots[slot + 1] = low;
+    const slots = this.#tags.length * (this.#tags.length < QUICK_GROWTH ? 4 : 2);
+    const tags = new Uint8Array(slots);
+    const ids = new Uint32Array(slots);
+    for (let id = 0; id < this.size; id++) {
+      let slot = this.#halves.get(id * 2) & (slots - 1);
+      while (tags[slot] !== 0) slot = (slot + 1) & (slots - 1);
+      tags[slot] = tagOf(this.#halves.get(id * 2 + 1));
+      ids[slot] = id;
     }
-    this.#slots = slots;
+    this.#tags = tags;
+    this.#ids = ids;
   }
 }

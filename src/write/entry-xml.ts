@@ -1,44 +1,51 @@
 import type { Alternate, Entry, News, Video } from "../protocol/entry.js";
 import { formatDecimal } from "../protocol/fields.js";
-import { escapeXml } from "./escape.js";
+import { escapeUrl, escapeXml } from "./escape.js";
 
 /** Bits for the namespaces that an entry, and so its file, needs. */
 export const EXTENSIONS = { image: 1, video: 2, news: 4, xhtml: 8 } as const;
 
 export const ENTRY_END = "</url>\n";
 
-export function extensionsOf(entry: Entry): number {
+export function extensionsOf(entry: Entry, alternates = entry.alternates): number {
   return (
     (entry.images?.length ? EXTENSIONS.image : 0) |
     (entry.videos?.length ? EXTENSIONS.video : 0) |
     (entry.news ? EXTENSIONS.news : 0) |
-    (entry.alternates?.length ? EXTENSIONS.xhtml : 0)
+    (alternates?.length ? EXTENSIONS.xhtml : 0)
   );
 }
 
 /** One `<url>` and its line end, in schema order. The entry must have been normalised. */
-export function entryXml(entry: Entry): string {
-  let xml = `<url><loc>${escapeXml(entry.loc)}</loc>`;
-  if (entry.lastmod !== undefined) xml += `<lastmod>${entry.lastmod}</lastmod>`;
-  if (entry.changefreq !== undefined) xml += `<changefreq>${entry.changefreq}</changefreq>`;
-  if (entry.priority !== undefined) xml += `<priority>${formatDecimal(entry.priority)}</priority>`;
+export function entryXml(entry: Entry, alternates = entry.alternates): string {
+  let rest = "";
+  if (entry.changefreq !== undefined) rest += `<changefreq>${entry.changefreq}</changefreq>`;
+  if (entry.priority !== undefined) rest += `<priority>${formatDecimal(entry.priority)}</priority>`;
   if (entry.images) {
-    for (const image of entry.images)
-      xml += `<image:image><image:loc>${escapeXml(image.loc)}</image:loc></image:image>`;
+    for (const { loc } of entry.images) rest += `<image:image><image:loc>${escapeUrl(loc)}</image:loc></image:image>`;
   }
-  if (entry.videos) for (const video of entry.videos) xml += videoXml(video);
-  if (entry.news) xml += newsXml(entry.news);
-  if (entry.alternates) xml += alternatesXml(entry.alternates);
-  return xml + ENTRY_END;
+  if (entry.videos) for (const video of entry.videos) rest += videoXml(video);
+  if (entry.news) rest += newsXml(entry.news);
+  if (alternates) rest += alternatesXml(alternates);
+  // Each piece of a string costs time when it is written, so the usual entry is made of as few as can be.
+  const loc = escapeUrl(entry.loc);
+  if (entry.lastmod === undefined) return `<url><loc>${loc}</loc>${rest}</url>\n`;
+  return `<url><loc>${loc}</loc><lastmod>${entry.lastmod}${rest === "" ? "</lastmod></url>\n" : `</lastmod>${rest}</url>\n`}`;
 }
 
 export function alternatesXml(alternates: readonly Alternate[]): string {
   let xml = "";
-  for (const link of alternates) {
-    const kind = link.hreflang === undefined ? `media="${escapeXml(link.media)}"` : `hreflang="${link.hreflang}"`;
-    xml += `<xhtml:link rel="alternate" ${kind} href="${escapeXml(link.href)}"/>`;
+  for (const { hreflang, media, href } of alternates) {
+    xml +=
+      hreflang === undefined
+        ? `<xhtml:link rel="alternate" media="${escapeXml(media)}" href="${escapeUrl(href)}"/>`
+        : hreflangXml(hreflang, href);
   }
   return xml;
+}
+
+export function hreflangXml(code: string, href: string): string {
+  return `<xhtml:link rel="alternate" hreflang="${code}" href="${escapeUrl(href)}"/>`;
 }
 
 function element(name: string, value: string | number | boolean | undefined, attributes = ""): string {

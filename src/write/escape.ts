@@ -7,6 +7,11 @@ export function escapeXml(text: string): string {
   return SPECIAL.test(text) ? text.replace(EVERY_SPECIAL, (char) => ENTITIES[char] ?? char) : text;
 }
 
+/** Quicker, for a spelt URL: it can hold only two of the five. */
+export function escapeUrl(url: string): string {
+  return url.includes("&") || url.includes("'") ? escapeXml(url) : url;
+}
+
 /** The size of well-formed text in UTF-8. */
 export function utf8Length(text: string): number {
   return /[^ -~\n]/.test(text) ? new TextEncoder().encode(text).length : text.length;

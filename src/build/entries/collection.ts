@@ -73,7 +73,7 @@ export class Collection implements EntrySink {
     if (isText) {
       this.spool.add(`${entry.loc}\n`, entry.loc.length + 1);
     } else {
-      this.translations.add(entry, place);
+      this.translations.add(entry, place, id);
       this.#addXml(id, entry);
     }
     if (entry.lastmod !== undefined) {
@@ -89,9 +89,9 @@ export class Collection implements EntrySink {
   }
 
   #addXml(id: number, entry: Entry): void {
-    const own = entry.alternates ? { ...entry, alternates: entry.alternates.filter((link) => link.media) } : entry;
-    const extensions = extensionsOf(own);
-    const xml = entryXml(own);
+    const mobile = entry.alternates?.filter((link) => link.media !== undefined);
+    const extensions = extensionsOf(entry, mobile);
+    const xml = entryXml(entry, mobile);
     // URLs and dates are ASCII.
     const bytes = extensions & ~EXTENSIONS.image ? utf8Length(xml) : xml.length;
     if (extensions !== 0 && bytes + this.layout.frameBytes(extensions) > this.layout.maxBytes) {

@@ -1,5 +1,6 @@
 import type { Alternate } from "../../protocol/entry.js";
 import { hreflangHint, spellHreflang } from "../../protocol/language.js";
+import type { Site } from "../../protocol/site.js";
 import { originOf } from "../../protocol/url.js";
 import { quote } from "../../protocol/wording.js";
 import { asList, type FieldContext, type Fields, isFields, isGiven, linkedUrl, plainText } from "./fields.js";
@@ -25,10 +26,10 @@ export function normaliseAlternates(input: Fields, loc: string, context: FieldCo
   const alternates: Alternate[] = [];
   for (const item of givenAlternates(input, loc, context)) {
     const link = isFields(item) ? item : {};
-    const url = linkedUrl(link.href ?? link.url, context.site);
+    const href = pageUrl(link.href ?? link.url, context.site);
     const language = link.hreflang ?? link.lang;
     const media = plainText(link.media)?.replace(/\s+/g, " ");
-    if (url === undefined || isGiven(language) === (media !== undefined) || (media?.length ?? 0) > MAX_MEDIA_QUERY) {
+    if (href === undefined || isGiven(language) === (media !== undefined) || (media?.length ?? 0) > MAX_MEDIA_QUERY) {
       context.lose({
         rule: "loc-invalid",
         message: `The alternate ${quote(item)} was dropped.`,
@@ -36,12 +37,18 @@ export function normaliseAlternates(input: Fields, loc: string, context: FieldCo
       });
       continue;
     }
-    const href = context.site.styled(context.site.clean(url));
     const hreflang = media === undefined ? normaliseCode(language, context) : undefined;
     if (media !== undefined) alternates.push({ media, href });
     else if (hreflang !== undefined) alternates.push({ hreflang, href });
   }
   return alternates;
+}
+
+/** A page of the site is spelt as its entry would be. One elsewhere keeps its query. */
+function pageUrl(value: unknown, site: Site): string | undefined {
+  if (typeof value === "string" && site.isListable(value)) return value;
+  const url = linkedUrl(value, site);
+  return url && site.styled(site.clean(url));
 }
 
 function givenAlternates(input: Fields, loc: string, context: FieldContext): readonly unknown[] {

@@ -20,6 +20,8 @@ import { asList, type FieldContext, type Fields, isFields, isGiven, linkedUrl, p
 /** For text that the schemas do not bound. It keeps one entry from filling a file. */
 const MAX_FREE_TEXT = 2048;
 
+const FEW_IMAGES = 8;
+
 const RETIRED = {
   image: ["caption", "title", "geoLocation", "license"],
   video: ["category", "gallery_loc", "price"],
@@ -33,29 +35,33 @@ function warnOfRetired(kind: keyof typeof RETIRED, input: Fields, context: Field
 }
 
 export function normaliseImages(input: unknown, context: FieldContext): Image[] {
-  const locs = new Set<string>();
+  const images: Image[] = [];
   for (const item of asList(input)) {
-    const described = isFields(item) && !(item instanceof URL);
-    const given = described ? (item.loc ?? item.url) : item;
+    const given = isFields(item) ? (item.loc ?? item.url ?? item) : item;
     const loc = linkedUrl(given, context.site);
-    if (described && (item.caption ?? item.title ?? item.license ?? item.geoLocation))
+    if (isFields(item) && (item.caption ?? item.title ?? item.license ?? item.geoLocation))
       warnOfRetired("image", item, context);
-    if (loc === undefined) {
+    if (loc !== undefined) images.push({ loc });
+    else
       context.lose({
         rule: "image-invalid",
-        message: `The image ${quote(given ?? item)} is not an http(s) URL or a path, and was dropped.`,
+        message: `The image ${quote(given)} is not an http(s) URL or a path, and was dropped.`,
       });
-    } else if (locs.size < MAX_IMAGES) {
-      locs.add(loc);
-    } else if (!locs.has(loc)) {
-      context.lose({
-        rule: "image-limit",
-        message: `Only the first ${formatNumber(MAX_IMAGES)} images of a page are listed.`,
-      });
-      break;
-    }
   }
-  return [...locs].map((loc) => ({ loc }));
+  const distinct = withoutRepeats(images);
+  if (distinct.length <= MAX_IMAGES) return distinct;
+  context.lose({
+    rule: "image-limit",
+    message: `Only the first ${formatNumber(MAX_IMAGES)} images of a page are listed.`,
+  });
+  return distinct.slice(0, MAX_IMAGES);
+}
+
+/** For the usual few, comparing is quicker than hashing. */
+function withoutRepeats(images: Image[]): Image[] {
+  const isFirst = (image: Image): boolean => images.find(({ loc }) => loc === image.loc) === image;
+  if (images.length <= FEW_IMAGES && images.every(isFirst)) return images;
+  return [...new Map(images.map((image) => [image.loc, image])).values()];
 }
 
 function shortened(

@@ -41,20 +41,29 @@ const LINKED_CHUNK_BYTES = 256 * 1024;
 
 /** Puts each entry's hreflang links in front of its closing tag. */
 function* withLinks(entries: Collection, ids: Uint32Array, runs: Iterable<Run>): Generator<Uint8Array> {
+  const { spool, translations } = entries;
   let buffer = new Uint8Array(LINKED_CHUNK_BYTES);
   let size = 0;
+  // Neighbours are often of one cluster, and then share the bytes of their ending.
+  let [cluster, endingAt] = [-1, 0];
   for (const { bytes, from, to } of runs) {
     for (let index = from, start = 0; index < to; index++) {
       const id = ids[index] ?? 0;
       const needed = entries.bytesOf(id);
       if (size + needed > buffer.length) {
         yield buffer.subarray(0, size);
-        size = 0;
+        [size, cluster] = [0, -1];
         if (needed > buffer.length) buffer = new Uint8Array(needed);
       }
-      const open = entries.spool.bytesOf(id) - ENTRY_END.length;
+      const open = spool.bytesOf(id) - ENTRY_END.length;
       buffer.set(bytes.subarray(start, start + open), size);
-      encoder.encodeInto(entries.translations.xmlOf(id) + ENTRY_END, buffer.subarray(size + open));
+      if (cluster === translations.clusterOf(id)) {
+        buffer.copyWithin(size + open, endingAt, endingAt + needed - open);
+      } else {
+        cluster = translations.clusterOf(id);
+        endingAt = size + open;
+        encoder.encodeInto(translations.xmlOf(id) + ENTRY_END, buffer.subarray(endingAt, size + needed));
+      }
       size += needed;
       start += open + ENTRY_END.length;
     }

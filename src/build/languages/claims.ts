@@ -2,6 +2,8 @@ import { Column } from "../../protocol/column.js";
 import { urlKey } from "../../protocol/url.js";
 import { UrlTable } from "../../protocol/url-table.js";
 
+const RECENT_NODES = 4;
+
 /** How a page is tied to others without naming them. */
 export interface Tie {
   /** Pages with the same key are translations of each other. */
@@ -22,6 +24,7 @@ export class Claims {
   readonly to = new Column(Uint32Array);
   readonly code = new Column(Uint32Array);
   /** By node, each plus one so that 0 means none. */
+  readonly entryId = new Column(Uint32Array);
   readonly ownCode = new Column(Uint32Array);
   readonly tie = new Column(Uint32Array);
   readonly loose = new Column(Uint8Array);
@@ -34,9 +37,10 @@ export class Claims {
   }
 
   /** Registers a listed page with the language it has unless a claim says otherwise, and gives its node. */
-  page(loc: string, language: string | undefined, tie: Tie | undefined): number {
+  page(id: number, loc: string, language: string | undefined, tie: Tie | undefined): number {
     const node = this.#node(loc);
     this.urls[node] = loc;
+    this.entryId.set(node, id + 1);
     if (language !== undefined) this.ownCode.set(node, this.#codeId(language) + 1);
     if (tie) {
       this.tie.set(node, this.#ties.add(tie.key) + 1);
@@ -61,8 +65,12 @@ export class Claims {
   }
 
   #node(url: string): number {
+    const { urls } = this;
+    // Translations tend to come together, and comparing a few strings is quicker than hashing one.
+    for (let node = urls.length - 1; node >= 0 && node >= urls.length - RECENT_NODES; node--)
+      if (urls[node] === url) return node;
     const node = this.#nodes.add(urlKey(url));
-    if (node === this.urls.length) this.urls.push(url);
+    if (node === urls.length) urls.push(url);
     return node;
   }
 

@@ -1,10 +1,10 @@
 import { Column } from "../../protocol/column.js";
-import type { Alternate, GroupedEntry } from "../../protocol/entry.js";
+import type { GroupedEntry } from "../../protocol/entry.js";
 import { X_DEFAULT } from "../../protocol/language.js";
 import type { Site } from "../../protocol/site.js";
 import { urlKey } from "../../protocol/url.js";
 import { UrlTable } from "../../protocol/url-table.js";
-import { alternatesXml } from "../../write/entry-xml.js";
+import { hreflangXml } from "../../write/entry-xml.js";
 import type { BuildLog } from "../build-log.js";
 import { Claims } from "./claims.js";
 import { type Cluster, completeClusters } from "./clusters.js";
@@ -39,7 +39,8 @@ export class Translations {
     this.#log = log;
   }
 
-  add({ loc, lang, group, alternates }: GroupedEntry, place: LanguagePlace | undefined): void {
+  /** Giving the entry's id spares `complete` from looking it up. */
+  add({ loc, lang, group, alternates }: GroupedEntry, place: LanguagePlace | undefined, id = -1): void {
     if (lang === undefined && group === undefined && alternates === undefined && place === undefined) return;
     const claims = this.#claims;
     const declared = alternates?.filter((link) => link.hreflang !== undefined) ?? [];
@@ -53,9 +54,10 @@ export class Translations {
     }
     if (place && lang !== undefined && declared.length === 0) this.#compareWithFolder(loc, lang, place.code);
     let node: number;
-    if (group !== undefined) node = claims.page(loc, lang ?? place?.code, { key: `group ${group}`, loose: false });
-    else if (place) node = claims.page(loc, place.code, { key: `path ${place.pageKey}`, loose: declared.length > 1 });
-    else node = claims.page(loc, lang, undefined);
+    if (group !== undefined) node = claims.page(id, loc, lang ?? place?.code, { key: `group ${group}`, loose: false });
+    else if (place)
+      node = claims.page(id, loc, place.code, { key: `path ${place.pageKey}`, loose: declared.length > 1 });
+    else node = claims.page(id, loc, lang, undefined);
     for (const { hreflang, href } of declared) claims.add(node, hreflang, href);
     if (!place || group !== undefined) return;
     for (const { code, base } of this.folders?.elsewhere ?? []) {
@@ -86,7 +88,9 @@ export class Translations {
   complete(idOf: (url: string) => number): void {
     const { urls } = this.#claims;
     this.#claims.redirect(this.#renamed.filter(([url]) => idOf(url) < 0));
-    const ids = Int32Array.from(urls, idOf);
+    const ids = new Int32Array(urls.length).map(
+      (_, node) => (this.#claims.entryId.get(node) || idOf(urls[node] ?? "") + 1) - 1,
+    );
     this.#explainFolders();
     const clusters = completeClusters(this.#claims, {
       isListed: (node) => (ids[node] ?? -1) >= 0,
@@ -114,30 +118,35 @@ export class Translations {
 
   /** Sorted, so that the order of the input does not show in the output. */
   #store({ links }: Cluster): void {
-    const rank = (code: string): string => (code === X_DEFAULT ? "~" : code);
-    for (const [code, node] of [...links].sort(([a], [b]) => (rank(a) < rank(b) ? -1 : 1))) {
+    const codes = [...links.keys()].sort((a, b) => (b === X_DEFAULT || (a < b && a !== X_DEFAULT) ? -1 : 1));
+    for (const code of codes) {
       this.#linkCodes.push(code);
-      this.#linkUrls.push(this.#claims.urls[node] ?? "");
+      this.#linkUrls.push(this.#claims.urls[links.get(code) ?? 0] ?? "");
     }
     this.#linksEnd.set(++this.#clusters, this.#linkCodes.length);
-    this.#linksBytes.set(this.#clusters, this.#xml(this.#clusters).length);
+    this.#linksBytes.set(this.#clusters, this.#clusterXml(this.#clusters).length);
   }
 
-  #xml(cluster: number): string {
-    const links: Alternate[] = [];
+  /** The links that the members of a cluster share. */
+  #clusterXml(cluster: number): string {
+    let xml = "";
     for (let link = this.#linksEnd.get(cluster - 1); link < this.#linksEnd.get(cluster); link++) {
-      links.push({ hreflang: this.#linkCodes[link] ?? "", href: this.#linkUrls[link] ?? "" });
+      xml += hreflangXml(this.#linkCodes[link] ?? "", this.#linkUrls[link] ?? "");
     }
-    return alternatesXml(links);
+    return xml;
+  }
+
+  /** Clusters are numbered from 1. An entry without translations has 0. */
+  clusterOf(id: number): number {
+    return this.#clusterOf.get(id);
+  }
+
+  xmlOf(id: number): string {
+    return this.#clusterXml(this.clusterOf(id));
   }
 
   /** The size of an entry's links, which are ASCII. */
   bytesOf(id: number): number {
     return this.#clusters === 0 ? 0 : this.#linksBytes.get(this.#clusterOf.get(id));
-  }
-
-  xmlOf(id: number): string {
-    const cluster = this.#clusterOf.get(id);
-    return cluster === 0 ? "" : this.#xml(cluster);
   }
 }

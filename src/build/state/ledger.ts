@@ -9,14 +9,16 @@ import { IdList } from "../files/id-list.js";
 import type { FormerFile, Plan } from "../files/plan.js";
 import type { Content } from "../files/render.js";
 import { Comparison } from "./comparison.js";
+import { LineCursor } from "./line-cursor.js";
 import {
   fileLine,
   headerLines,
   type RowDetails,
-  readStateRecords,
   STATE_END,
   type StateFile,
   type StateHeader,
+  StateParser,
+  type StateRecord,
   type UrlRecord,
   urlLine,
 } from "./state-format.js";
@@ -47,11 +49,15 @@ export class Ledger {
   /** By entry: its mark's byte, or 0 if the last build did not know it. */
   readonly #marks = new Column(Uint8Array);
   #unknownMark = SETTLED;
-  #removals: string[] = [];
+  /** Removals that earlier builds left pending, and this build's. */
+  readonly #oldRemovals: string[] = [];
+  readonly #newRemovals: string[] = [];
+  readonly #upcoming: LineCursor;
 
   constructor(entries: Collection, store: ByteStore) {
     this.#entries = entries;
     this.#lines = new Spool(store);
+    this.#upcoming = new LineCursor(this.#lines);
   }
 
   /** Call it for each entry that the collection took, in order. */
@@ -68,38 +74,54 @@ export class Ledger {
   /** Streams the last state past this build's entries. Without this call, nothing is pending. */
   async compare(former: FormerState, log: BuildLog): Promise<void> {
     this.#unknownMark = ADDED;
-    const waiting: string[] = [];
-    const fresh: string[] = [];
-    let ids = new IdList();
-    for await (const records of readStateRecords(former.file, former.header)) {
-      for (const record of records) {
-        if (record.mark === "file") {
-          ids = new IdList();
-          this.formerFiles.push({ ...record, ids });
-          continue;
-        }
-        const id = this.#entries.idOf(record.loc);
-        const mark = former.carriesPending ? record.mark : "=";
-        if (record.mark === "-") {
-          if (mark === "-" && id < 0) waiting.push(record.loc);
-          else if (mark === "-" && this.#marks.get(id) === 0) this.#marks.set(id, CHANGED);
-        } else if (id < 0) {
-          this.comparison.lose(record.loc);
-          // An addition that was never submitted cancels out.
-          if (mark !== "+") fresh.push(record.loc);
-        } else if (this.#marks.get(id) === 0) {
-          ids.push(id);
-          const changed = this.#differs(id, record, former.comparable);
-          this.comparison.kept++;
-          this.comparison.changed += Number(changed);
-          this.#marks.set(id, changed && mark === "=" ? CHANGED : byteOf(mark));
-        }
+    const parser = new StateParser(former.file, former.header);
+    for await (const lines of parser.lines()) {
+      for (const line of lines) {
+        if (parser.inFile && this.#takeIfExpected(line, former)) parser.skip();
+        else this.#take(parser.parse(line), former);
       }
     }
-    const forgotten = waiting.length + fresh.length - Math.max(MAX_PENDING_REMOVALS, waiting.length, fresh.length);
-    if (forgotten > 0)
-      log.note(`The ${countOf(forgotten, "oldest removal")} had never been submitted, and will not be.`);
-    this.#removals = waiting.slice(Math.max(0, forgotten)).concat(fresh);
+    const [waiting, fresh] = [this.#oldRemovals.length, this.#newRemovals.length];
+    const forgotten = waiting + fresh - Math.max(MAX_PENDING_REMOVALS, waiting, fresh);
+    if (forgotten <= 0) return;
+    this.#oldRemovals.splice(0, forgotten);
+    log.note(`The ${countOf(forgotten, "oldest removal")} had never been submitted, and will not be.`);
+  }
+
+  /** Sources mostly keep their order, so most lines are this build's next one but for the mark, and need no parsing. */
+  #takeIfExpected(line: string, { carriesPending }: FormerState): boolean {
+    const { id } = this.#upcoming;
+    const mark = line.charCodeAt(0);
+    const isListed = mark === SETTLED || mark === ADDED || mark === CHANGED;
+    if (!isListed || this.#marks.get(id) !== 0 || !this.#upcoming.skipIf(line)) return false;
+    this.#keep(id, carriesPending ? mark : SETTLED);
+    return true;
+  }
+
+  #take(record: StateRecord | undefined, { carriesPending, comparable }: FormerState): void {
+    if (record?.mark === "file") this.formerFiles.push({ ...record, ids: new IdList() });
+    if (!record || record.mark === "file") return;
+    const id = this.#entries.idOf(record.loc);
+    const mark = carriesPending ? record.mark : "=";
+    if (record.mark === "-") {
+      if (mark === "-" && id < 0) this.#oldRemovals.push(record.loc);
+      else if (mark === "-" && this.#marks.get(id) === 0) this.#marks.set(id, CHANGED);
+    } else if (id < 0) {
+      this.comparison.lose(record.loc);
+      // An addition that was never submitted cancels out.
+      if (mark !== "+") this.#newRemovals.push(record.loc);
+    } else if (this.#marks.get(id) === 0) {
+      const changed = this.#differs(id, record, comparable);
+      this.comparison.changed += Number(changed);
+      this.#keep(id, changed && mark === "=" ? CHANGED : byteOf(mark));
+      this.#upcoming.moveTo(id + 1);
+    }
+  }
+
+  #keep(id: number, mark: number): void {
+    this.formerFiles[this.formerFiles.length - 1]?.ids.push(id);
+    this.comparison.kept++;
+    this.#marks.set(id, mark);
   }
 
   #differs(id: number, { lastmod, details }: UrlRecord, comparable: boolean): boolean {
@@ -122,7 +144,7 @@ export class Ledger {
 
   /** The URLs that `submit` has yet to send. */
   pending(): number {
-    let count = this.#removals.length;
+    let count = this.#oldRemovals.length + this.#newRemovals.length;
     for (let id = 0; id < this.#lines.count; id++) if (this.#markOf(id) !== SETTLED) count++;
     return count;
   }
@@ -146,8 +168,9 @@ export class Ledger {
         yield bytes;
       }
     }
-    for (let start = 0; start < this.#removals.length; start += 10_000) {
-      const lines = this.#removals.slice(start, start + 10_000).map((loc) => urlLine("-", loc));
+    const removals = this.#oldRemovals.concat(this.#newRemovals);
+    for (let start = 0; start < removals.length; start += 10_000) {
+      const lines = removals.slice(start, start + 10_000).map((loc) => urlLine("-", loc));
       yield Buffer.from(lines.join(""));
     }
     yield Buffer.from(STATE_END);

@@ -143,28 +143,48 @@ export async function readStateHeader(file: StateFile): Promise<StateHeader> {
   throw unusableState(file.name, "is damaged on line 2");
 }
 
-/** The records after the header, in batches. Throws at the first damaged line, and if the file is cut short. */
-export async function* readStateRecords(file: StateFile, { site }: StateHeader): AsyncGenerator<StateRecord[]> {
-  let number = 0;
-  let inFile = false;
-  let ended = false;
-  for await (const lines of linesOf(file)) {
-    const records: StateRecord[] = [];
-    for (const line of lines) {
-      if (++number <= 2 || line === "") continue;
-      if (line === "end" && !ended) {
-        ended = true;
-        continue;
-      }
-      const record = line.charCodeAt(1) === 32 ? parseUrlLine(line, site) : parseFileLine(line);
-      inFile ||= record?.mark === "file";
-      if (!record || !inFile || ended)
-        throw unusableState(file.name, `is damaged on line ${number}: ${quote(line, 60)}`);
-      records.push(record);
-    }
-    yield records;
+/** The records after the header, in batches. */
+export async function* readStateRecords(file: StateFile, header: StateHeader): AsyncGenerator<StateRecord[]> {
+  const parser = new StateParser(file, header);
+  for await (const lines of parser.lines())
+    yield lines.map((line) => parser.parse(line)).filter((record) => record !== undefined);
+}
+
+/** Pass each of its lines to `parse` or `skip`. It throws at the first damaged line, and if the file is cut short. */
+export class StateParser {
+  /** Whether a URL line may come next. */
+  inFile = false;
+  readonly #file: StateFile;
+  readonly #site: string;
+  #number = 0;
+  #ended = false;
+
+  constructor(file: StateFile, { site }: StateHeader) {
+    this.#file = file;
+    this.#site = site;
   }
-  if (!ended) throw unusableState(file.name, `is cut short after line ${number}`);
+
+  async *lines(): AsyncGenerator<string[]> {
+    yield* linesOf(this.#file);
+    if (!this.#ended) throw unusableState(this.#file.name, `is cut short after line ${this.#number}`);
+  }
+
+  skip(): void {
+    this.#number++;
+  }
+
+  /** Undefined for the header, the last line and empty ones. */
+  parse(line: string): StateRecord | undefined {
+    if (++this.#number <= 2 || line === "") return undefined;
+    if (line === "end" && !this.#ended) {
+      [this.#ended, this.inFile] = [true, false];
+      return undefined;
+    }
+    const record = line.charCodeAt(1) === 32 ? parseUrlLine(line, this.#site) : parseFileLine(line);
+    this.inFile ||= record?.mark === "file" && !this.#ended;
+    if (record && this.inFile) return record;
+    throw unusableState(this.#file.name, `is damaged on line ${this.#number}: ${quote(line, 60)}`);
+  }
 }
 
 function parseFileLine(line: string): FileRecord | undefined {
