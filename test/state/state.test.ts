@@ -165,3 +165,14 @@ describe("on the live site", () => {
     expect(site.files()).toEqual(["sitemap.state", "sitemap.xml"]);
   });
 });
+
+test.each(["urls.txt", "out/sitemap.txt", "out/about.html", "out/robots.txt"])(
+  "a fresh state does not replace %s",
+  async (path) => {
+    const site = project({ format: "txt", initState: true });
+    writeFiles(site.root, { "urls.txt": "/a\n", [path]: "/a\n" });
+    const built = site.build([join(site.root, "urls.txt")], { state: join(site.root, path) });
+    await expect(built).rejects.toThrow("--state must be a file of its own");
+    expect(textOf(site.root, path)).toBe("/a\n");
+  },
+);

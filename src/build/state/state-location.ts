@@ -14,6 +14,8 @@ import { isInside, type StateFile, unusableState } from "./state-format.js";
 
 export const STATE_FOLDER = ".sitemapsmith";
 const MAX_REMOTE_BYTES = 2 * 1024 ** 3;
+/** A state under such a name would replace a page, a sitemap or robots.txt. */
+const SITE_FILE = /\.(?:xml|gz|html?)$|(?:^|\/)robots\.txt$/i;
 
 export const isRemote = (state: string): boolean => /^https?:\/\//i.test(state);
 
@@ -44,11 +46,18 @@ export function localState(path: string): StateFile | undefined {
   };
 }
 
+/** A local state's name in its folder. `taken` are other files of the build. */
+export function localStateName(path: string, taken: readonly string[]): string {
+  const name = basename(path);
+  if (name !== "" && !SITE_FILE.test(name) && !taken.some((other) => resolve(other) === resolve(path))) return name;
+  throw invalidOption("--state", path, "a file of its own, such as sitemap.state");
+}
+
 /** Where in the output a state that lives at this address is written. */
 export function remoteStatePath(address: string, filesUrl: string): string {
   const url = spellUrl(address)?.replace(/[?#].*/, "") ?? "";
   const path = decodePath(url.startsWith(filesUrl) ? url.slice(filesUrl.length) : url.slice(url.lastIndexOf("/") + 1));
-  if (isInside(path) && !/\.(?:xml|gz|html?)$|^robots\.txt$/i.test(path)) return path;
+  if (isInside(path) && !SITE_FILE.test(path)) return path;
   throw invalidOption(
     "--state",
     redactUrl(address),

@@ -1,4 +1,4 @@
-import { basename } from "node:path";
+import { join } from "node:path";
 import { FINGERPRINT_VERSION } from "../../page/page.js";
 import type { GroupedEntry } from "../../protocol/entry.js";
 import type { Site } from "../../protocol/site.js";
@@ -8,7 +8,14 @@ import { STDOUT } from "../location.js";
 import type { BuildOptions } from "../options.js";
 import type { FormerState } from "./ledger.js";
 import { type RowDetails, readStateHeader, unusableState } from "./state-format.js";
-import { defaultStatePath, isRemote, localState, remoteState, remoteStatePath } from "./state-location.js";
+import {
+  defaultStatePath,
+  isRemote,
+  localState,
+  localStateName,
+  remoteState,
+  remoteStatePath,
+} from "./state-location.js";
 
 /** Where a build's state is read and written. */
 export interface StatePlace {
@@ -23,12 +30,13 @@ export function statePlace(
   site: Site,
   out: string,
   layout: Layout,
-  { state, name }: BuildOptions,
+  { state, name, sources = [] }: BuildOptions,
 ): StatePlace | undefined {
   if (state === false || (state === undefined && out === STDOUT)) return undefined;
   const source = state ?? defaultStatePath(site.base, out, name);
-  const remote = isRemote(source);
-  return { source, remote, path: remote ? remoteStatePath(source, layout.filesUrl) : basename(source) };
+  if (isRemote(source)) return { source, remote: true, path: remoteStatePath(source, layout.filesUrl) };
+  const taken = [join(out, layout.singleName), ...sources.filter((given) => typeof given === "string")];
+  return { source, remote: false, path: localStateName(source, taken) };
 }
 
 /** Undefined for a first build. */
