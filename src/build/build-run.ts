@@ -167,12 +167,9 @@ export class BuildRun {
     const others: Omit<BuiltFile, "urls">[] = [];
     if (this.#peoplePage) others.push(await main.add(this.#peoplePage.path, this.#peoplePage.content()));
     const home = this.#options.robots || key !== undefined ? await this.#siteHome(main) : undefined;
-    if (this.#options.robots) {
-      const line = robots.naming(
-        layout.urlOf(plan.entryPoint),
-        removedFiles.map((path) => layout.urlOf(path)),
-      );
-      if (home) others.push(await home.add(ROBOTS_FILE, line));
+    if (this.#options.robots && home) {
+      const formerUrls = removedFiles.map((path) => layout.urlOf(path));
+      others.push(await home.add(ROBOTS_FILE, robots.naming(layout.urlOf(plan.entryPoint), formerUrls, this.#log)));
     }
     if (key !== undefined) {
       await home?.add(keyFileName(key), textContent(key));

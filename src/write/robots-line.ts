@@ -3,23 +3,30 @@ import { originOf, spellUrl } from "../protocol/url.js";
 // The text is Latin-1, so a UTF-8 byte order mark is three characters.
 const SITEMAP_LINE = /^((?:\xef\xbb\xbf)?[ \t]*sitemap[ \t]*:[ \t]*)([^\s#]+)/gim;
 
+const pathOf = (url: string): string => url.slice(originOf(url).length).toLowerCase();
+const hostOf = (url: string): string => originOf(url).replace(/^https?:\/\/(?:www\.)?/, "");
+
 /**
  * A robots.txt that names the sitemap, with every other byte as it was. Pass and receive the bytes as Latin-1.
- * A line with the sitemap's path on another scheme or host, or with one of `formerUrls`, is corrected.
- * Lines for other sitemaps stay.
+ * A line with the path of the sitemap, or of one of `formerUrls`, is corrected, and its URL is given as `replaced`.
+ * Where several hosts have such a line, they are sites of their own, and only this site's line counts.
  */
-export function withSitemapLine(robots: string, sitemapUrl: string, formerUrls: readonly string[]): string {
+export function withSitemapLine(
+  robots: string,
+  sitemapUrl: string,
+  formerUrls: readonly string[],
+): { text: string; replaced?: string } {
   const lines = [...robots.matchAll(SITEMAP_LINE)];
-  if (lines.some((line) => line[2] === sitemapUrl)) return robots;
-  const pathOf = (url: string): string => url.slice(originOf(url).length).toLowerCase();
+  if (lines.some((line) => line[2] === sitemapUrl)) return { text: robots };
+  const urlIn = (line: RegExpMatchArray): string => spellUrl(line[2] ?? "", sitemapUrl) ?? "";
   const ours = [sitemapUrl, ...formerUrls].map(pathOf);
-  const outdated = lines.find((line) => ours.includes(pathOf(spellUrl(line[2] ?? "", sitemapUrl) ?? "")));
+  const alike = lines.filter((line) => ours.includes(pathOf(urlIn(line))));
+  const outdated = alike.find((line) => alike.length === 1 || hostOf(urlIn(line)) === hostOf(sitemapUrl));
   if (outdated) {
-    return (
-      robots.slice(0, outdated.index) + outdated[1] + sitemapUrl + robots.slice(outdated.index + outdated[0].length)
-    );
+    const [before, after] = [robots.slice(0, outdated.index), robots.slice(outdated.index + outdated[0].length)];
+    return { text: before + outdated[1] + sitemapUrl + after, replaced: urlIn(outdated) };
   }
   const lineEnd = /\r\n|\r|\n/.exec(robots)?.[0] ?? "\n";
   const separator = robots === "" || /[\r\n]$/.test(robots) ? "" : lineEnd;
-  return `${robots}${separator}Sitemap: ${sitemapUrl}${lineEnd}`;
+  return { text: `${robots}${separator}Sitemap: ${sitemapUrl}${lineEnd}` };
 }

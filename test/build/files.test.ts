@@ -145,6 +145,7 @@ describe("the page for people", () => {
 
 describe("robots.txt", () => {
   const line = `Sitemap: ${SITE}/sitemap.xml`;
+  const others = "Sitemap: https://shop.e.test/sitemap.xml\nSitemap: https://de.test/sitemap.xml\n";
   test.each([
     ["no file", undefined, `${line}\n`],
     ["CRLF, Latin-1 and no last line end", "# caf\xe9\r\nUser-agent: *", `# caf\xe9\r\nUser-agent: *\r\n${line}\r\n`],
@@ -154,12 +155,20 @@ describe("robots.txt", () => {
       `\xef\xbb\xbfsitemap:  ${SITE}/sitemap.xml # ours\n`,
     ],
     ["another sitemap", `Sitemap: ${SITE}/blog/sitemap.xml\n`, `Sitemap: ${SITE}/blog/sitemap.xml\n${line}\n`],
+    ["the lines of sister sites", others, `${others}${line}\n`],
+    ["an outdated line among them", `${others}Sitemap: http://www.e.test/sitemap.xml`, `${others}${line}`],
     ["the right line", `${line}`, `${line}`],
   ])("with %s, every other byte stays", async (_, before, after) => {
     const site = project({ robots: true });
     if (before) writeFiles(site.out, { "robots.txt": Buffer.from(before, "latin1") });
     await site.build([["/"]]);
     expect(readFileSync(join(site.out, "robots.txt"), "latin1")).toBe(after);
+  });
+
+  test("loses no line without a word", async () => {
+    const site = project({ robots: true });
+    writeFiles(site.out, { "robots.txt": "Sitemap: https://old.test/sitemap.xml\n" });
+    expect((await site.build([["/"]])).notes.join()).toContain("takes the place of https://old.test/sitemap.xml");
   });
 
   test("in a separate output starts from the site's own rules", async () => {

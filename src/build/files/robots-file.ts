@@ -34,7 +34,7 @@ export class RobotsFile {
   }
 
   /** Its bytes with a line that names the sitemap. */
-  naming(sitemap: string, formerUrls: readonly string[]): Content {
+  naming(sitemap: string, formerUrls: readonly string[], log: BuildLog): Content {
     if (this.#bytes.includes(0)) {
       throw new SitemapError(
         "unreadable",
@@ -44,7 +44,9 @@ export class RobotsFile {
         },
       );
     }
-    return () => [Buffer.from(withSitemapLine(this.#bytes.toString("latin1"), sitemap, formerUrls), "latin1")];
+    const { text, replaced } = withSitemapLine(this.#bytes.toString("latin1"), sitemap, formerUrls);
+    if (replaced !== undefined) log.note(`In ${ROBOTS_FILE}, this sitemap takes the place of ${replaced}.`);
+    return () => [Buffer.from(text, "latin1")];
   }
 
   /** Says what the site's robots.txt still needs. `updated` tells that this build wrote the line. */
