@@ -63,8 +63,8 @@ test("a declared date counts only when it moves together with the content", asyn
   expect(["/a.html", "/b.html", "/c.html"].map(site.lastmodOf)).toEqual([TUESDAY, FRIDAY, "2020-01-01"]);
 });
 
-test("pages that all declare the time of the build get no date", async () => {
-  const site = await builtOnMonday(many((index) => page(`Page ${index}`, MONDAY)));
+test.each([MONDAY, "2024-03-04"])("pages that all declare the time of the build, %s, get no date", async (stamp) => {
+  const site = await builtOnMonday(many((index) => page(`Page ${index}`, stamp)));
   expect([site.first.dated, rulesOf(site.first)]).toEqual([0, ["lastmod-uniform"]]);
   expect(
     (

@@ -14,7 +14,7 @@ import type { Past } from "./past.js";
 /** Below this many pages, all of them may well have changed together. */
 const MANY_PAGES = 10;
 const NEARLY_ALL = 0.8;
-const BUILD_TIME_MS = 3_600_000;
+const HOUR_MS = 3_600_000;
 
 /** Gives each listed page its memory for the next build, and gives back the lastmod of each that has one. */
 export async function datePages(
@@ -77,15 +77,22 @@ async function fileFingerprint(file: string): Promise<string> {
   return hash.digest("hex").slice(0, 16);
 }
 
+/** Within the last hour, or for a date without a time, today: here or in UTC. */
+function isBuildTime(date: string, time: number): boolean {
+  if (date.includes("T")) return Math.abs(time - dateTime(date)) < HOUR_MS;
+  const localTime = time - new Date(time).getTimezoneOffset() * 60_000;
+  return [time, localTime].some((moment) => formatTime(moment).startsWith(date));
+}
+
 /** Some templates declare the time of the build as every page's date. */
 function distrustBuildStamps(records: PageRecord[], log: BuildLog): void {
   const time = now();
-  const stamped = records.filter(({ memory }) => Math.abs(time - dateTime(memory?.date ?? "")) < BUILD_TIME_MS);
+  const stamped = records.filter(({ memory }) => memory?.date !== undefined && isBuildTime(memory.date, time));
   if (stamped.length < MANY_PAGES || stamped.length < records.length * NEARLY_ALL) return;
   for (const { memory = {} } of stamped) memory.date = undefined;
   log.warn({
     rule: "lastmod-uniform",
-    message: `${countOf(stamped.length, "page")} say that they were modified within the last hour. That looks like the time of the build, so it was not used.`,
+    message: `${countOf(stamped.length, "page")} say that they were modified just now. That looks like the time of the build, so it was not used.`,
     hint: "Make dateModified and article:modified_time the date of the last real edit.",
   });
 }
