@@ -246,3 +246,10 @@ test("any entries at all give files that libxml2 finds valid", async () => {
   }
   expect(await schemaErrors(...documents)).toEqual([]);
 });
+
+test("an article dated in the future is no news yet", async () => {
+  const site = project();
+  const news = { publication: { name: "The Times", language: "en" }, title: "Soon", publicationDate: "2999-01-01" };
+  expect(rulesOf(await site.build([[{ loc: "/a", news }]]))).toEqual(["news-invalid"]);
+  expect(site.entryOf("/a")).toBe(`<url><loc>${SITE}/a</loc></url>`);
+});

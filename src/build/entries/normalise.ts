@@ -1,6 +1,6 @@
 import { now } from "../../protocol/clock.js";
 import { dateTime, isFuture } from "../../protocol/date.js";
-import type { GroupedEntry } from "../../protocol/entry.js";
+import type { GroupedEntry, News } from "../../protocol/entry.js";
 import { CHANGEFREQS, spellChangefreq, spellPriority } from "../../protocol/fields.js";
 import type { Problem } from "../../protocol/finding.js";
 import { dateOrderOf, spellDate } from "../../protocol/loose-date.js";
@@ -67,12 +67,22 @@ export class Normaliser {
     if (isGiven(images)) entry.images = unlessEmpty(normaliseImages(images, context));
     const videos = input.videos ?? input.video;
     if (isGiven(videos)) entry.videos = unlessEmpty(normaliseVideos(videos, entry.loc, context));
-    if (isGiven(input.news)) entry.news = normaliseNews(input.news, context);
+    if (isGiven(input.news)) entry.news = this.#news(input.news);
     if (isGiven(input.alternates ?? input.links ?? input.alternateRefs)) {
       entry.alternates = unlessEmpty(normaliseAlternates(input, entry.loc, context));
     }
     if (isGiven(input.lang)) entry.lang = normaliseCode(input.lang, context);
     if (isGiven(input.group)) entry.group = plainText(typeof input.group === "bigint" ? `${input.group}` : input.group);
+  }
+
+  #news(value: unknown): News | undefined {
+    const news = normaliseNews(value, this.#context);
+    if (!news || !isFuture(dateTime(news.publicationDate), this.#now)) return news;
+    this.#context.lose({
+      rule: "news-invalid",
+      message: `The news block was dropped: its publication date ${news.publicationDate} is in the future.`,
+    });
+    return undefined;
   }
 
   #lastmod(value: unknown): string | undefined {
