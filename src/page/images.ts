@@ -24,12 +24,12 @@ export function srcsetLargest(srcset = ""): string | undefined {
   return best?.href;
 }
 
-function isIconOrPixel({ width, height, style }: ImageTag): boolean {
+function isIconOrPixel({ width, height, style, hidden }: ImageTag): boolean {
   const sizes = [width, height]
     .filter((size) => /^\d+(?:px)?$/.test(size ?? ""))
     .map((size) => Number.parseInt(size ?? "", 10));
   const isIcon = sizes.length > 0 && sizes.every((size) => size <= MAX_ICON_SIZE);
-  return isIcon || sizes.some((size) => size <= MAX_PIXEL_SIZE) || HIDDEN.test(style ?? "");
+  return isIcon || sizes.some((size) => size <= MAX_PIXEL_SIZE) || hidden || HIDDEN.test(style ?? "");
 }
 
 /** The images of a page's content: each `src`, and the largest of each `srcset`. */

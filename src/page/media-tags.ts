@@ -9,6 +9,7 @@ export interface ImageTag {
   width?: string;
   height?: string;
   style?: string;
+  hidden: boolean;
   regions: number;
 }
 
@@ -35,6 +36,7 @@ export function readImageTag(tag: Tag, regions: number): ImageTag {
     width: tag.attribute("width"),
     height: tag.attribute("height"),
     style: tag.attribute("style"),
+    hidden: tag.attribute("hidden") !== undefined,
     regions,
   };
 }

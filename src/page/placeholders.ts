@@ -1,3 +1,4 @@
+import { spellHreflang } from "../protocol/language.js";
 import { barePath } from "../protocol/url-style.js";
 import type { Markup } from "./markup.js";
 
@@ -7,7 +8,7 @@ const VERIFICATION_NAME =
 const VERIFICATION_TEXT = /^(?:google-site-verification:|naver-site-verification:|Verification:[\da-f]{12,}$)/;
 
 /** What hosts and frameworks look for at the top of a site or of one of its languages. */
-const TOP_ERROR_PATH = /^(?:\/[a-z]{2}(?:[-_][a-z]{2,4})?)?\/(?:40[0134]|410|50[0234x]|_not-found)$|^\/200$/i;
+const TOP_ERROR_PATH = /^(?:\/([a-z]{2})(?:[-_][a-z]{2,4})?)?\/(?:40[0134]|410|50[0234x]|_not-found)$|^\/200$/i;
 const STATUS_NAME = /\/[45]\d\d$/;
 
 const NOT_FOUND = [
@@ -42,7 +43,8 @@ export function isVerificationFile(path: string, markup: Markup): boolean {
 /** Deep in a site, `/page/404/` and `/orders/500.html` are ordinary numbers unless the page reads as an error. */
 export function isErrorPage(path: string, markup: Markup): boolean {
   const bare = barePath(path);
-  if (TOP_ERROR_PATH.test(bare)) return true;
+  const top = TOP_ERROR_PATH.exec(bare);
+  if (top && (top[1] === undefined || spellHreflang(top[1]) !== undefined)) return true;
   if (/\/404\.html?$/i.test(path)) return isShort(markup) || errorLabel(markup) !== undefined;
   return STATUS_NAME.test(bare) && notFoundLabel(markup) !== undefined;
 }

@@ -67,14 +67,24 @@ export function alternatesOf(
   problems: Problem[],
 ): Alternate[] {
   const alternates = new Map<string, Alternate>();
+  let tooLate: string | undefined;
   for (const { rel, url: href, after, hreflang, media, type } of relations) {
     const isPage = type === undefined || /html/i.test(type);
-    if (!rel.includes("alternate") || href === undefined || after !== undefined || !isPage) continue;
-    if (hreflang?.trim()) {
+    if (!rel.includes("alternate") || href === undefined || !isPage) continue;
+    if (after !== undefined) {
+      if (hreflang?.trim()) tooLate = after;
+    } else if (hreflang?.trim()) {
       alternates.set(`${hreflang} ${href}`, { hreflang: oneLine(hreflang), href });
     } else if (media !== undefined && SMALL_SCREEN.test(media) && !isOwn(href)) {
       alternates.set(`${media} ${href}`, { media: oneLine(media), href });
     }
+  }
+  if (tooLate !== undefined) {
+    problems.push({
+      rule: "hreflang-ignored",
+      message: `Its hreflang links come after ${tooLate}, which ends the head, so search engines ignore them.`,
+      hint: "Move them into <head>, ahead of any element that belongs in the body.",
+    });
   }
   if (alternates.size > MAX_ALTERNATES) {
     problems.push({

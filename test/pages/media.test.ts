@@ -25,7 +25,7 @@ describe("--images", () => {
 
   test.each([
     '<img src="data:image/png;base64,AAAA"><img src=""><img>',
-    '<img src="/t.gif" width="1" height="1"><img src="/u.gif" style="display:none">',
+    '<img src="/t.gif" width="1" height="1"><img src="/u.gif" style="display:none"><img src="/v.gif" hidden>',
     '<img src="https://www.facebook.com/tr?id=1">',
     '<picture><source srcset="/icon.webp"><img src="/icon.png" width="16" height="16"></picture>',
     '<header><img src="/logo.png"></header><nav><img src="/menu.png"></nav>',

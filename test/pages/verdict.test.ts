@@ -106,8 +106,9 @@ describe("pages that stand in for content", () => {
     (file) => expectFate(html(), "error-page", { file }),
   );
 
-  test.each(["page/404/index.html", "orders/500.html", "4040.html", "google-maps.html"])("%s is a page", (file) =>
-    expectFate(html(), `/${file.replace("index.html", "")}`, { file }),
+  test.each(["page/404/index.html", "orders/500.html", "pr/403/index.html", "4040.html", "google-maps.html"])(
+    "%s is a page",
+    (file) => expectFate(html(), `/${file.replace("index.html", "")}`, { file }),
   );
 
   test("a long page whose number happens to be 404 is a page", () =>
@@ -166,4 +167,10 @@ describe("rules of the site", () => {
     expect(reasons).toEqual({ "/m/a.html": "mobile", "/m/b.html": "mobile" });
     expect(entries["/a.html"].alternates).toEqual([{ media: small, href: `${H}/m/a.html` }]);
   });
+});
+
+test("hreflang links that the end of the head cuts off are reported", async () => {
+  const head = '<img src="/t.gif"><link rel="alternate" hreflang="it" href="/it/">';
+  const { entries, rules } = await buildFiles({ "index.html": html({ head }), "it/index.html": html({ lang: "it" }) });
+  expect([entries["/"].alternates, rules]).toEqual([undefined, ["hreflang-ignored"]]);
 });
