@@ -149,6 +149,7 @@ export class BuildRun {
     });
     await gatherer.run();
     this.#entries.complete();
+    this.#entries.translations.folders?.warnOfUnpaired(this.#log);
     return (gatherer.visitor.cutShort && !past.isComplete) || undefined;
   }
 

@@ -217,3 +217,15 @@ test("fresh articles fill news files of 1,000, and an old one keeps only its URL
   expect(site.entryOf("/old")).not.toContain("news");
   expect(site.entryOf("/p/0")).toContain("<news:language>en</news:language>");
 });
+
+test("a stray page in the folder of the language without a prefix does not pass in silence", async () => {
+  const { findings } = await project({ languages: ["en", "it"] }).build([["/", "/a", "/en/old", "/it/", "/it/a"]]);
+  expect(findings).toMatchObject([{ message: expect.stringContaining("2 URLs are in no language's folder") }]);
+});
+
+test.each([[["en", "EN"]], [{ en: "", de: "/" }]])(
+  "two languages in one folder, %j, are refused",
+  async (languages) => {
+    await expect(project({ languages }).build([["/"]])).rejects.toThrow("--languages puts both");
+  },
+);

@@ -1,8 +1,11 @@
+import { SitemapError } from "../../protocol/error.js";
 import { hreflangHint, spellHreflang, X_DEFAULT } from "../../protocol/language.js";
 import { invalidOption } from "../../protocol/option-check.js";
 import { type Site, spellFolderUrl } from "../../protocol/site.js";
 import { urlKey } from "../../protocol/url.js";
 import { barePath } from "../../protocol/url-style.js";
+import { countOf } from "../../protocol/wording.js";
+import type { BuildLog } from "../build-log.js";
 import { isFields } from "../entries/fields.js";
 
 export interface LanguageOptions {
@@ -41,11 +44,13 @@ export class LanguageFolders {
   /** The languages that live on other sites, with the address of each. */
   readonly elsewhere: { code: string; base: string }[] = [];
   /** Longest prefix first. */
-  readonly #folders: { code: string; prefix: string; seen: boolean }[] = [];
+  readonly #folders: { code: string; prefix: string; urls: number }[] = [];
   readonly #site: Site;
   readonly #preferred: string | undefined;
   readonly #order: string[] = [];
   #atRoot: string | undefined;
+  /** How many URLs are in no language's folder. */
+  #outside = 0;
 
   constructor(site: Site, languages: NonNullable<LanguageOptions["languages"]>, xDefault: string | undefined) {
     this.#site = site;
@@ -69,9 +74,19 @@ export class LanguageFolders {
       /^https?:/i.test(home) ? home : site.base + home.replace(/^\//, ""),
       `languages.${code}`,
     );
-    if (!site.contains(base)) this.elsewhere.push({ code, base });
-    else if (base === site.base) this.#atRoot = code;
-    else this.#folders.push({ code, prefix: comparable(base.slice(site.base.length)), seen: false });
+    if (!site.contains(base)) {
+      this.elsewhere.push({ code, base });
+      return;
+    }
+    const prefix = comparable(base.slice(site.base.length));
+    const rival = prefix === "" ? this.#atRoot : this.#folders.find((folder) => folder.prefix === prefix)?.code;
+    if (rival !== undefined) {
+      throw new SitemapError("usage", `--languages puts both ${rival} and ${code} at ${base}.`, {
+        hint: "Name each language once, and give each a folder of its own.",
+      });
+    }
+    if (prefix === "") this.#atRoot = code;
+    else this.#folders.push({ code, prefix, urls: 0 });
   }
 
   place(loc: string): LanguagePlace {
@@ -79,7 +94,8 @@ export class LanguageFolders {
     const path = this.#site.pathOf(loc).slice(1);
     const subject = `${comparable(barePath(path))}/`;
     const match = this.#folders.find(({ prefix }) => subject.startsWith(prefix));
-    if (match) match.seen = true;
+    if (match) match.urls++;
+    else this.#outside++;
     const length = match?.prefix.length ?? 0;
     const inside = path[length - 1] === "/";
     // `/it` and `/it.html` are the language's home, though they stand outside its folder.
@@ -95,12 +111,25 @@ export class LanguageFolders {
 
   /** The languages whose folder held no URL, the likeliest to have no prefix first. */
   unseen(): string[] {
-    const unseen = this.#order.filter((code) => this.#folders.some((folder) => folder.code === code && !folder.seen));
+    const unseen = this.#order.filter((code) =>
+      this.#folders.some((folder) => folder.code === code && folder.urls === 0),
+    );
     return unseen.toSorted((a, b) => Number(b === this.#preferred) - Number(a === this.#preferred));
   }
 
   /** What `UNPREFIXED` turned out to be. */
   unprefixed(): string | undefined {
     return this.#atRoot ?? this.unseen()[0];
+  }
+
+  /** A stray page in `/en/` hides that English has no prefix, and then all English pages stay unpaired. */
+  warnOfUnpaired(log: BuildLog): void {
+    const [smallest] = this.#folders.toSorted((a, b) => a.urls - b.urls);
+    if (!smallest || this.unprefixed() !== undefined || this.#outside <= smallest.urls) return;
+    log.warn({
+      rule: "hreflang-self",
+      message: `${countOf(this.#outside, "URL")} are in no language's folder, so --languages did not pair them. /${smallest.prefix} holds only ${countOf(smallest.urls, "URL")}.`,
+      hint: `If one language has no prefix, write in the config: languages: { "${smallest.code}": "", ... }`,
+    });
   }
 }
