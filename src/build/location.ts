@@ -1,10 +1,12 @@
 import { statSync } from "node:fs";
+import { relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { SitemapError } from "../protocol/error.js";
 import { stemOf } from "./files/layout.js";
 import type { BuildOptions } from "./options.js";
 import { FolderOutput } from "./output/folder-output.js";
 import type { Output } from "./output/output.js";
+import { isInside } from "./state/state-format.js";
 
 export const STDOUT = "-";
 
@@ -36,6 +38,14 @@ export function outOf(options: BuildOptions): string {
     throw new SitemapError("usage", "--out must be a folder, - for stdout, or s3://bucket/prefix.");
   }
   return out;
+}
+
+/** The output's path within the one source folder, if it lies below that. */
+export function outBelowSource(options: BuildOptions): string | undefined {
+  const [folder, out] = [onlyFolder(options), outOf(options)];
+  if (folder === undefined || out === STDOUT || out.startsWith("s3://")) return undefined;
+  const path = relative(folder, out).replaceAll(sep, "/");
+  return isInside(path) ? path : undefined;
 }
 
 export async function outputAt(out: string, options: BuildOptions): Promise<Output> {

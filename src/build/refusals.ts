@@ -4,6 +4,7 @@ import type { BuildLog } from "./build-log.js";
 import type { Collection } from "./entries/collection.js";
 import type { Layout } from "./files/layout.js";
 import type { Sources } from "./gather/open-sources.js";
+import { outBelowSource } from "./location.js";
 import type { BuildOptions } from "./options.js";
 import type { StatePlace } from "./state/state.js";
 
@@ -22,7 +23,7 @@ export function refuseStdoutExtras({ gzip, html, robots, splitBy }: BuildOptions
   });
 }
 
-export function warnOfOptions(options: BuildOptions, { format }: Layout, log: BuildLog): void {
+export function warnOfOptions(options: BuildOptions, layout: Layout, log: BuildLog): void {
   if (options.protocol === "0.84") {
     log.warn({
       rule: "legacy-namespace",
@@ -30,7 +31,13 @@ export function warnOfOptions(options: BuildOptions, { format }: Layout, log: Bu
       hint: "Leave --protocol out, unless a system of yours needs that version.",
     });
   }
-  if (format === "txt" && (options.images || options.videos || options.news || options.languages)) {
+  const below = outBelowSource(options);
+  if (below !== undefined && options.filesUrl === undefined) {
+    log.note(
+      `The files go into a subfolder of the site, and are named as if served from its top. If they are deployed there, add --files-url ${layout.urlOf(below)}`,
+    );
+  }
+  if (layout.format === "txt" && (options.images || options.videos || options.news || options.languages)) {
     log.note("A text sitemap holds only URLs: no dates, media or translations.");
   }
 }

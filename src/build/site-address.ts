@@ -8,9 +8,16 @@ import { isFields, urlText } from "./entries/fields.js";
 export function siteAt(address: string | URL | undefined, options: SpellingOptions): Site {
   checkChoice("--url-style", options.urlStyle, URL_STYLES);
   checkChoice("--url-charset", options.urlCharset, ["utf-8", "iso-8859-1"]);
-  if (address !== undefined) return new Site(String(address), options);
-  throw new SitemapError("usage", "The site's address is not known, and the input does not show it.", {
-    hint: 'Give it with --site https://example.com, or as "site" in the options or the config.',
+  if (address === undefined) {
+    throw new SitemapError("usage", "The site's address is not known, and the input does not show it.", {
+      hint: 'Give it with --site https://example.com, or as "site" in the options or the config.',
+    });
+  }
+  const site = new Site(String(address), options);
+  const file = /\/[^/]+\.(?:xml|html?)\/$/i.exec(site.basePath)?.[0];
+  if (file === undefined) return site;
+  throw new SitemapError("usage", `--site names the file ${file.slice(1, -1)}, and must name a folder.`, {
+    hint: `Give the address of the site's folder, as in --site ${site.base.slice(0, -file.length)}`,
   });
 }
 

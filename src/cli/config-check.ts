@@ -81,6 +81,7 @@ function checkedValue(value: unknown, flag: Flag, subject: string): unknown {
   if (value === false && keyOf(flag) === "state") return value;
   if (typeof value === "string" && flag.type === "list") return [value];
   if (typeof value === "string" && flag.type === "words") return value.split(/[\s,]+/).filter(Boolean);
+  if (value instanceof URL) return checkedValue(value.href, flag, subject);
   // `protocol: 0.84` and `sheet: 2` are natural to write.
   const typed = typeof value === "number" && flag.type === undefined && flag.spec.includes(" ") ? String(value) : value;
   const expected = expectation(typed, flag);

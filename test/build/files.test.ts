@@ -189,3 +189,19 @@ test("a dry run reports what would change and touches nothing", async () => {
   expect(await site.build([["/a"]])).toMatchObject({ urls: 1, files: [{ path: "sitemap.xml", changed: true }] });
   expect([site.out, site.state].map(existsSync)).toEqual([false, false]);
 });
+
+test("an output below the source folder is told the address that it would have", async () => {
+  const dist = folder({ "index.html": html() });
+  const notesFor = async (out) => (await project().build([dist], { out })).notes.join();
+  expect(await notesFor(join(dist, "maps"))).toContain(`--files-url ${SITE}/maps`);
+  expect((await notesFor(dist)) + (await notesFor(folder()))).not.toContain("--files-url");
+});
+
+test.each([
+  [{ site: `${SITE}/docs/sitemap.xml` }, "--site names the file sitemap.xml"],
+  [{ exclude: [`${SITE}/drafts`] }, "--exclude must be a path below the site"],
+  [{ defaults: [{ match: "**", priorty: 1 }] }, 'not "priorty"'],
+  [{ splitBy: (entry) => entry.news.title }, `splitBy failed for ${SITE}/a`],
+])("the mistake in %j is named", async (options, message) => {
+  await expect(project(options).build([["/a"]])).rejects.toThrow(message);
+});

@@ -113,7 +113,7 @@ describe("the config file", () => {
       "sitemapsmith.config.ts": `import { defineConfig, type Entry } from "sitemapsmith";
         setInterval(() => {}, 1000);
         export default defineConfig({
-          site: "https://wrong.test",
+          site: new URL("https://wrong.test"),
           out: "public",
           build: { sources: [async () => ["/a", "/b"]], transform: (entry: Entry) => (entry.loc.endsWith("b") ? null : entry) },
         });`,

@@ -6,7 +6,9 @@ import { checkChoice, invalidOption } from "../../protocol/option-check.js";
 import { globTest, type PathFilterOptions, type PathTest, pathFilter } from "../../protocol/path-filter.js";
 import type { RobotsPolicy } from "../../protocol/robots.js";
 import type { Site } from "../../protocol/site.js";
+import { redactUrl } from "../../protocol/url.js";
 import { barePath } from "../../protocol/url-style.js";
+import { didYouMean } from "../../protocol/wording.js";
 import type { BuildLog } from "../build-log.js";
 import { Normaliser } from "./normalise.js";
 
@@ -37,6 +39,8 @@ interface DefaultRule extends DefaultFields {
   matches: PathTest;
 }
 
+const RULE_KEYS = ["match", "changefreq", "priority"];
+
 /** Takes rows one at a time: normalises, filters and completes each, and reports with its place what it cannot use. */
 export class Intake {
   /** Where the row in hand stands. Changed in place, since there may be millions of rows. */
@@ -55,6 +59,8 @@ export class Intake {
     if (timezone !== undefined && !isTimezone(timezone)) {
       throw invalidOption("--timezone", timezone, "a zone such as Europe/Rome or UTC, or an offset such as +01:00");
     }
+    refuseUrlGlobs("--include", options.include);
+    refuseUrlGlobs("--exclude", options.exclude);
     this.#entries = entries;
     this.#log = log;
     this.#normaliser = new Normaliser({
@@ -107,6 +113,12 @@ export class Intake {
   }
 }
 
+/** A whole URL would match nothing, and what was to be left out would be published. */
+function refuseUrlGlobs(flag: string, globs: readonly string[] = []): void {
+  const url = globs.find((glob) => /^https?:\/\//i.test(glob));
+  if (url !== undefined) throw invalidOption(flag, redactUrl(url), "a path below the site, such as drafts/**");
+}
+
 /** 1.0 for the home page, and 0.2 less for each level, down to 0.2. */
 function depthPriority(path: string): number {
   const depth = barePath(path).split("/").length - 1;
@@ -119,6 +131,16 @@ function defaultRules({ defaults = [], changefreq, priority }: IntakeOptions): D
     const globs: unknown[] = [rule?.match].flat();
     if (!globs.every((glob) => typeof glob === "string"))
       throw invalidOption(`defaults[${index}].match`, rule?.match, "a glob");
+    refuseUrlGlobs(`defaults[${index}].match`, globs);
+    const unknown = Object.keys(rule).find((key) => !RULE_KEYS.includes(key));
+    if (unknown !== undefined) {
+      throw invalidOption(
+        `A key of defaults[${index}]`,
+        unknown,
+        `one of ${RULE_KEYS.join(", ")}`,
+        didYouMean(unknown, RULE_KEYS),
+      );
+    }
     return { matches: globTest(globs), ...checkedFields(rule, `defaults[${index}].`) };
   });
   if (changefreq === undefined && priority === undefined) return rules;

@@ -1,4 +1,5 @@
-import type { GroupedEntry } from "../../protocol/entry.js";
+import type { Entry, GroupedEntry } from "../../protocol/entry.js";
+import { describeCause, SitemapError } from "../../protocol/error.js";
 import { spellHreflang, X_DEFAULT } from "../../protocol/language.js";
 import { invalidOption } from "../../protocol/option-check.js";
 import type { Site } from "../../protocol/site.js";
@@ -47,15 +48,23 @@ export function grouper(
     if (splitBy === undefined) return REST;
     if (splitBy === "language") return languageKey(entry, place);
     if (splitBy === "folder") return folderKey(firstFolder(entry.loc)) ?? REST;
-    const name: unknown = splitBy(entry) ?? "";
-    if (typeof name !== "string" && typeof name !== "number")
-      throw invalidOption("The result of splitBy", name, "text");
-    const slug = String(name)
-      .slice(0, 60)
-      .toLowerCase()
-      .replace(/[^\p{L}\p{N}_]+/gu, "-");
-    return slug === "" ? REST : `name:${slug}`;
+    return chosenKey(splitBy, entry);
   };
+}
+
+function chosenKey(splitBy: (entry: Entry) => unknown, entry: Entry): string {
+  let name: unknown;
+  try {
+    name = splitBy(entry) ?? "";
+  } catch (cause) {
+    throw new SitemapError("config", `splitBy failed for ${entry.loc}: ${describeCause(cause)}`, { cause });
+  }
+  if (typeof name !== "string" && typeof name !== "number") throw invalidOption("The result of splitBy", name, "text");
+  const slug = String(name)
+    .slice(0, 60)
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}_]+/gu, "-");
+  return slug === "" ? REST : `name:${slug}`;
 }
 
 /** Names the group of the language without a prefix, once that language is known. */
