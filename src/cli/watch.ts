@@ -24,8 +24,8 @@ export async function watch(
   terminal: Terminal,
 ): Promise<void> {
   let seen = snapshotOf(paths);
-  while (!terminal.signal.aborted) {
-    const written = await rebuild().catch((error: unknown) => shown(error, terminal));
+  for (let isFirst = true; !terminal.signal.aborted; isFirst = false) {
+    const written = await rebuild().catch((error: unknown) => shown(error, isFirst, terminal));
     // `seen` dates from before the build, so an edit made during it is still noticed.
     const after = snapshotOf(paths);
     for (const file of written.map((path) => resolve(path))) {
@@ -39,11 +39,11 @@ export async function watch(
   }
 }
 
-/** A mistake in the flags or the config is not cured by waiting, so it ends the watch. */
-function shown(error: unknown, terminal: Terminal): [] {
+/** A mistake in the flags or the config ends the watch. If the first build did not meet it, its cause is in the sources. */
+function shown(error: unknown, isFirst: boolean, terminal: Terminal): [] {
   if (terminal.signal.aborted) return [];
   const known = error instanceof SitemapError ? error : undefined;
-  if (known?.code === "usage" || known?.code === "config") throw error;
+  if (isFirst && (known?.code === "usage" || known?.code === "config")) throw error;
   terminal.findings(known?.findings ?? []);
   terminal.alert("error", describeCause(error), known?.hint);
   return [];

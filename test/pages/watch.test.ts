@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { cli, startCli } from "../support/cli.js";
 import { folder, html, locsIn, textOf, writeFiles } from "../support/folder.js";
-import { H } from "./site.js";
+import { canonical, H } from "./site.js";
 
 const PATIENCE = { timeout: 30_000 };
 
@@ -58,4 +58,15 @@ test("a list survives a failed build and an editor's atomic saves", async () => 
 test("a mistake in the flags ends the watch", async () => {
   const cwd = folder({ "dist/index.html": html() });
   expect(await cli(["build", "dist", "--site", "nowhere", "--watch"], { cwd })).toMatchObject({ code: 2 });
+});
+
+test("a site known from its canonicals survives the emptying of its folder", async () => {
+  const page = (path) => html({ head: canonical(H + path) });
+  const cwd = folder({ "dist/a.html": page("/a") });
+  const { output } = startCli(["build", "dist", "--watch"], { cwd });
+  await expect.poll(() => output.stderr, PATIENCE).toContain("Watching");
+  rmSync(join(cwd, "dist/a.html"));
+  await expect.poll(() => output.stderr, PATIENCE).toContain("error:");
+  writeFiles(cwd, { "dist/b.html": page("/b") });
+  await expect.poll(() => locsIn(textOf(cwd, "dist/sitemap.xml")), PATIENCE).toEqual([`${H}/b`]);
 });

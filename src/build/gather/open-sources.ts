@@ -1,7 +1,7 @@
 import { fileURLToPath } from "node:url";
 import type { EntrySource } from "../../protocol/entry.js";
 import { SitemapError } from "../../protocol/error.js";
-import { checkChoice, invalidOption } from "../../protocol/option-check.js";
+import { checkChoice } from "../../protocol/option-check.js";
 import type { Site } from "../../protocol/site.js";
 import { openSource } from "../../sources/open.js";
 import { sequenceSource } from "../../sources/sequence.js";
@@ -67,7 +67,9 @@ function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Pr
 
 /** The sources as paths, addresses and sequences. */
 export function sourcesOf({ sources = [] }: GatherOptions): (string | EntrySource)[] {
-  if (!Array.isArray(sources)) throw invalidOption("sources", typeof sources, 'a list, such as ["dist"]');
+  if (!Array.isArray(sources)) {
+    throw new SitemapError("usage", 'sources must be a list, such as ["dist"], even when there is only one.');
+  }
   if (sources.length === 0) {
     throw new SitemapError("usage", "There is no source to build from.", {
       hint: 'Name a folder, a list, an address or a database, as in "sitemapsmith build dist", or list them as "sources".',

@@ -33,10 +33,10 @@ export const command: Command<Options> = {
 };
 
 async function buildOnChange(options: Options, terminal: Terminal): Promise<ExitCode> {
-  const paths = (options.sources ?? [])
-    .filter((source) => typeof source === "string")
-    .filter((path) => existsSync(path));
-  if (paths.length === 0 || options.sources?.includes("-")) {
+  const { sourcesOf } = await import("../../build/gather/open-sources.js");
+  const sources = sourcesOf(options).filter((source) => typeof source === "string");
+  const paths = sources.filter((path) => existsSync(path));
+  if (paths.length === 0 || sources.includes("-")) {
     throw new SitemapError(
       "usage",
       "--watch needs a source that is an existing folder or file, and cannot read stdin.",
