@@ -23,7 +23,7 @@ export interface SpellingOptions extends ParameterOptions {
 }
 
 /** What a list holds in place of a URL when a cell is prose, a failed formula or a missing value. */
-const NOT_A_PATH = /^(?:https?\W|www\.|[#<{["'=])|^[^/]*\s[^/.]*$|^(?:none|null|undefined|nan|n\/a|-)$/i;
+const NOT_A_PATH = /^(?:https?\W|www\.|[#<{["'=])|^[^/]*\s[^/.\s]*$|^(?:none|null|undefined|nan|n\/a|-)$/i;
 const GLUED_URLS = /\shttps?:\/\//i;
 
 /** The spelt form of a folder's public address, ending in a slash. `flag` names the option in errors. */

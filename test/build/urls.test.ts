@@ -83,6 +83,7 @@ describe("spelling", () => {
     ["http on an https site", "http://e.test/a", "loc-out-of-scope"],
     ["a host that only starts alike", "https://e.test.example/a", "loc-out-of-scope"],
     ["2,048 characters", `${SITE}/`.padEnd(2048, "a"), "loc-too-long"],
+    ["a megabyte of words", `${"e ".repeat(500_000)}/a`, "loc-too-long"],
     ["no URL", { lastmod: "2024-01-01" }, "loc-missing"],
   ])("%s is refused", (_, given, rule) => {
     const findings = [];
