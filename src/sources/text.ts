@@ -1,8 +1,8 @@
 import { quote } from "../protocol/wording.js";
 import type { Chunks } from "../read/bytes.js";
 import { blocksOf } from "./lines.js";
-import type { Rows, SourceContext } from "./source.js";
-import { isAbsolute, isAddress, isBareWord, isRemark, tidyCell } from "./table/cells.js";
+import { loseRow, type Rows, type SourceContext } from "./source.js";
+import { isAbsolute, isAddress, isBareWord, isCaption, isRemark, notAUrl, tidyCell } from "./table/cells.js";
 import { chosenColumns, foldName, meaningOf } from "./table/names.js";
 import type { Grid } from "./table/table.js";
 
@@ -23,6 +23,9 @@ export async function* readText(chunks: Chunks, name: string, context: SourceCon
     if (hasHeading(first.rows, context)) {
       const { readTable } = await import("./table/table.js");
       yield* readTable(gridsOf(first, batches), { name, context });
+    } else if (first.rows.filter(isAbsolute).length * 2 > first.rows.length) {
+      yield withoutCaptions(first, name, context);
+      for await (const batch of batches) yield withoutCaptions(batch, name, context);
     } else {
       yield first;
       yield* batches;
@@ -46,6 +49,21 @@ async function* linesOf(chunks: Chunks, name: string): AsyncGenerator<Lines, und
     }
     if (batch.rows.length > 0) yield batch;
   }
+}
+
+/** In a list of full URLs, a line such as "Blog" heads a section, and is no relative path. */
+function withoutCaptions(batch: Lines, file: string, context: SourceContext): Lines {
+  if (!batch.rows.some(isCaption)) return batch;
+  const kept: Lines = { rows: [], lines: [] };
+  for (const [at, row] of batch.rows.entries()) {
+    const line = batch.lines[at] ?? 0;
+    if (isCaption(row)) loseRow(context, { ...notAUrl(row), file, line });
+    else {
+      kept.rows.push(row);
+      kept.lines.push(line);
+    }
+  }
+  return kept;
 }
 
 async function* gridsOf(first: Lines, rest: AsyncIterable<Lines>): AsyncGenerator<Grid> {

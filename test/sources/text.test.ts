@@ -112,3 +112,11 @@ describe("a source that cannot be a list", () => {
     expect((await failure(buildList("/a", { from: "postgres" }))).message).toMatch(/is a file, so --from postgres/);
   });
 });
+
+test("the headings of sections in a list of full URLs are reported and not listed", async () => {
+  const list = lines("Blog", `${H}/a`, `${H}/b`, "", "Shoes / Boots", `${H}/c`, `${H}/d`, "e.html");
+  expect(await buildList(list)).toMatchObject({
+    rows: ["/a", "/b", "/c", "/d", "/e.html"],
+    problems: ["loc-invalid:1", "loc-invalid:5"],
+  });
+});

@@ -1,5 +1,7 @@
 import { spellChangefreq } from "../../protocol/fields.js";
+import type { Problem } from "../../protocol/finding.js";
 import { dateOrderOf, spellDate } from "../../protocol/loose-date.js";
+import { quote } from "../../protocol/wording.js";
 
 /** Text without padding, or whatever else a sheet or a database holds. An empty cell is "". */
 export type Cell = unknown;
@@ -60,9 +62,26 @@ export function isImage(cell: Cell): boolean {
   return typeof cell === "string" && IMAGE.test(cell);
 }
 
+export function isPageAddress(cell: Cell): boolean {
+  return isAddress(cell) && !isImage(cell);
+}
+
 /** Text that would pass as a relative path, and is more often a heading such as "Total". */
 export function isBareWord(cell: Cell): boolean {
   return typeof cell === "string" && /^[^\s/.#]+$/.test(cell);
+}
+
+/** A word or a phrase. Among addresses, it is a heading, a total or a note. */
+export function isCaption(cell: Cell): boolean {
+  return typeof cell === "string" && /^(?:[^\s/.#]+$|[^\s/]+\s)/.test(cell);
+}
+
+/** For a row with nothing, or a caption, in place of its URL. */
+export function notAUrl(cell: Cell): Problem {
+  const hint = "Give a full URL or a path that starts with a slash, or delete the row.";
+  return isEmpty(cell)
+    ? { rule: "loc-missing", message: "The row has no URL.", hint }
+    : { rule: "loc-invalid", message: `${quote(cell)} stands among URLs and is not one.`, hint };
 }
 
 /** A bare number is not enough: it may be an id. */

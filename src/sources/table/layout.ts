@@ -73,7 +73,8 @@ function urlColumn({ header, columns }: Layout, named: number[], rows: Cell[][],
   const slugs = columnsWhere(rows, (cell) => typeof cell === "string" && /^[a-z]\S*$/.test(cell));
   const column =
     found ??
-    named.find((at) => rows.length === 0 || slugs.includes(at) || SURE_URL_NAME.test(foldName(header[at] ?? "")));
+    named.find((at) => rows.length === 0 || slugs.includes(at) || SURE_URL_NAME.test(foldName(header[at] ?? ""))) ??
+    named.find((at) => rows.some((row) => isAddress(row[at])));
   if (column !== undefined) return column;
   throw new SitemapError("ambiguous", `No column of ${name} has a usual name for URLs, or holds URLs.`, {
     hint: `Name it with --column loc=NAME. ${listColumns(header)}`,

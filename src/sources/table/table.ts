@@ -1,7 +1,7 @@
 import type { Place } from "../../protocol/finding.js";
 import { countOf, quote } from "../../protocol/wording.js";
 import { loseRow, type Rows, type SourceContext } from "../source.js";
-import { type Cell, hasValue, imagesIn, isAddress, isBareWord, isEmpty, plainNumber } from "./cells.js";
+import { type Cell, hasValue, imagesIn, isAddress, isCaption, isEmpty, notAUrl, plainNumber } from "./cells.js";
 import { withColumnDates } from "./dates.js";
 import { findHeader } from "./header.js";
 import { describeLayout, type Layout, layOut, unusedDates } from "./layout.js";
@@ -82,7 +82,7 @@ class RowReader {
   readonly #loc: number;
   readonly #fields: [Field, number][];
   readonly #width: number;
-  /** Whether the URL column holds whole addresses, among which a bare word is a heading or a total. */
+  /** Whether the URL column holds whole addresses, among which a caption is no relative path. */
   readonly #holdsAddresses: boolean;
 
   constructor(layout: Layout, sample: Cell[][], options: TableOptions, isQuery: boolean) {
@@ -94,7 +94,7 @@ class RowReader {
     const lastUsed = Math.max(...[...layout.columns.values()].flat());
     this.#width = layout.header.length || Math.max(commonestLength(sample), lastUsed + 1);
     const urls = sample.map((row) => row[this.#loc]);
-    this.#holdsAddresses = !isQuery && urls.filter(isAddress).length > urls.filter(isBareWord).length;
+    this.#holdsAddresses = !isQuery && urls.filter(isAddress).length > urls.filter(isCaption).length;
   }
 
   read(grid: Grid): Rows {
@@ -139,13 +139,8 @@ class RowReader {
       });
       return false;
     }
-    if (isEmpty(loc) || (this.#holdsAddresses && isBareWord(loc))) {
-      loseRow(context, {
-        rule: isEmpty(loc) ? "loc-missing" : "loc-invalid",
-        message: isEmpty(loc) ? "The row has no URL." : `${quote(loc)} stands among URLs and is not one.`,
-        hint: "Give a full URL or a path that starts with a slash, or delete the row.",
-        ...place,
-      });
+    if (isEmpty(loc) || (this.#holdsAddresses && isCaption(loc))) {
+      loseRow(context, { ...notAUrl(loc), ...place });
       return false;
     }
     const refusal = this.#crawlerRefusal(cells);
