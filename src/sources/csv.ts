@@ -1,10 +1,11 @@
-import { CsvError, parse } from "csv-parse";
+import { CsvError } from "csv-parse";
 import { SitemapError } from "../protocol/error.js";
 import type { Chunks } from "../read/bytes.js";
-import { blocksOf, countLineEnds, MAX_ROW_LENGTH } from "./lines.js";
+import { blocksOf, countLineEnds } from "./lines.js";
 import type { Rows, SourceContext } from "./source.js";
-import { isAddress, isImage, tidyCell } from "./table/cells.js";
-import { CSV_OPTIONS, type Dialect, isRemarkRow, SEPARATOR_LINE, unwrap } from "./table/delimiter.js";
+import { isPageAddress, tidyCell } from "./table/cells.js";
+import { type Dialect, isRemarkRow, SEPARATOR_LINE, unwrap } from "./table/delimiter.js";
+import { recordsOf } from "./table/records.js";
 import { type Grid, readTable } from "./table/table.js";
 
 /** A table whose cells are separated by commas, semicolons, tabs or what `sep=` names. */
@@ -12,50 +13,47 @@ export function readCsv(chunks: Chunks, dialect: Dialect, name: string, context:
   return readTable(gridsOf(chunks, dialect, name), { name, context, delimiter: dialect.delimiter });
 }
 
+async function* piecesOf(chunks: Chunks, { wrapped }: Dialect, name: string): AsyncGenerator<string> {
+  for await (const { text } of blocksOf(chunks, name)) {
+    yield `${wrapped ? text.split("\n").map(unwrap).join("\n") : text}\n`;
+  }
+}
+
 async function* gridsOf(chunks: Chunks, dialect: Dialect, name: string): AsyncGenerator<Grid> {
   const { delimiter, width } = dialect;
-  const parser = parse({ ...CSV_OPTIONS, delimiter, max_record_size: MAX_ROW_LENGTH });
-  let grid: Grid = { rows: [], lines: [] };
-  let line = 0;
-  let strayQuoteLine: number | undefined;
-  parser.on("error", () => {});
-  parser.on("data", (record: string[]) => {
-    const start = line++;
-    for (const cell of record) {
-      if (!cell.includes("\n")) continue;
-      line += countLineEnds(cell);
-      if (holdsRows(cell, dialect)) strayQuoteLine ??= start;
+  let line = 1;
+  try {
+    for await (const records of recordsOf(piecesOf(chunks, dialect, name), delimiter, width)) {
+      const grid: Grid = { rows: [], lines: [] };
+      for (const record of records) {
+        const start = line++;
+        for (const cell of record) {
+          if (!cell.includes("\n")) continue;
+          if (holdsRows(cell, record, dialect)) throw unclosedQuote(name, start);
+          line += countLineEnds(cell);
+        }
+        const cells = record.map(tidyCell);
+        if (isRemarkRow(cells) || (start === 1 && SEPARATOR_LINE.test(record.join(delimiter)))) continue;
+        grid.rows.push(cells);
+        grid.lines.push(start);
+      }
+      yield grid;
     }
-    const cells = record.map(tidyCell);
-    if (isRemarkRow(cells) || (start === 1 && SEPARATOR_LINE.test(record.join(delimiter)))) return;
-    grid.rows.push(cells);
-    grid.lines.push(start);
-  });
-  async function step(text?: string): Promise<Grid> {
-    const error = await new Promise((resolve) =>
-      text === undefined ? parser.end(resolve) : parser.write(text, resolve),
-    );
-    if (text === undefined && !error && !parser.readableEnded) await new Promise((ended) => parser.once("end", ended));
-    if (error instanceof CsvError || strayQuoteLine) throw unclosedQuote(name, strayQuoteLine ?? line);
-    if (error) throw error;
-    const done = grid;
-    grid = { rows: [], lines: [] };
-    return done;
+  } catch (error) {
+    throw error instanceof CsvError ? unclosedQuote(name, line) : error;
   }
-  // The parser builds an error, slowly, for each row whose length differs from the first's. So a title must not be first.
-  await step(`${delimiter.repeat(Math.max(width - 1, 0))}\n`);
-  for await (const { text } of blocksOf(chunks, name)) {
-    yield await step(`${dialect.wrapped ? text.split("\n").map(unwrap).join("\n") : text}\n`);
-  }
-  yield await step();
 }
 
 /** Whether a cell of several lines is really rows, caught between two stray quotes. */
-function holdsRows(cell: string, { delimiter, width }: Dialect): boolean {
-  const rows = cell.split("\n").map((line) => line.split(delimiter));
-  return rows
-    .slice(1)
-    .some((row) => row.length >= Math.max(width, 2) && row.some((it) => isAddress(it) && !isImage(it)));
+function holdsRows(cell: string, record: string[], { delimiter, width }: Dialect): boolean {
+  const [first = [], ...later] = cell.split("\n").map((line) => line.split(delimiter));
+  const isRow = (cells: string[]): boolean => cells.length >= Math.max(width, 2) && cells.some(isPageAddress);
+  if (later.some(isRow)) return true;
+  // With quotes in two rows that follow each other, the cell holds the end of one and the start of the other.
+  const column = record.indexOf(cell);
+  const last = later.at(-1) ?? [];
+  const endsAndStarts = column + first.length === width && last.length + record.length - column - 1 === width;
+  return width > 1 && endsAndStarts && [...first.slice(1), ...last.slice(0, -1)].some(isPageAddress);
 }
 
 function unclosedQuote(name: string, line: number): SitemapError {

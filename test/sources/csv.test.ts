@@ -1,6 +1,8 @@
 import { gzipSync } from "node:zlib";
+import { parse } from "csv-parse/sync";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { CSV_OPTIONS, recordsOf } from "../../src/sources/table/records.js";
 import { buildList, cleanRows, failure, H, lines, manyLines } from "../support/lists.js";
 
 const HEADER = ["url", "lastmod", "changefreq", "priority"];
@@ -84,6 +86,7 @@ describe("a table in text", () => {
 
   test.each([
     ["is never closed", lines("url,title", "/a,A", '/b,"B', "/c,C")],
+    ["is closed by the next row", lines("title,url,price", "A,/a,1", '"B,/b,2', '15",/c,3', "D,/d,4")],
     ["is closed by a later row", lines("url,title", "/a,A", '/b,"B', "/c,C", '/d,15"')],
   ])("fails on a quote that %s", async (_, content) => {
     expect((await failure(buildList(content))).message).toBe(
@@ -187,4 +190,47 @@ describe("a Screaming Frog export", () => {
     expect([rows, findings]).toEqual([["/ 2024-12-31T10:00:00Z"], []]);
     expect(skipped).toEqual({ status: 2, "non-indexable": 1, "not-a-page": 1 });
   });
+});
+
+test("a phrase among URLs is reported and not listed", async () => {
+  const table = lines("url,title", "/a,A", "Shoes / Boots,", "/b,B", "See notes.,", "/c,C");
+  expect(await buildList(table)).toMatchObject({
+    rows: ["/a", "/b", "/c"],
+    problems: ["loc-invalid:3", "loc-invalid:5"],
+  });
+});
+
+test("a column with a usual name is used although only some of its rows are URLs", async () => {
+  const table = lines("Landing page,Sessions", "/a,3", "(not set),1", "/b,2", "Grand total,6");
+  expect((await buildList(table)).rows).toEqual(["/a", "/b"]);
+});
+
+test("records are cut as the parser alone would cut them, wherever the pieces end", async () => {
+  const marks = fc.string({ unit: fc.constantFrom("a", "é", " ", '"', ",", "\t", "|", "\n"), maxLength: 4 });
+  const quoted = marks.map((text) => `"${text.replaceAll('"', '""')}"`);
+  const cell = fc.oneof(quoted, fc.constantFrom("", "a", " a ", 'a"', "#"), quoted, marks);
+  const table = fc.array(fc.array(cell, { maxLength: 4 }), { minLength: 1, maxLength: 6 });
+  const settled = (read) =>
+    read().then(
+      (rows) => rows.map((row) => row.map((it) => it.trim())),
+      ({ code }) => code,
+    );
+  await fc.assert(
+    fc.asyncProperty(
+      table,
+      fc.constantFrom(",", "\t", "|"),
+      fc.integer({ min: 1, max: 4 }),
+      async (rows, delimiter, size) => {
+        const text = lines(...rows.map((row) => row.join(delimiter)));
+        const pieces = text.match(new RegExp(`(?:.*\n){1,${size}}`, "g"));
+        const inPieces = async () => {
+          const records = [];
+          for await (const batch of recordsOf(pieces, delimiter, 2)) records.push(...batch);
+          return records;
+        };
+        expect(await settled(inPieces)).toEqual(await settled(async () => parse(text, { ...CSV_OPTIONS, delimiter })));
+      },
+    ),
+    { seed: 1, numRuns: 1000 },
+  );
 });

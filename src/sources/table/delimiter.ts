@@ -2,15 +2,13 @@ import { parse } from "csv-parse/sync";
 import { CONTENT_TESTS, isAddress, isEmpty, isRemark, tidyCell } from "./cells.js";
 import { findHeader } from "./header.js";
 import { type Field, meaningOf } from "./names.js";
+import { CSV_OPTIONS } from "./records.js";
 import { commonestLength, SAMPLE_ROWS } from "./table.js";
 
 const DELIMITERS = ["\t", ";", ",", "|"];
 
 /** Excel's own way to name the delimiter, on the first line. */
 export const SEPARATOR_LINE = /^"?sep=(.)"?[\t,; ]*(?:\n|$)/i;
-
-/** A quote inside a cell is text, and rows may differ in length. */
-export const CSV_OPTIONS = { record_delimiter: "\n", ltrim: true, relax_quotes: true, relax_column_count: true };
 
 export interface Dialect {
   delimiter: string;
@@ -30,8 +28,9 @@ function sampleRows(head: string, delimiter: string): string[][] {
 /** The header of a numbered table starts with `#` too. */
 export function isRemarkRow(row: string[]): boolean {
   const first = row.find((cell) => cell !== "") ?? "";
+  if (!isRemark(first)) return false;
   const isCommentedOut = /^#\s*(?:https?:)?\//.test(first);
-  return isCommentedOut || (isRemark(first) && !row.some((cell) => isAddress(cell) || meaningOf(cell)));
+  return isCommentedOut || !row.some((cell) => isAddress(cell) || meaningOf(cell));
 }
 
 /** Whether the row cannot be one URL that was cut: it starts with something else, or a later cell is a value. */
