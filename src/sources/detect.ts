@@ -5,7 +5,11 @@ import { unixLines } from "./lines.js";
 
 /** Common log format, which combined format starts with: an optional virtual host, the request and the status. */
 export const LOG_LINE =
-  /^\s*(?:([a-z\d.-]+):\d+ )?[^\s,;"]+(?:, \S+){0,10}(?: \S+){2,4} \[\d\d?\/\w{3}\/\d{4}:[^\]]{8,20}\] "((?:[^"\\]|\\.){0,20000})" (\d{3})\b/i;
+  /^\s*(?:([a-z\d.-]+)(?::\d+ |(?<=[a-z]) (?=[\da-f]*[.:][\da-f.:]+,? )))?[^\s,;"]+(?:, \S+){0,10}(?: \S+){2,4} \[\d\d?\/\w{3}\/\d{4}:[^\]]{8,20}\] "((?:[^"\\]|\\.){0,20000})" (\d{3})\b/i;
+
+/** With both, a line is a request in some other log format. Neither counts inside a URL. */
+const VISITOR = /(?:^|[\s",;|=[])(?:\d{1,3}(?:\.\d{1,3}){3}|[\da-f]{0,4}(?::[\da-f]{0,4}){3,7}|::1)(?:$|[\s",;|:\]])/;
+const METHOD = /(?:^|[\s",;|=])(?:GET|HEAD|POST)[\s",;|]/;
 
 const LINES_TRIED = 10;
 
@@ -36,6 +40,13 @@ function isJson(line: string): boolean {
   }
 }
 
+/** An article about HTTP may hold both marks too, but is long, and not in most rows. */
+function areRequests(lines: string[]): boolean {
+  const rows = lines.filter((line) => !line.startsWith("#"));
+  const requests = rows.filter((row) => row.length < 2000 && METHOD.test(row) && VISITOR.test(row));
+  return requests.length * 2 > rows.length;
+}
+
 /** What a file holds. `lines` is a text list or a table, which takes a closer look. */
 export function detectFormat(
   head: Buffer,
@@ -56,13 +67,20 @@ export function detectFormat(
   const lines = start.split("\n", LINES_TRIED).filter((line) => line.trim() !== "");
   const [first = ""] = lines;
   if (/^<(?!https?:)/.test(start)) return "sitemap";
+  const isLog = lines.some((line) => LOG_LINE.test(line));
+  // Read as a list, it would publish private URLs, or the visitors' addresses themselves.
+  if (!isLog && areRequests(lines)) {
+    throw new SitemapError("unreadable", `${name} is an access log, but not in common or combined format.`, {
+      hint: "Make a list of its public URLs. If it is a list already, name its kind with --from.",
+    });
+  }
   if (/^\[\s*(?:["{[\]']|\/[/*]|null|$)/.test(start)) return "json";
   const objects = lines.filter((line) => /^\s?\{/.test(line) && isJson(line)).length;
   if (start.startsWith("{")) return objects > 0 || /\}\s*$/.test(first) ? "jsonl" : "json";
   if (objects > 0 || (/^".*\\/.test(first) && lines.every(isJson))) return "jsonl";
   // A server may have printed warnings before its XML.
   if (start.includes("xmlns") && isSitemapHead(head)) return "sitemap";
-  if (lines.some((line) => LOG_LINE.test(line))) return "log";
+  if (isLog) return "log";
   // biome-ignore lint/suspicious/noControlCharactersInRegex: text has next to none of these
   if ((start.match(/[\0-\x08\x0e-\x1f]/g)?.length ?? 0) > 3 + start.length / 50) {
     throw refuse("binary data", "Give a text list, CSV, xlsx, JSON, an access log, an SQLite file or a sitemap.");

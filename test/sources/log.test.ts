@@ -64,6 +64,22 @@ describe("an access log", () => {
     expect(await cleanRows(lines(get("/docs/a"), get("/b")), { ...ALL, site: `${H}/docs` })).toEqual(["/docs/a"]);
     const hosts = lines(`e.test:443 ${get("/a")}`, `admin.e.test:443 ${get("/b")}`, `e.te:443 ${get("/c")}`);
     expect(await cleanRows(hosts, ALL)).toEqual(["/a"]);
+    expect(await cleanRows(hosts.replaceAll(":443", ""), ALL)).toEqual(["/a"]);
+    expect(await cleanRows(get("/a").replace(VISITOR, "visitor.isp.test"), ALL)).toEqual(["/a"]);
+  });
+
+  test.each([
+    ["IIS", lines("#Software: IIS", "#Fields: date time cs-method", `2024-01-01 10:00:00 GET /a - ${VISITOR}`)],
+    ["syslog", `Oct 10 13:55:36 web nginx: ${get("/a")}`],
+    ["Docker Compose", `web-1  | ${get("/a")}`],
+    ["JSON", JSON.stringify({ remote_addr: "2001:db8::1", method: "GET", path: "/reset/hush" })],
+  ])("is refused in the format of %s, and never read as a list", async (_, log) => {
+    const { message } = await failure(buildList(log, ALL));
+    expect(message).toBe("list is an access log, but not in common or combined format.");
+  });
+
+  test("is not a table that speaks of requests", async () => {
+    expect(await cleanRows(lines("url,title", `/a,Why GET from ${VISITOR} fails`))).toEqual(["/a"]);
   });
 
   test("never shows or stores a visitor's address or a private query", async () => {
