@@ -102,3 +102,19 @@ describe("a JSON list", () => {
     await fc.assert(property, { seed: 6, numRuns: 200 });
   });
 });
+
+test("a slug does not stand in for a link that is empty", async () => {
+  const posts = JSON.stringify([
+    { slug: "a", link: "/blog/a" },
+    { slug: "draft", link: null },
+  ]);
+  expect(await buildList(posts)).toMatchObject({ rows: ["/blog/a"], problems: ["loc-missing:1"] });
+});
+
+test("a date that is an object is read if it is MongoDB's, and else reported", async () => {
+  const items = lines('{"url":"/a","updatedAt":{"$date":"2024-12-31T10:00:00Z"}}', '{"url":"/b","updatedAt":{"t":1}}');
+  expect(await buildList(items)).toMatchObject({
+    rows: ["/a 2024-12-31T10:00:00Z", "/b"],
+    problems: ["lastmod-invalid:2"],
+  });
+});

@@ -1,7 +1,7 @@
 import { SitemapError } from "../../protocol/error.js";
 import { didYouMean, printable, quote } from "../../protocol/wording.js";
 import type { Rows, SourceContext } from "../source.js";
-import { CONTENT_TESTS, imagesIn, isAddress, isEmpty, isImage } from "../table/cells.js";
+import { CONTENT_TESTS, imagesIn, isAddress, isEmpty, isPageAddress } from "../table/cells.js";
 import { withColumnDates } from "../table/dates.js";
 import { chosenColumns, FIELDS, type Field, foldName, isVagueName, meaningOf } from "../table/names.js";
 
@@ -71,20 +71,25 @@ class KeyReader {
     for (const field of this.#chosen.keys()) record[field] = undefined;
     if (this.#chosen.has("loc")) record.url = undefined;
     for (const [at, alias] of this.#aliases.entries()) {
-      const value = values[at];
+      const value = alias.field === "lastmod" ? plainDate(values[at]) : values[at];
       if (isEmpty(value) || !this.#fits(alias, value, record)) continue;
       alias.used = true;
       record[alias.field] = alias.field === "images" ? [...imagesIn(record.images ?? []), ...imagesIn(value)] : value;
     }
   }
 
-  #fits({ field, isVague }: Alias, value: unknown, record: JsonRecord): boolean {
+  #fits({ field, rank, isVague }: Alias, value: unknown, record: JsonRecord): boolean {
     if (field === "images") return true;
-    if (!isEmpty(record[field]) || typeof value === "object") return false;
+    // A date that cannot be read goes on, so that the build reports it.
+    if (!isEmpty(record[field]) || (typeof value === "object" && field !== "lastmod")) return false;
     if (field !== "loc" || this.#chosen.has("loc")) return !isVague || CONTENT_TESTS.lastmod(value);
     if (!isEmpty(record.url) || typeof value !== "string") return false;
+    if (isAddress(value)) return true;
+    // A draft has a slug, and an empty link.
+    const better = this.#aliases.filter((it) => it.field === "loc" && it.rank < rank).map((it) => it.key);
+    if (["loc", "url", ...better].some((key) => record[key] === null || record[key] === "")) return false;
     // "page" may be a title and "address" a street, with the URL under another key.
-    return isAddress(value) || !Object.values(record).some(isPageAddress);
+    return !Object.values(record).some(isPageAddress);
   }
 
   #findUrl(record: JsonRecord): void {
@@ -95,12 +100,13 @@ class KeyReader {
   }
 }
 
-function describeAlias({ key, field }: Alias): string {
-  return `${quote(key, 40)} as ${field}`;
+/** MongoDB exports a date as `{ "$date": "..." }`. */
+function plainDate(value: unknown): unknown {
+  return isRecord(value) && "$date" in value ? value.$date : value;
 }
 
-function isPageAddress(value: unknown): boolean {
-  return isAddress(value) && !isImage(value);
+function describeAlias({ key, field }: Alias): string {
+  return `${quote(key, 40)} as ${field}`;
 }
 
 /** The list inside an API's reply, such as `{ "total": 2, "items": [...] }`. */
