@@ -29,6 +29,18 @@ describe("an SQLite file", () => {
     expect(await buildSource(await shop(), { query })).toMatchObject({ urls: 2499, problems: ["loc-missing:2222"] });
   });
 
+  test("gives the first of two columns with one name", async () => {
+    const query = "select url, url || '.jpg' as url from pages where id = 2";
+    expect((await buildSource(await shop(), { query })).rows).toEqual(["/b"]);
+  });
+
+  test("refuses a second statement, but not a final semicolon", async () => {
+    const path = await shop();
+    const { message } = await failure(buildSource(path, { query: "select '/a' as url; select '/b' as url" }));
+    expect(message).toMatch(/it holds more than one statement/);
+    expect((await buildSource(path, { query: "select '/a;b' as url; -- all; of it" })).rows).toEqual(["/a;b"]);
+  });
+
   test("is never changed", async () => {
     const path = await shop();
     const before = readFileSync(path);

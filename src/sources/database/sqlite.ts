@@ -2,13 +2,19 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { openSqlite } from "../drivers/sqlite.js";
 import { BATCH_SIZE, type ResultBatch } from "./query.js";
 
+const QUOTED_OR_COMMENT = /(['"`]).*?\1|\[[^\]]*\]|--[^\n]*|\/\*.*?\*\//gs;
+
 export async function* querySqlite(path: string, sql: string, signal?: AbortSignal): AsyncGenerator<ResultBatch> {
   const database = await openSqlite(path, { readOnly: true });
   try {
     database.exec("PRAGMA query_only = ON");
     const statement = database.prepare(sql);
+    // The driver would pass over a second statement, and its URLs would be missing.
+    if (/;\s*[^\s;]/.test(sql.replace(QUOTED_OR_COMMENT, ""))) throw new Error("it holds more than one statement");
     statement.setReadBigInts(true);
-    let header: string[] | undefined;
+    // As an object, a row keeps only the last of two columns with one name.
+    statement.setReturnArrays?.(true);
+    let header = statement.setReturnArrays && statement.columns?.().map(({ name }) => name);
     let rows: unknown[][] = [];
     for (const row of statement.iterate()) {
       header ??= Object.keys(row);
@@ -18,7 +24,7 @@ export async function* querySqlite(path: string, sql: string, signal?: AbortSign
       // The driver never waits, so nothing else would get a turn, not even Ctrl-C.
       await nextTurn(undefined, { signal });
     }
-    if (header) yield { header, rows };
+    if (header && rows.length > 0) yield { header, rows };
     // Keeps the statement alive, which the iterator of early versions does not: github.com/nodejs/node/issues/57493
     statement.setReadBigInts(false);
   } finally {

@@ -10,6 +10,9 @@ export interface SqliteStatement {
   all(...values: SqliteValue[]): SqliteRow[];
   iterate(...values: SqliteValue[]): IterableIterator<SqliteRow>;
   setReadBigInts(enabled: boolean): void;
+  /** These two came with Node 22.16. */
+  setReturnArrays?(enabled: boolean): void;
+  columns?(): { name: string }[];
 }
 
 export interface SqliteDatabase {
