@@ -94,7 +94,7 @@ async function open(
     case "json":
       return { name, batches: (await import("./json/array.js")).readJsonArray(chunks, name, context) };
     case "xlsx":
-      return { name, batches: (await import("./xlsx.js")).readXlsx(chunks, name, context) };
+      return { name, batches: (await import("./xlsx/workbook.js")).readXlsx(chunks, name, context) };
     case "log":
       return { name, batches: (await import("./log.js")).readLog(chunks, name, context) };
     case "sitemap":

@@ -51,6 +51,27 @@ describe("a workbook", () => {
     ]);
   });
 
+  test("reports a formula that was saved without a result", async () => {
+    const { findings } = await buildList(await withCell('<c r="B2"><f>TODAY()</f><v></v></c>'));
+    expect(findings).toMatchObject([{ message: expect.stringContaining("#UNCALCULATED!"), line: 2 }]);
+  });
+
+  test("gives the hyperlink of a title, and the text of a URL whose link is stale", async () => {
+    const sheets = { Cover: [["Hello"]], "R&D": [[], [null, "Page"], [null, "Shoes"], [null, "/new"], [null, "Hats"]] };
+    const parts = unzipSync(await workbook(sheets));
+    const links = '<hyperlinks><hyperlink ref="B3" r:id="a"/><hyperlink r:id="b" ref="B4"/></hyperlinks>';
+    const sheet = strFromU8(parts["xl/worksheets/sheet2.xml"])
+      .replace("</sheetData>", `$&${links}`)
+      .replace(/<c r="B5".*?<\/c>/, `<c r="B5" t="str"><f>HYPERLINK("${H}/hats","Hats")</f><v>Hats</v></c>`);
+    const targets = `<Relationship Id="a" Target="${H}/s?a=1&amp;b=2"/><Relationship Target="${H}/old" Id="b"/>`;
+    const file = zipSync({
+      ...parts,
+      "xl/worksheets/sheet2.xml": strToU8(sheet),
+      "xl/worksheets/_rels/sheet2.xml.rels": strToU8(`<Relationships>${targets}</Relationships>`),
+    });
+    expect(await cleanRows(file)).toEqual(["/s?a=1&b=2", "/new", "/hats"]);
+  });
+
   test("keeps the day of an ISO date cell in any zone", async () => {
     const cwd = folder({ "a.xlsx": await withCell('<c r="B2" t="d"><v>2024-12-31T00:30:00</v></c>') });
     const { stdout } = await cli(["build", "a.xlsx", "--site", H, "--out", "-"], { cwd, env: { TZ: "Asia/Tokyo" } });

@@ -1,18 +1,20 @@
 import { unzipSync, zipSync } from "fflate";
 import readWorkbook from "read-excel-file/node";
-import { describeCause, SitemapError } from "../protocol/error.js";
-import { didYouMean, formatBytes, printable, quote } from "../protocol/wording.js";
-import type { Chunks } from "../read/bytes.js";
-import type { Rows, SourceContext } from "./source.js";
-import { type Cell, isAddress, tidyCell } from "./table/cells.js";
-import { wallClock } from "./table/dates.js";
-import { type Grid, readTable, SAMPLE_ROWS } from "./table/table.js";
+import { describeCause, SitemapError } from "../../protocol/error.js";
+import { didYouMean, formatBytes, printable, quote } from "../../protocol/wording.js";
+import type { Chunks } from "../../read/bytes.js";
+import type { Rows, SourceContext } from "../source.js";
+import { type Cell, isAddress, tidyCell } from "../table/cells.js";
+import { wallClock } from "../table/dates.js";
+import { type Grid, readTable, SAMPLE_ROWS } from "../table/table.js";
+import { type Parts, useLinks } from "./links.js";
 
 /** A workbook is held in memory whole, at several times its unpacked size. */
 const MAX_FILE_BYTES = 25 * 1024 * 1024;
 const MAX_UNPACKED_BYTES = 100 * 1024 * 1024;
 const BATCH_SIZE = 1000;
 const SAVE_AS_CSV = "Save the sheet as CSV, which has no size limit.";
+const UNCALCULATED = /<c (?![^<>]*t="str")(r="\w+")[^<>]*>(<f>[^<]*<\/f>)(?:<v ?\/>|<v><\/v>)?<\/c>/g;
 
 interface Sheet {
   sheet: string;
@@ -44,7 +46,7 @@ function tooLarge(subject: string, limit: number): SitemapError {
 }
 
 /** The workbook's XML, unpacked here because the library that reads it sets no limit. */
-function unpack(zip: Buffer, name: string): Record<string, Uint8Array> {
+function unpack(zip: Buffer, name: string): Parts {
   let size = 0;
   const parts = unzipSync(zip, {
     filter(part) {
@@ -60,18 +62,29 @@ function unpack(zip: Buffer, name: string): Record<string, Uint8Array> {
     });
   }
   for (const [path, bytes] of Object.entries(parts)) {
-    // The library would read ISO date cells in the machine's zone, and drop failed formulas silently. Both become text.
     const xml = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-    if (!xml.includes(' t="d"') && !xml.includes(' t="e"')) continue;
-    parts[path] = Buffer.from(xml.toString().replace(/(<(?:\w+:)?c\b[^<>]*) t="[de]"/g, '$1 t="str"'));
+    if ([' t="d"', ' t="e"', "</f>"].some((mark) => xml.includes(mark))) parts[path] = Buffer.from(asText(`${xml}`));
   }
   return parts;
 }
 
+/**
+ * Makes text of the cells that the library gets wrong. It reads ISO dates in the machine's zone, and silently drops
+ * formulas that failed, or that a script wrote without a result.
+ */
+function asText(xml: string): string {
+  return xml
+    .replace(UNCALCULATED, '<c $1 t="str">$2<v>#UNCALCULATED!</v></c>')
+    .replace(/(<(?:\w+:)?c\b[^<>]*) t="[de]"/g, '$1 t="str"');
+}
+
 async function sheetsOf(zip: Buffer, name: string): Promise<Sheet[]> {
   try {
-    const stored = zipSync(unpack(zip, name), { level: 0 });
-    return await readWorkbook(Buffer.from(stored.buffer, stored.byteOffset, stored.length));
+    const parts = unpack(zip, name);
+    const stored = zipSync(parts, { level: 0 });
+    const sheets: Sheet[] = await readWorkbook(Buffer.from(stored.buffer, stored.byteOffset, stored.length));
+    for (const { sheet, data } of sheets) useLinks(data, sheet, parts);
+    return sheets;
   } catch (cause) {
     if (cause instanceof SitemapError) throw cause;
     throw new SitemapError("unreadable", `Cannot read the workbook ${name}: ${printable(describeCause(cause))}.`, {
