@@ -129,7 +129,7 @@ export class LanguageFolders {
     log.warn({
       rule: "hreflang-self",
       message: `${countOf(this.#outside, "URL")} are in no language's folder, so --languages did not pair them. /${smallest.prefix} holds only ${countOf(smallest.urls, "URL")}.`,
-      hint: `If one language has no prefix, write in the config: languages: { "${smallest.code}": "", ... }`,
+      hint: `Name every language. If one has no prefix, write in the config: languages: { "${smallest.code}": "", ... }`,
     });
   }
 }
