@@ -186,3 +186,11 @@ describe("in a git repository", () => {
     expect([result.dated, rulesOf(result)]).toEqual([0, ["lastmod-unknown"]]);
   });
 });
+
+test("a list that comes too late to update an old sitemap is told so", async () => {
+  const old = join(folder({ "old.xml": toXml([{ loc: "/a", lastmod: "2020-01-01" }], { site: SITE }) }), "old.xml");
+  const [site, update] = [project(), [{ loc: "/a", lastmod: "2021-01-01" }]];
+  expect((await site.build([old, update])).notes.join()).toContain("give sources[1] first");
+  expect((await site.build([update, old])).notes.join()).not.toContain("first row");
+  expect(site.lastmodOf("/a")).toBe("2021-01-01");
+});

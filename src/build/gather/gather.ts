@@ -72,10 +72,24 @@ export class Gatherer {
 
   async run(): Promise<void> {
     await this.visitor.visitSites();
-    for (const list of this.#sources.lists) await this.#readList(list);
+    await this.#readLists();
     if (this.#held.length > 0) await this.#verifyHeld();
     await this.#listPages();
     await this.#endBatch(0);
+  }
+
+  async #readLists(): Promise<void> {
+    const { log } = this.#context;
+    let oldSitemap: string | undefined;
+    for (const list of this.#sources.lists) {
+      const { name, datesAreSeeds } = list.source;
+      const duplicates = log.skipped.duplicate;
+      await this.#readList(list);
+      if (datesAreSeeds) oldSitemap ??= name;
+      else if (oldSitemap !== undefined && log.skipped.duplicate !== duplicates) {
+        log.note(`A URL's first row wins. To update the entries of ${oldSitemap} from ${name}, give ${name} first.`);
+      }
+    }
   }
 
   async #readList(list: OpenList): Promise<void> {
