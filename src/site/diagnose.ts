@@ -39,7 +39,7 @@ function misplacedCanonicals(pages: readonly Inspected[], listed: number, site: 
     [commonest(values)].find((top) => top !== undefined && top.count * 2 > strays.length)?.value;
 
   const implied = mostly(strays.map(({ url, target }) => impliedSite(site.pathOf(url), target)));
-  if (implied !== undefined) {
+  if (implied !== undefined && implied !== site.base) {
     const hint = `If that is the site's address, use --site ${implied.slice(0, -1)}. If not, correct the canonicals.`;
     return problem(`a canonical under ${implied} rather than ${site.base}`, hint);
   }

@@ -107,6 +107,7 @@ export async function withSources<T>(
           site: address,
           crawl: options.crawl,
           signal,
+          onProgress: options.onProgress,
           note: log.note,
         });
         opened.crawls.push(resolved.start);
