@@ -49,8 +49,12 @@ export class FileCheck implements RuleContext {
 
   report(rule: RuleId, row: Row, at: number, detail: Detail): void {
     const { message, hint, tolerated } = detail;
-    const spot = this.#log.kept.keeps(rule) ? this.window.spot(at) : undefined;
-    this.#log.add({ rule, message, hint, tolerated, file: this.file.name, url: row.loc.slice(0, 4096), ...spot });
+    if (!this.#log.keeps(rule)) {
+      this.#log.count(rule, tolerated);
+      return;
+    }
+    const place = { file: this.file.name, url: row.loc.slice(0, 4096), ...this.window.spot(at) };
+    this.#log.add({ rule, message, hint, tolerated, ...place });
   }
 
   async take({ rows, faults, window }: Batch): Promise<void> {

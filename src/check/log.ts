@@ -37,10 +37,23 @@ export class RuleLog {
     return this.#levels.get(rule) !== "off";
   }
 
+  /** Whether the next finding of this rule will be kept. If not, `count` spares building it. */
+  keeps(rule: RuleId): boolean {
+    return this.isOn(rule) && this.kept.keeps(rule);
+  }
+
+  count(rule: RuleId, tolerated?: boolean): void {
+    const level = this.#levelOf(rule, tolerated);
+    if (level !== "off") this.kept.count(rule, level);
+  }
+
   add(fault: Fault): void {
-    const level = this.#levels.get(fault.rule) ?? defaultSeverity(fault.rule, fault.tolerated);
-    if (level === "off") return;
-    if (this.kept.keeps(fault.rule)) this.kept.add(toFinding(fault, level));
-    else this.kept.count(fault.rule, level);
+    const level = this.#levelOf(fault.rule, fault.tolerated);
+    if (level !== "off" && this.kept.keeps(fault.rule)) this.kept.add(toFinding(fault, level));
+    else this.count(fault.rule, fault.tolerated);
+  }
+
+  #levelOf(rule: RuleId, tolerated: boolean | undefined): RuleLevel {
+    return this.#levels.get(rule) ?? defaultSeverity(rule, tolerated);
   }
 }

@@ -7,7 +7,7 @@ import { checkAlternates } from "./rules/alternates.js";
 import { checkChangefreq, checkLastmod, checkPriority } from "./rules/fields.js";
 import { checkLocation, checkSpeltLocation } from "./rules/location.js";
 import { checkFeedVideos, checkImages, checkMedia } from "./rules/media.js";
-import { checkStructure } from "./rules/structure.js";
+import { checkStructure, reportDeprecated, reportMisplaced } from "./rules/structure.js";
 
 /**
  * Runs the rules that need only one row. What it learnt of the last row stays in its fields, for the rules that
@@ -50,6 +50,8 @@ export class RowCheck {
     if (changefreq !== undefined) checkChangefreq(row, changefreq, context);
     this.translations = links && checkAlternates(row, links, this.key, context);
     if (images) checkImages(row, images, context);
+    if (row.deprecated) for (const element of row.deprecated) reportDeprecated(row, element, context);
+    if (row.misplaced) reportMisplaced(row, row.misplaced, context);
     if (!source) return;
     if (this.#format === "rss" || this.#format === "atom") {
       checkFeedVideos(row, context);

@@ -32,7 +32,7 @@ export class Listing {
   async *batches(): AsyncGenerator<Batch> {
     const { follow, signal, site, onProgress } = this.#options;
     const target = this.#opened
-      ? new LocalTarget(this.#target, site, this.#opened)
+      ? new LocalTarget(this.#target, site?.toString(), this.#opened)
       : await openTarget(this.#target, this.#options);
     let done = 0;
     try {

@@ -58,7 +58,7 @@ export class RemoteTarget implements Target {
     this.#url = withoutFragment(spellUrl(target) ?? target);
     this.lookahead = (crawl?.concurrency ?? DEFAULT_DOWNLOADS) - 1;
     const origin = originOf(this.#url);
-    const given = site === undefined ? undefined : new Site(site);
+    const given = site === undefined ? undefined : new Site(String(site));
     if (!given || given.origin === origin) return;
     const keepsBasePath = `${this.#url}/`.startsWith(origin + given.basePath);
     this.#preview = { served: origin + (keepsBasePath ? given.basePath : "/"), site: given };

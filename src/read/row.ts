@@ -4,6 +4,20 @@ import type { XmlElement } from "./xml/element.js";
 
 export type Field = "loc" | "lastmod" | "changefreq" | "priority";
 
+/** In the schema's order. */
+export const FIELDS: readonly Field[] = ["loc", "lastmod", "changefreq", "priority"];
+
+/** An element's offset, and its name as written. */
+export interface Named {
+  at: number;
+  name: string;
+}
+
+/** The first child of a record that should have come earlier, and the name of the one before it. */
+export interface Misplaced extends Named {
+  after: string | undefined;
+}
+
 /** An `xhtml:link` with `rel="alternate"`. */
 export interface LinkRow {
   at: number;
@@ -34,6 +48,9 @@ export class Row {
   news: News | undefined;
   /** Absent for a line of text, and for a record so plain that it was read without building its elements. */
   source: { record: XmlElement; fields: Partial<Record<Field, XmlElement>> } | undefined;
+  /** These two stand in for `source`, in a record that was read without building its elements. */
+  misplaced: Misplaced | undefined;
+  deprecated: Named[] | undefined;
 
   constructor(at: number, loc: string) {
     this.at = at;

@@ -29,7 +29,7 @@ export function isRemote(target: string): boolean {
 
 /** `close` it when done. */
 export async function openTarget(target: string, options: InternalOptions): Promise<Target> {
-  if (!isRemote(target)) return new LocalTarget(target, options.site);
+  if (!isRemote(target)) return new LocalTarget(target, options.site?.toString());
   const { RemoteTarget } = await import("./remote.js");
   return new RemoteTarget(target, options);
 }

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { toXml } from "sitemapsmith";
 import { expect, test } from "vitest";
 import { validateXML } from "xmllint-wasm";
+import { RowCheck } from "../../src/check/row-check.js";
 import { FileParser, newFile } from "../../src/read/file.js";
 import { foundEntry } from "../../src/read/row.js";
 import { sniff } from "../../src/read/sniff.js";
@@ -20,7 +21,10 @@ function parse(text, { sizes = [text.length], detailed = false } = {}) {
     at = end;
     for (const row of batch?.rows ?? []) {
       const parts = [...(row.links ?? []), ...(row.images ?? [])].map((part) => part.at);
-      found.rows.push({ ...foundEntry(row), ...batch.window.spot(row.at), parts });
+      const reports = [];
+      const report = (rule, _row, at, { message }) => reports.push([rule, at, message]);
+      new RowCheck({ window: batch.window, now: 2e12, repairs: false, report }, batch.file.format).run(row);
+      found.rows.push({ ...foundEntry(row), ...batch.window.spot(row.at), parts, reports });
       if (!row.source) found.shortcuts++;
     }
     found.faults.push(...(batch?.faults ?? []));

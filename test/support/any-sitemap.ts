@@ -50,25 +50,26 @@ const rarity = fc.constantFrom(
   "<x:y xmlns:x=\"urn:x\" z='1'>t</x:y>",
 );
 
-const record = fc
+const label = fc.oneof(
+  element("image:title", fc.constantFrom("A &amp; B’s", "<![CDATA[A & B]]>", "a > b", "")),
+  fc.constant("<image:caption/>"),
+);
+const image = element(
+  "image:image",
+  fc.tuple(element("image:loc", value), fc.array(label, { maxLength: 2 })).map((parts) => parts.flat().join("")),
+);
+
+const children = fc
   .tuple(
-    gap,
-    element("loc", value),
     maybe(element("lastmod", fc.constantFrom("2024-03-01", "2024-03-01T10:00:00+01:00", "25/12/2024", ""))),
-    maybe(element("changefreq", fc.constantFrom("daily", "daily", "Weekly"))),
+    maybe(element("changefreq", fc.constantFrom("daily", "<![CDATA[daily]]>", "Weekly"))),
     maybe(element("priority", fc.constantFrom("0.5", "1.0", "0,5", "7"))),
-    fc
-      .array(
-        fc.oneof(
-          { weight: 3, arbitrary: link },
-          { weight: 3, arbitrary: element("image:image", element("image:loc", value)) },
-          rarity,
-        ),
-        { maxLength: 2 },
-      )
-      .map((parts) => parts.join("")),
+    fc.array(fc.oneof({ weight: 3, arbitrary: link }, { weight: 3, arbitrary: image }, rarity), { maxLength: 2 }),
   )
-  .map((parts) => `<url>${parts.join("")}</url>`);
+  .map((parts) => parts.flat())
+  .chain((parts) => fc.oneof(fc.constant(parts), fc.shuffledSubarray(parts, { minLength: parts.length })));
+
+const record = fc.tuple(gap, element("loc", value), children).map((parts) => `<url>${parts.flat().join("")}</url>`);
 
 /** Well-formed sitemaps in the many ways that they are written, with valid and invalid values. */
 export const anySitemap = fc.array(record, { minLength: 1, maxLength: 6 }).map((records) => urlset(...records));

@@ -1,8 +1,8 @@
 import { closest, quote } from "../../protocol/wording.js";
 import { type Edit, replacing } from "../../read/fault.js";
-import type { Row } from "../../read/row.js";
+import { FIELDS, type Misplaced, type Named, type Row } from "../../read/row.js";
 import type { XmlElement } from "../../read/xml/element.js";
-import { FIELDS, isField } from "../../read/xml/sitemap-row.js";
+import { isField } from "../../read/xml/sitemap-row.js";
 import type { RuleContext } from "../context.js";
 
 type Use = "once" | "many" | "deprecated";
@@ -70,15 +70,15 @@ function checkElement(row: Row, element: XmlElement, context: RuleContext): void
     const use = allowed?.get(childKey);
     const first = seen.get(childKey);
     if (use === undefined) reportUnknown(row, child, element, context);
-    else if (use === "deprecated") {
-      context.report("deprecated-tag", row, child.at, {
-        message: `<${child.name}> has no effect.`,
-        hint: DEPRECATED_HINT,
-      });
-    } else if (use === "once" && first) reportRepeated(row, child, first, context);
+    else if (use === "deprecated") reportDeprecated(row, child, context);
+    else if (use === "once" && first) reportRepeated(row, child, first, context);
     else checkElement(row, child, context);
     if (!first) seen.set(childKey, child);
   }
+}
+
+export function reportDeprecated(row: Row, { at, name }: Named, context: RuleContext): void {
+  context.report("deprecated-tag", row, at, { message: `<${name}> has no effect.`, hint: DEPRECATED_HINT });
 }
 
 function reportMiscased(row: Row, element: XmlElement, context: RuleContext): void {
@@ -134,10 +134,15 @@ function checkOrder(row: Row, record: XmlElement, context: RuleContext): void {
   const late = children.findIndex((child, index) => index > 0 && rankOf(child) < rankOf(children[index - 1] ?? child));
   const misplaced = children[late];
   if (!misplaced) return;
-  context.report("element-order", row, misplaced.at, {
-    message: `<${misplaced.name}> must come before <${children[late - 1]?.name}>.`,
+  const edit = context.repairs ? reordering(children, context) : undefined;
+  reportMisplaced(row, { at: misplaced.at, name: misplaced.name, after: children[late - 1]?.name }, context, edit);
+}
+
+export function reportMisplaced(row: Row, { at, name, after }: Misplaced, context: RuleContext, edit?: Edit): void {
+  context.report("element-order", row, at, {
+    message: `<${name}> must come before <${after}>.`,
     hint: "The schema's order is loc, lastmod, changefreq, priority, then extensions. Google takes any order.",
-    edit: context.repairs ? reordering(children, context) : undefined,
+    edit,
   });
 }
 

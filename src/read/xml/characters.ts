@@ -9,7 +9,7 @@ export const SPACE = "[ \\t\\r\\n]";
 const NAME_START =
   ":A-Z_a-z\\xc0-\\xd6\\xd8-\\xf6\\xf8-\\u02ff\\u0370-\\u037d\\u037f-\\u1fff\\u200c\\u200d\\u2070-\\u218f\\u2c00-\\u2fef\\u3001-\\ud7ff\\uf900-\\ufdcf\\ufdf0-\\ufffd\\u{10000}-\\u{effff}";
 export const NAME = `[${NAME_START}][${NAME_START}\\-.\\d\\xb7\\u0300-\\u036f\\u203f\\u2040]{0,999}`;
-const FORBIDDEN = "\\0-\\x08\\v\\f\\x0e-\\x1f\\ufffe\\uffff";
+export const FORBIDDEN = "\\0-\\x08\\v\\f\\x0e-\\x1f\\ufffe\\uffff";
 
 const HAS_SPECIAL = new RegExp(`[&\\r${FORBIDDEN}]`);
 const SPECIAL = new RegExp(`&(?:(#\\d+|#x[\\da-fA-F]+|[A-Za-z_][\\w.-]{0,60});)?|\\r\\n?|[${FORBIDDEN}]+`, "g");

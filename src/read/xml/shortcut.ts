@@ -1,7 +1,7 @@
 import { NAMESPACES } from "../../protocol/namespaces.js";
-import { Row } from "../row.js";
+import { FIELDS, type Field, Row } from "../row.js";
 import type { TextWindow } from "../window.js";
-import { SPACE } from "./characters.js";
+import { FORBIDDEN, SPACE } from "./characters.js";
 import { prefixFor, type Scope } from "./namespaces.js";
 
 // Characters that stand for themselves, and that `trim` leaves: no markup, quote, space or control.
@@ -9,16 +9,22 @@ const PLAIN = "[!#-%'-;=?-~\\xa1-\\u167f\\u3001-\\ufefe]";
 const VALUE = `(${PLAIN}+)`;
 const URL_VALUE = `(${PLAIN}+(?:&(?:amp|apos);${PLAIN}*){0,500})`;
 const GAP = `${SPACE}*`;
+const CDATA = "<!\\[CDATA\\[([!-;=?-~]+)\\]\\]>";
+const CHARACTER = `[^<>&${FORBIDDEN}]`;
+const PROSE = `${CHARACTER}*(?:&(?:amp|lt|gt|quot|apos|#0?39);${CHARACTER}*){0,500}|<!\\[CDATA\\[[^<>${FORBIDDEN}]*\\]\\]>`;
 
 const optional = (name: string): string => `(?:<${name}>${VALUE}</${name}>${GAP})?`;
-const location = (name: string): string =>
-  `<${name}>${GAP}(?:${URL_VALUE}|<!\\[CDATA\\[([!-=?-~]+)\\]\\]>)${GAP}</${name}>${GAP}`;
+const location = (name: string): string => `<${name}>${GAP}(?:${URL_VALUE}|${CDATA})${GAP}</${name}>${GAP}`;
 
-/** The empty group at its end says that the record was closed. */
+/** All of the commonest records, and the start of others. The empty group at its end says that the record was closed. */
 const CORE = new RegExp(
   `<url>${GAP}${location("loc")}${optional("lastmod")}${optional("changefreq")}${optional("priority")}(?:</url>${GAP}())?`,
   "y",
 );
+const OPTIONAL_FIELDS = (["lastmod", "changefreq", "priority"] as const).map((name) => ({
+  name,
+  pattern: new RegExp(`<${name}>(?:${VALUE}|${CDATA})</${name}>${GAP}`, "y"),
+}));
 const CLOSE = new RegExp(`</url>${GAP}`, "y");
 
 const REL = `rel="alternate"`;
@@ -41,44 +47,59 @@ function locationIn(match: RegExpExecArray): string {
   return match[2] ?? unescaped(match[1] ?? "");
 }
 
+function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray | null {
+  pattern.lastIndex = index;
+  return pattern.exec(text);
+}
+
+/** The index after a match, or -1. */
+function skip(pattern: RegExp, text: string, index: number): number {
+  pattern.lastIndex = index;
+  return pattern.test(text) ? pattern.lastIndex : -1;
+}
+
 /**
- * Reads whole `<url>` records with one expression each, as long as they are faultless: the core fields in order, then
- * alternates and images. It gives the same rows as the tokenizer would, and leaves any other record to it.
+ * Reads whole `<url>` records with a few expressions each, as long as they are ordinary: the location, then fields,
+ * alternates and images in any order. It gives the same rows as the tokenizer would, and leaves any other record to it.
  */
 export class Shortcut {
-  readonly #links: { pattern: RegExp; hrefFirst: boolean }[] = [];
-  readonly #image: RegExp | undefined;
+  readonly #link: { name: string; forms: { pattern: RegExp; hrefFirst: boolean }[] } | undefined;
+  readonly #image: { name: string; start: RegExp; label: RegExp; end: RegExp } | undefined;
 
   constructor(scope: Scope) {
     const [xhtml, image] = [NAMESPACES.xhtml, NAMESPACES.image].map(
       (uri) => /^\w+$/.exec(prefixFor(scope, uri) ?? "")?.[0],
     );
     if (xhtml) {
-      this.#links = LINK_ORDERS.map((order) => ({
-        pattern: new RegExp(
-          `<${xhtml}:link${SPACE}+${order.join(`${SPACE}+`)}${GAP}(?:/>|></${xhtml}:link>)${GAP}`,
-          "y",
-        ),
+      const name = `${xhtml}:link`;
+      const forms = LINK_ORDERS.map((order) => ({
+        pattern: new RegExp(`<${name}${SPACE}+${order.join(`${SPACE}+`)}${GAP}(?:/>|></${name}>)${GAP}`, "y"),
         hrefFirst: order.indexOf(HREF) < order.indexOf(HREFLANG),
       }));
+      this.#link = { name, forms };
     }
-    if (image)
-      this.#image = new RegExp(`<${image}:image>${GAP}${location(`${image}:loc`)}</${image}:image>${GAP}`, "y");
+    if (image) {
+      const name = `${image}:image`;
+      this.#image = {
+        name,
+        start: new RegExp(`<${name}>${GAP}${location(`${image}:loc`)}`, "y"),
+        label: new RegExp(`<(${image}:(?:title|caption))(?:${GAP}/>|>(?:${PROSE})</\\1>)${GAP}`, "y"),
+        end: new RegExp(`</${name}>${GAP}`, "y"),
+      };
+    }
   }
 
   /** Adds the rows that start at `position`, and gives the offset after them. */
   run(window: TextWindow, position: number, rows: Row[]): number {
     const { text, base, limit } = window;
     let index = position - base;
-    for (;;) {
-      CORE.lastIndex = index;
-      const match = CORE.exec(text);
-      if (match === null) break;
-      const row = new Row(base + text.indexOf("<", index + 5), locationIn(match));
+    for (let match = matchAt(CORE, text, index); match; match = matchAt(CORE, text, index)) {
+      const start = index + "<url>".length;
+      const row = new Row(base + (text[start] === "<" ? start : text.indexOf("<", start)), locationIn(match));
       row.lastmod = match[3];
       row.changefreq = match[4];
       row.priority = match[5];
-      const end = match[6] === undefined ? this.#extensions(window, CORE.lastIndex, row) : CORE.lastIndex;
+      const end = match[6] === undefined ? this.#takeRest(window, CORE.lastIndex, row) : CORE.lastIndex;
       if (end < 0 || end > limit) break;
       rows.push(row);
       index = end;
@@ -86,43 +107,66 @@ export class Shortcut {
     return base + index;
   }
 
-  /** Gives the index after the record, or -1 if it holds anything else. */
-  #extensions(window: TextWindow, from: number, row: Row): number {
+  // Each of the methods below gives the index after what it took, or -1 if something else stands there.
+
+  #takeRest(window: TextWindow, from: number, row: Row): number {
+    // The last child so far, and its place in the schema's order.
+    let previous: string | undefined = lastField(row);
+    let rank = FIELDS.indexOf(lastField(row));
     for (let index = from; index >= 0; ) {
-      CLOSE.lastIndex = index;
-      if (CLOSE.test(window.text)) return CLOSE.lastIndex;
-      const end = this.#takeImage(window, index, row);
-      index = end < 0 ? this.#takeLink(window, index, row) : end;
+      const closed = skip(CLOSE, window.text, index);
+      if (closed >= 0) return closed;
+      const initial = window.text[index + 1];
+      const field = OPTIONAL_FIELDS.find(({ name }) => name[0] === initial);
+      const match = field && matchAt(field.pattern, window.text, index);
+      if (field && match) {
+        const { name, pattern } = field;
+        if (row[name] !== undefined) return -1;
+        row[name] = match[1] ?? match[2];
+        if (FIELDS.indexOf(name) < rank) row.misplaced ??= { at: window.base + index, name, after: previous };
+        previous = name;
+        rank = FIELDS.indexOf(name);
+        index = pattern.lastIndex;
+      } else {
+        const end = this.#takeImage(window, index, row);
+        previous = (end < 0 ? this.#link : this.#image)?.name;
+        rank = FIELDS.length;
+        index = end < 0 ? this.#takeLink(window, index, row) : end;
+      }
     }
     return -1;
   }
 
   #takeImage({ text, base }: TextWindow, index: number, row: Row): number {
-    if (!this.#image) return -1;
-    this.#image.lastIndex = index;
-    const match = this.#image.exec(text);
-    if (match === null) return -1;
+    const image = this.#image;
+    const match = image && matchAt(image.start, text, index);
+    if (!image || !match) return -1;
     row.images ??= [];
     row.images.push({ at: base + text.indexOf("<", index + 1), loc: locationIn(match), element: undefined });
-    return this.#image.lastIndex;
+    for (let at = image.start.lastIndex; ; at = image.label.lastIndex) {
+      const name = matchAt(image.label, text, at)?.[1];
+      if (name === undefined) return skip(image.end, text, at);
+      row.deprecated ??= [];
+      row.deprecated.push({ at: base + at, name });
+    }
   }
 
   #takeLink({ text, base }: TextWindow, index: number, row: Row): number {
-    for (const { pattern, hrefFirst } of this.#links) {
-      pattern.lastIndex = index;
-      const match = pattern.exec(text);
+    for (const { pattern, hrefFirst } of this.#link?.forms ?? []) {
+      const match = matchAt(pattern, text, index);
       if (match === null) continue;
       const href = unescaped(match[hrefFirst ? 1 : 2] ?? "");
+      const hreflang = match[hrefFirst ? 2 : 1];
       row.links ??= [];
-      row.links.push({
-        at: base + index,
-        hreflang: match[hrefFirst ? 2 : 1],
-        media: undefined,
-        href,
-        element: undefined,
-      });
+      row.links.push({ at: base + index, hreflang, media: undefined, href, element: undefined });
       return pattern.lastIndex;
     }
     return -1;
   }
+}
+
+function lastField({ lastmod, changefreq, priority }: Row): Field {
+  if (priority !== undefined) return "priority";
+  if (changefreq !== undefined) return "changefreq";
+  return lastmod === undefined ? "loc" : "lastmod";
 }

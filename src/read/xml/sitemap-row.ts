@@ -4,10 +4,9 @@ import { isRelationship, yesOrNo } from "../../protocol/video.js";
 import { closest, quote } from "../../protocol/wording.js";
 import { replacing } from "../fault.js";
 import type { Output } from "../parser.js";
-import { type Field, type LinkRow, Row } from "../row.js";
+import { FIELDS, type Field, type LinkRow, Row } from "../row.js";
 import type { XmlElement } from "./element.js";
 
-export const FIELDS: readonly Field[] = ["loc", "lastmod", "changefreq", "priority"];
 const IS_URL = /^https?:\/\/\S+$/i;
 
 export function isField(element: XmlElement): element is XmlElement & { local: Field } {
