@@ -3,7 +3,7 @@ import { hasCleanPath, originOf, urlKey } from "../protocol/url.js";
 import type { Row } from "../read/row.js";
 import type { Format } from "../read/sniff.js";
 import type { RuleContext } from "./context.js";
-import { checkAlternates } from "./rules/alternates.js";
+import { checkAlternates, checkRelations } from "./rules/alternates.js";
 import { checkChangefreq, checkLastmod, checkPriority } from "./rules/fields.js";
 import { checkLocation, checkSpeltLocation } from "./rules/location.js";
 import { checkFeedVideos, checkImages, checkMedia } from "./rules/media.js";
@@ -57,6 +57,7 @@ export class RowCheck {
       checkFeedVideos(row, context);
     } else {
       checkStructure(row, source.record, context);
+      checkRelations(row, source.record, context);
       checkMedia(row, source.record, context);
     }
   }

@@ -2,6 +2,8 @@ import { hreflangHint, isHreflang, spellHreflang } from "../../protocol/language
 import { urlKey } from "../../protocol/url.js";
 import { quote } from "../../protocol/wording.js";
 import type { LinkRow, Row } from "../../read/row.js";
+import type { XmlElement } from "../../read/xml/element.js";
+import { isAlternate } from "../../read/xml/sitemap-row.js";
 import type { RuleContext } from "../context.js";
 import { checkUrl, isSpelt } from "./location.js";
 
@@ -44,6 +46,19 @@ export function checkAlternates(row: Row, links: LinkRow[], self: string | undef
     });
   }
   return targets;
+}
+
+/** Search engines pass over a link that has a language and is not marked as an alternate. */
+export function checkRelations(row: Row, record: XmlElement, context: RuleContext): void {
+  for (const link of record.children) {
+    if (!link.is("link", "xhtml") || link.attribute("hreflang") === undefined) continue;
+    const rel = link.attribute("rel");
+    if (rel !== undefined && isAlternate(rel)) continue;
+    context.report("hreflang-code", row, link.at, {
+      message: `This link has hreflang and ${rel === undefined ? "no rel" : `the rel ${quote(rel)}`}, so it is ignored.`,
+      hint: 'Give it rel="alternate".',
+    });
+  }
 }
 
 function checkOddHref(row: Row, { href: text, at, element }: LinkRow, context: RuleContext): string | undefined {

@@ -9,6 +9,10 @@ import { TextStore } from "../text-store.js";
 /** `sitemap.xml.gz` and `sitemap.txt` are copies of `sitemap.xml` on purpose. */
 const stemOf = (name: string): string => name.replace(/(?:\.(?:xml|txt))?(?:\.gz)?$/, "");
 
+/** Sitemaps of these kinds repeat the URLs of the main one by design. Ordinary ones have images too, so the name tells. */
+const Kind = { page: 0, news: 1, video: 2, image: 3 } as const;
+const IMAGE_SITEMAP = /(?:image|img)[^/\\]{0,100}$/i;
+
 /** The rules that span files: every URL that is listed, and every translation that is claimed, in a few bytes each. */
 export class ListedUrls {
   readonly #files: string[] = [];
@@ -17,7 +21,8 @@ export class ListedUrls {
   #home: string | undefined;
   #origin = "";
   #isHome = false;
-  /** By URL: twice the number of the file that lists it (from 1), plus one if that entry is for news or a video. */
+  #isImageSitemap = false;
+  /** By URL: four times the number of the file that lists it (from 1), plus the `Kind` of that entry. */
   readonly #listing = new Column(Uint32Array);
   readonly #line = new Column(Uint32Array);
   /** Only of the URLs that have or are translations. */
@@ -31,6 +36,7 @@ export class ListedUrls {
   /** Rows that are added from now on are this file's. */
   startFile(name: string): void {
     this.#files.push(name);
+    this.#isImageSitemap = IMAGE_SITEMAP.test(name);
   }
 
   /** Gives the URL's id. */
@@ -41,7 +47,7 @@ export class ListedUrls {
       this.#isHome = this.#home === `${origin}/`;
     }
     const id = this.#urls.add(this.#isHome ? key.slice(origin.length) : key);
-    const listing = this.#files.length * 2 + (row.news || row.videos ? 1 : 0);
+    const listing = this.#files.length * 4 + this.#kindOf(row);
     const earlier = this.#listing.get(id);
     if (earlier !== 0 && this.#reportDuplicate(id, earlier, listing, row, context)) return id;
     this.#listing.set(id, listing);
@@ -49,11 +55,16 @@ export class ListedUrls {
     return id;
   }
 
+  #kindOf({ news, videos, images }: Row): number {
+    if (news) return Kind.news;
+    if (videos) return Kind.video;
+    return images && this.#isImageSitemap ? Kind.image : Kind.page;
+  }
+
   #reportDuplicate(id: number, earlier: number, listing: number, row: Row, context: RuleContext): boolean {
-    const [first = "", current = ""] = [earlier, listing].map((value) => this.#files[(value >> 1) - 1]);
-    const isSameFile = earlier >> 1 === listing >> 1;
-    // A news or video sitemap repeats the URLs of the main one by design.
-    if (!isSameFile && (earlier % 2 !== listing % 2 || stemOf(first) === stemOf(current))) return false;
+    const [first = "", current = ""] = [earlier, listing].map((value) => this.#files[(value >> 2) - 1]);
+    const isSameFile = earlier >> 2 === listing >> 2;
+    if (!isSameFile && (earlier % 4 !== listing % 4 || stemOf(first) === stemOf(current))) return false;
     context.report("loc-duplicate", row, row.at, {
       message: `${quote(row.loc)} is already listed ${isSameFile ? "on line " : `at ${first}:`}${this.#line.get(id)}.`,
       hint: "List each URL once.",

@@ -21,6 +21,9 @@ export interface UrlValue {
 /** No more than this is parsed: such a URL is too long whatever else it is. */
 const MAX_PARSED_LENGTH = 100_000;
 
+/** A site's address put before a URL that was whole already. It parses, as a host that ends in "https". */
+const SITE_TWICE = /^https?:\/\/[^/?#]*https?:\/\//i;
+
 /** Whether a URL is faultless as it stands, which spares making a `UrlValue` for it. */
 export function isSpelt(text: string): boolean {
   return text.length <= MAX_LOC_LENGTH && spellUrl(text) === text;
@@ -29,7 +32,8 @@ export function isSpelt(text: string): boolean {
 /** Reports a value that is no absolute URL, or needs escapes. Gives its spelt form, if it has one. */
 export function checkUrl(url: UrlValue, row: Row, context: RuleContext): string | undefined {
   const { text, at, subject } = url;
-  const spelt = /^https?:\/\/[^/]/i.test(text) ? spellUrl(text.slice(0, MAX_PARSED_LENGTH)) : undefined;
+  const isAbsolute = /^https?:\/\/[^/]/i.test(text) && !SITE_TWICE.test(text);
+  const spelt = isAbsolute ? spellUrl(text.slice(0, MAX_PARSED_LENGTH)) : undefined;
   if (spelt === undefined) {
     const message = `${subject} ${quote(text)} is not an absolute http(s) URL.`;
     context.report(url.invalid, row, at, { message, hint: invalidHint(text) });
@@ -49,6 +53,7 @@ function invalidHint(text: string): string {
   if (/^(?:none|null|undefined)\b|\{\{|\$\{/i.test(text))
     return "A template left this here. Set the site's URL in the generator.";
   if (/[\p{Cc}\ufffd]/u.test(text)) return "It holds a line break or a damaged character. Write it on one line.";
+  if (SITE_TWICE.test(text)) return "The site's address was put before a full URL. Give it once.";
   if (/^https?:\/\//i.test(text)) return "Check its host name and port.";
   if (/^[a-z][a-z\d+-]*:/i.test(text)) return "It must start with https:// or http://";
   return "Write it in full, with scheme and host, as in https://example.com/page";
@@ -82,6 +87,13 @@ export function checkSpeltLocation(row: Row, url: string, context: RuleContext):
   } else if (row.loc.length < MIN_LOC_LENGTH) {
     const message = `${quote(row.loc)} is under the ${MIN_LOC_LENGTH} characters that the schema demands.`;
     context.report("loc-invalid", row, row.at, { message, hint: "Check its host name." });
+  }
+  if (url.includes("&amp;")) {
+    context.report("loc-invalid", row, row.at, {
+      message: `${quote(row.loc)} is escaped twice: crawlers will request it with "&amp;" in it.`,
+      hint: 'Write "&" as &amp; once in XML, and as it is in CDATA or a text sitemap.',
+      tolerated: true,
+    });
   }
   const parameter = url.includes("?") || url.includes(";") ? sessionParameter(url) : undefined;
   if (parameter === undefined) return;

@@ -92,7 +92,7 @@ export class Scope {
   }
 
   #reportOutside(row: Row, url: string, origin: string, folder: string): void {
-    const { address, listedAs, format, path } = this.#file;
+    const { listedAs, format, path } = this.#file;
     // A local index may be meant for another place than the site, such as a CDN.
     const mayLiveElsewhere = format === "index" && path !== undefined;
     if (mayLiveElsewhere && url.startsWith(scopeOf(listedAs ?? folder))) return;
@@ -100,10 +100,15 @@ export class Scope {
       message: `${quote(row.loc)} is outside ${folder}, which is all that this ${format === "index" ? "index" : "sitemap"} covers.`,
       hint: mayLiveElsewhere
         ? "Correct the URL. If these files are served there, name the index by that address in robots.txt."
-        : scopeHint(origin, originOf(folder), address ?? folder),
+        : scopeHint(origin, originOf(folder), entryPointOf(this.#file).address ?? folder),
       tolerated: mayLiveElsewhere,
     });
   }
+}
+
+/** Naming it in robots.txt covers every sitemap below it. */
+function entryPointOf(file: SitemapFile): SitemapFile {
+  return file.parent ? entryPointOf(file.parent) : file;
 }
 
 function blockOf(url: string, origin: string, { robots }: Standing): Detail | undefined {
@@ -120,6 +125,8 @@ function scopeHint(origin: string, own: string, address: string): string {
   const hostOf = (text: string): string => text.replace(/^https?:\/\/(?:www\.)?/, "");
   if (origin === own) return `Move the file up to the folder that it lists, or ${line}`;
   if (hostOf(origin) === hostOf(own)) return `Scheme and "www" must be those of the sitemap's own address, ${own}`;
-  if (/^(?:localhost|127\.|\[::1)/.test(hostOf(own))) return `If this server is a preview, pass --site ${origin}`;
+  const isLocal = (text: string): boolean => /^(?:localhost|127\.|\[::1)/.test(hostOf(text));
+  if (isLocal(own)) return `If this server is a preview, pass --site ${origin}`;
+  if (isLocal(origin)) return "That is a development server. Generate the sitemap with the site's public address.";
   return `Correct the URL, or ${line}`;
 }

@@ -25,11 +25,11 @@ export interface Scope {
 
 /** Each with its right URI, and a pattern that also takes the misspellings found in real files. */
 const KNOWN: [Vocabulary, string, RegExp][] = [
+  ["image", NAMESPACES.image, /(?:sitemaps?\.org|google\.com)\/schemas?\/(?:sitemaps?[-_/])?image/i],
+  ["video", NAMESPACES.video, /(?:sitemaps?\.org|google\.com)\/schemas?\/(?:sitemaps?[-_/])?video/i],
+  ["news", NAMESPACES.news, /(?:sitemaps?\.org|google\.com)\/schemas?\/(?:sitemaps?[-_/])?news/i],
+  ["mobile", NAMESPACES.mobile, /google\.com\/schemas?\/(?:sitemaps?[-_/])?mobile/i],
   ["core", NAMESPACES.sitemap, /(?:sitemaps?\.\w+|google\.com)\/schemas?\/sitemaps?(?:\/|$)/i],
-  ["image", NAMESPACES.image, /(?:sitemaps?\.org|google\.com)\/schemas?\/sitemaps?-image/i],
-  ["video", NAMESPACES.video, /(?:sitemaps?\.org|google\.com)\/schemas?\/sitemaps?-video/i],
-  ["news", NAMESPACES.news, /(?:sitemaps?\.org|google\.com)\/schemas?\/sitemaps?-news/i],
-  ["mobile", NAMESPACES.mobile, /google\.com\/schemas?\/sitemaps?-mobile/i],
   ["xhtml", NAMESPACES.xhtml, /w3\.org\/(?:1999\/xhtml|TR\/xhtml)/i],
   ["media", "http://search.yahoo.com/mrss/", /search\.yahoo\.com\/mrss/i],
 ];

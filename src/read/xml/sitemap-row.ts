@@ -81,8 +81,12 @@ function reportLostLocation(child: XmlElement, row: Row, output: Output): void {
   });
 }
 
+export function isAlternate(rel: string): boolean {
+  return /(?:^|\s)alternate(?:\s|$)/i.test(rel);
+}
+
 function addExtension(row: Row, element: XmlElement): void {
-  if (element.is("link", "xhtml") && /(?:^|\s)alternate(?:\s|$)/i.test(element.attribute("rel") ?? "alternate")) {
+  if (element.is("link", "xhtml") && isAlternate(element.attribute("rel") ?? "alternate")) {
     row.links ??= [];
     row.links.push(linkOf(element));
   } else if (element.is("image", "image")) {
