@@ -10,6 +10,8 @@ interface Match {
 
 const MAX_SEGMENTS = 20;
 
+const withoutQuery = (loc: string): string => loc.replace(/\?.*/s, "");
+
 function isFile(path: string): boolean {
   try {
     return statSync(path, { throwIfNoEntry: false })?.isFile() === true;
@@ -40,7 +42,14 @@ function matchesOf(loc: string, folder: string): Match[] {
  * `self` is the file that lists them, and `address` the folder's address if the user gave one.
  */
 export function localPaths(locs: string[], folder: string, self?: string, address?: string): (string | undefined)[] {
-  const matches = locs.map((loc) => matchesOf(loc, folder));
+  const sharing = new Map<string, number>();
+  for (const bare of locs.map(withoutQuery)) sharing.set(bare, (sharing.get(bare) ?? 0) + 1);
+  const matches = locs.map((loc) => {
+    const exact = matchesOf(loc, folder);
+    // A static host ignores a query such as `?v=2`. Where only queries tell rows apart, no one file stands for them.
+    if (exact.length > 0 || !loc.includes("?") || sharing.get(withoutQuery(loc)) !== 1) return exact;
+    return matchesOf(withoutQuery(loc), folder).filter(({ path }) => path !== self);
+  });
   const votes = new Map<string, number>(address === undefined ? [] : [[address, 0.5]]);
   for (const { prefix, path } of matches.flat()) {
     if (path !== self) votes.set(prefix, (votes.get(prefix) ?? 0) + 1);

@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { check } from "sitemapsmith";
 import { expect, test } from "vitest";
 import { folder } from "../support/folder.js";
@@ -61,4 +63,36 @@ test("a language's sitemap that lists the root is told to name its index in robo
 test("URLs of a development server are named as such", async () => {
   const { findings } = await check(fileWith(urlset(url("http://localhost:1313/"))), { site: H });
   expect(findings).toMatchObject([{ rule: "loc-out-of-scope", hint: expect.stringContaining("development server") }]);
+});
+
+test("a local index finds a sitemap that it names with a query", async () => {
+  const files = { "sitemap.xml": index("/products.xml?from=1&amp;to=9"), "products.xml": urlset(url("/a")) };
+  expect(await readAll(join(folder(files), "sitemap.xml"))).toMatchObject({ locs: ["/a"], findings: [] });
+});
+
+test.each([
+  [
+    ["/products.xml?page=1", "/products.xml?page=2"],
+    ["index-unreachable@3", "index-unreachable@4"],
+  ],
+  [["/sitemap.xml?page=1"], ["index-unreachable@3"]],
+])("pages that only a server can tell apart are not taken for one file: %j", async (locs, expected) => {
+  const files = { "sitemap.xml": index(...locs), "products.xml": urlset(url("/a")) };
+  expect(placed(await check(join(folder(files), "sitemap.xml")))).toEqual(expected);
+});
+
+test("a template with front matter is named as one, and is not repaired", async () => {
+  const template = `---\nlayout: null\n---\n${urlset(url("/a b"))}`;
+  const file = fileWith(template);
+  const { findings, fixed } = await check(file, { fix: true });
+  expect(findings[0].message).toContain("front matter");
+  expect([fixed, readFileSync(file, "utf8")]).toEqual([[], template]);
+});
+
+test("a feed item with 50,000 videos gives each the item's title", async () => {
+  const item = `<link>${H}/a</link>${`<m:content url="${H}/v.mp4"/>`.repeat(50_000)}<m:title>T</m:title>`;
+  const { entries } = await readAll(
+    fileWith(`<rss xmlns:m="http://search.yahoo.com/mrss/"><item>${item}</item></rss>`),
+  );
+  expect(entries[0].videos.filter(({ title }) => title === "T")).toHaveLength(50_000);
 });

@@ -7,6 +7,9 @@ import { compact, listIn, numberIn } from "./sitemap-row.js";
 
 /** In order of preference: Atom 1.0, Atom 0.3, RSS 2.0, Dublin Core, then the dates of first publication. */
 const DATES = ["updated", "modified", "pubdate", "date", "published", "issued"];
+const MEDIA_PARTS = ["thumbnail", "title", "description", "player", "restriction"] as const;
+
+type MediaParts = Partial<Record<(typeof MEDIA_PARTS)[number], XmlElement>>;
 
 /** The row of an RSS `<item>` or an Atom `<entry>`, unless it has no link. */
 export function feedRow(record: XmlElement, output: Output): Row | undefined {
@@ -23,7 +26,12 @@ export function feedRow(record: XmlElement, output: Output): Row | undefined {
   const date = DATES.map((name) => record.children.find((child) => child.local === name && child.value)).find(Boolean);
   row.source = { record, fields: { loc: link.value === loc ? link : undefined, lastmod: date } };
   row.lastmod = date && (spellDate(date.value) ?? date.value);
-  for (const holder of [record, ...record.all("group", "media")]) addMedia(row, holder, record);
+  const parts = mediaPartsOf(record);
+  addMedia(row, record.all("content", "media"), parts);
+  // The contents of a group are versions of one thing.
+  for (const group of record.all("group", "media")) {
+    addMedia(row, group.all("content", "media").slice(0, 1), mediaPartsOf(group, parts));
+  }
   return row;
 }
 
@@ -37,10 +45,13 @@ function linkOf(record: XmlElement): XmlElement | undefined {
   return link ?? (isPermalink ? guid : undefined);
 }
 
-/** Media RSS. The contents of a group are versions of one thing. */
-function addMedia(row: Row, holder: XmlElement, record: XmlElement): void {
-  const contents = holder.all("content", "media");
-  for (const content of holder === record ? contents : contents.slice(0, 1)) {
+/** In Media RSS, what an item or a group says holds for all inside it that do not say otherwise. */
+function mediaPartsOf(element: XmlElement, inherited: MediaParts = {}): MediaParts {
+  return Object.fromEntries(MEDIA_PARTS.map((name) => [name, element.child(name, "media") ?? inherited[name]]));
+}
+
+function addMedia(row: Row, contents: XmlElement[], inherited: MediaParts): void {
+  for (const content of contents) {
     const url = content.attribute("url");
     const kind = content.attribute("medium") ?? content.attribute("type") ?? "";
     if (url && (kind.startsWith("image") || /\.(?:jpe?g|png|gif|webp|avif|svg)(?:$|\?)/i.test(url))) {
@@ -48,22 +59,20 @@ function addMedia(row: Row, holder: XmlElement, record: XmlElement): void {
       row.images.push({ at: content.at, loc: url, element: undefined });
     } else if (!/^(?:audio|document|executable)/.test(kind)) {
       row.videos ??= [];
-      row.videos.push(videoOf(content, [content, holder, record]));
+      row.videos.push(videoOf(content, mediaPartsOf(content, inherited)));
     }
   }
 }
 
-function videoOf(content: XmlElement, scopes: XmlElement[]): Video {
-  const find = (name: string): XmlElement | undefined =>
-    scopes.map((scope) => scope.child(name, "media")).find(Boolean);
-  const restriction = listIn(find("restriction"));
+function videoOf(content: XmlElement, parts: MediaParts): Video {
+  const restriction = listIn(parts.restriction);
   const countries = restriction?.[1].map((code) => code.toUpperCase()) ?? [];
   return compact({
-    thumbnailLoc: find("thumbnail")?.attribute("url") ?? "",
-    title: find("title")?.value ?? "",
-    description: find("description")?.value ?? "",
+    thumbnailLoc: parts.thumbnail?.attribute("url") ?? "",
+    title: parts.title?.value ?? "",
+    description: parts.description?.value ?? "",
     contentLoc: content.attribute("url"),
-    playerLoc: find("player")?.attribute("url"),
+    playerLoc: parts.player?.attribute("url"),
     duration: numberIn(content.attribute("duration")),
     restriction: restriction && { relationship: restriction[0], countries },
   });

@@ -3,6 +3,7 @@ import { replacing } from "../fault.js";
 import type { Output } from "../parser.js";
 
 const HEADER_START = /<\s*\?|<!--|<!DOCTYPE/i;
+const FRONT_MATTER = /^(?:---|\+\+\+)\r?\n/;
 const LABEL = /(?<=encoding\s{0,9}=\s{0,9}["'])[^"']*/;
 
 /** Judges what stands before the root element, and declarations wherever they stand. */
@@ -31,6 +32,15 @@ export class Prolog {
     if (rest.startsWith("<!doctype", end - position)) end = rootAt;
     this.#junkUntil = end;
     const junk = this.#output.window.slice(start, end).trimEnd();
+    if (FRONT_MATTER.test(junk)) {
+      // Removing it would break the site's source, so it counts as a loss, which also keeps repairs away.
+      this.#output.report("xml-syntax", start, {
+        message: "The file starts with front matter, so it is a template that was not built.",
+        hint: "Check the sitemap in the generator's output folder.",
+        loses: true,
+      });
+      return end;
+    }
     this.#output.report("xml-syntax", start, {
       message: `${junk === "" ? "An invisible character" : quote(junk, 60)} stands before the start of the XML.`,
       hint: "Remove it. If a script writes this file, it is printing something else first.",
