@@ -22,7 +22,7 @@ import { Publication } from "./output/publication.js";
 import { refuseBadResult, refuseStdoutExtras, warnOfOptions } from "./refusals.js";
 import { type Comparison, parseMaxShrink } from "./state/comparison.js";
 import { type FormerState, Ledger } from "./state/ledger.js";
-import { loadState, pageDetails, type StatePlace, statePlace } from "./state/state.js";
+import { loadState, pageDetails, type StatePlace, selectionOf, statePlace } from "./state/state.js";
 import { stateOutput } from "./state/state-location.js";
 
 interface Destination {
@@ -93,7 +93,14 @@ export class BuildRun {
       ? await this.#stage(main, plan, robots, key)
       : { ...singleFile(entries, plan), otherFiles: [], removedFiles: [] };
     if (place && this.#ledger) {
-      const header = { site: site.base, sitemap, fingerprint: FINGERPRINT_VERSION, content: options.content, partial };
+      const header = {
+        site: site.base,
+        sitemap,
+        fingerprint: FINGERPRINT_VERSION,
+        content: options.content,
+        selection: selectionOf(options),
+        partial,
+      };
       await stateHome?.add(place.path, this.#ledger.content(header, plan), 0);
     }
     await this.#commit(written);

@@ -55,6 +55,16 @@ function reportFailure(error: unknown): number {
   return error instanceof SitemapError && isRefusal(error) ? 1 : 2;
 }
 
+// Nothing is left to wait for, yet the command has not ended.
+process.on("beforeExit", () => {
+  terminal.alert(
+    "error",
+    "A promise of the config never settled, so nothing was written.",
+    "Look at its sources and its transform.",
+  );
+  process.exit(2);
+});
+
 const exitCode = await runProgram(process.argv.slice(2), terminal).catch(reportFailure);
 terminal.clearProgress();
 // A config's open database pool, or stdin after Ctrl-C, would keep the process alive.

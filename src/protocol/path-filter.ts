@@ -1,5 +1,6 @@
 import picomatch from "picomatch";
-import { decodePath } from "./url.js";
+import { invalidOption } from "./option-check.js";
+import { decodePath, redactUrl } from "./url.js";
 
 export interface PathFilterOptions {
   /** List only paths below the site that match one of these globs. */
@@ -17,7 +18,15 @@ const trimSlashes = (path: string): string => path.replace(/^\.?\/|\/$/g, "");
  * Leading and trailing slashes make no difference, and a glob that names a folder covers all that is in it.
  * A glob with a wildcard and no slash, such as `*.pdf`, matches at any depth.
  */
-export function globTest(globs: readonly string[]): PathTest {
+export function globTest(globs: readonly string[], option = "A glob"): PathTest {
+  // Either would match nothing or everything, without a word.
+  const odd = globs.find((glob) => /^(?:https?:\/\/|!)/i.test(glob));
+  if (odd !== undefined) {
+    const hint = odd.startsWith("!")
+      ? "There is no negation: use --exclude in place of --include, or the reverse."
+      : undefined;
+    throw invalidOption(option, redactUrl(odd), "a path below the site, such as drafts/**", hint);
+  }
   const matchesHome = globs.some((glob) => /^(?:\/|\/?\*\*(?:\/\*)?|\/?\*)$/.test(glob));
   const patterns = globs.flatMap((glob) => {
     const pattern = glob.includes("*") && !glob.includes("/") ? `**/${glob}` : trimSlashes(glob);
@@ -40,7 +49,7 @@ export function pathFilter({
   exclude = [],
 }: PathFilterOptions): ((...paths: string[]) => boolean) | undefined {
   if (include.length === 0 && exclude.length === 0) return undefined;
-  const included = include.length === 0 ? (): boolean => true : globTest(include);
-  const excluded = globTest(exclude);
+  const included = include.length === 0 ? (): boolean => true : globTest(include, "--include");
+  const excluded = globTest(exclude, "--exclude");
   return (...paths) => paths.some(included) && !paths.some(excluded);
 }

@@ -13,9 +13,16 @@ export function quote(value: unknown, maxLength = 100): string {
 }
 
 function asText(value: unknown): string {
-  if (typeof value !== "object" || value === null || value instanceof Date) return String(value);
+  if (
+    typeof value !== "object" ||
+    value === null ||
+    value instanceof Date ||
+    value instanceof RegExp ||
+    value instanceof Promise
+  )
+    return String(value);
   try {
-    return JSON.stringify(value);
+    return JSON.stringify(value, (_, part: unknown) => (part instanceof RegExp ? String(part) : part));
   } catch {
     return "an object";
   }

@@ -33,7 +33,7 @@ export function entryXml(entry: Entry, alternates = entry.alternates): string {
   return `<url><loc>${loc}</loc><lastmod>${entry.lastmod}${rest === "" ? "</lastmod></url>\n" : `</lastmod>${rest}</url>\n`}`;
 }
 
-export function alternatesXml(alternates: readonly Alternate[]): string {
+function alternatesXml(alternates: readonly Alternate[]): string {
   let xml = "";
   for (const { hreflang, media, href } of alternates) {
     xml +=

@@ -217,6 +217,12 @@ describe("defaults and transform", () => {
     expect(result.skipped).toEqual({ excluded: 4 });
   });
 
+  test("a negated glob is refused, and one that repeats the base path is reported", async () => {
+    await expect(project({ include: ["!drafts"] }).build([["/a"]])).rejects.toMatchObject({ code: "usage" });
+    const result = await project({ site: `${SITE}/docs`, exclude: ["/docs/drafts"] }).build([["/a"]]);
+    expect(rulesOf(result)).toEqual(["glob-base-path"]);
+  });
+
   test("transform may change, drop and await, and its result is checked", async () => {
     const changes = { "/a": { loc: "/new a", priority: 9 }, "/b": null, "/c": "/new a" };
     const site = project({ transform: async (entry) => changes[entry.loc.replace(SITE, "")] });

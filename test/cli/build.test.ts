@@ -122,6 +122,12 @@ describe("the config file", () => {
     expect(locsIn(textOf(cwd, "public/sitemap.xml"))).toEqual([`${SITE}/a`]);
   });
 
+  test("with a source that never ends is named as the cause", async () => {
+    const config = `export default { site: "${SITE}", build: { sources: [() => new Promise(() => {})] } };`;
+    const { code, stderr } = await cli(["build"], { cwd: folder({ "sitemapsmith.config.mjs": config }) });
+    expect([code, stderr]).toEqual([2, expect.stringContaining("never settled")]);
+  });
+
   test("in JSON may be UTF-16, with comments and a trailing comma", async () => {
     const json = `\ufeff{\r\n// Production\r\n"site": "${SITE}/café", "build": { "sources": ["urls.txt"], "exclude": "b", },\r\n}`;
     const cwd = folder({ "sitemapsmith.config.json": Buffer.from(json, "utf16le"), "urls.txt": "/a\n/b" });

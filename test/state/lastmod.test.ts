@@ -123,6 +123,17 @@ test("an old sitemap only fills in what neither a page nor a list knows", async 
   expect(site.entryOf("/a.html")).toMatch(/<lastmod>2019-01-01<\/lastmod><priority>0.3<\/priority><\/url>$/);
 });
 
+test("old pages that a wider selection brings in are not dated as new", async () => {
+  const site = await builtOnMonday(
+    { "a.html": page("A"), "drafts/b.html": page("B"), "c.pdf": "%PDF-1" },
+    { exclude: ["drafts"] },
+  );
+  expect(await site.buildAt(FRIDAY, {}, { exclude: [], documents: true })).toMatchObject({ urls: 3, dated: 0 });
+  expect(await site.buildAt(FRIDAY, { "d.html": page("D") }, { exclude: [], documents: true })).toMatchObject({
+    dated: 1,
+  });
+});
+
 test("a document is dated when its bytes change", async () => {
   const site = await builtOnMonday({ "a.pdf": "%PDF-1", "b.pdf": "%PDF-1" }, { documents: true });
   await site.buildAt(FRIDAY, { "a.pdf": "%PDF-2" });

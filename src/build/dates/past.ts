@@ -43,7 +43,7 @@ export class Past {
 
   /** Whether the last build saw every page that the site had. */
   get isComplete(): boolean {
-    return this.pages.size > 0 && !this.#state?.header.partial;
+    return this.pages.size > 0 && this.#state?.sawEveryPage === true;
   }
 
   wasListed(url: string): boolean {

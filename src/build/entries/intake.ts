@@ -6,9 +6,8 @@ import { checkChoice, invalidOption } from "../../protocol/option-check.js";
 import { globTest, type PathFilterOptions, type PathTest, pathFilter } from "../../protocol/path-filter.js";
 import type { RobotsPolicy } from "../../protocol/robots.js";
 import type { Site } from "../../protocol/site.js";
-import { redactUrl } from "../../protocol/url.js";
 import { barePath } from "../../protocol/url-style.js";
-import { didYouMean } from "../../protocol/wording.js";
+import { didYouMean, quote } from "../../protocol/wording.js";
 import type { BuildLog } from "../build-log.js";
 import { Normaliser } from "./normalise.js";
 
@@ -59,8 +58,6 @@ export class Intake {
     if (timezone !== undefined && !isTimezone(timezone)) {
       throw invalidOption("--timezone", timezone, "a zone such as Europe/Rome or UTC, or an offset such as +01:00");
     }
-    refuseUrlGlobs("--include", options.include);
-    refuseUrlGlobs("--exclude", options.exclude);
     this.#entries = entries;
     this.#log = log;
     this.#normaliser = new Normaliser({
@@ -70,6 +67,7 @@ export class Intake {
       warn: (problem) => log.warn({ ...problem, ...this.place }),
     });
     this.#passes = pathFilter(options);
+    warnOfBasePath(entries.site, options, log);
     this.#defaults = defaultRules(options);
   }
 
@@ -113,10 +111,17 @@ export class Intake {
   }
 }
 
-/** A whole URL would match nothing, and what was to be left out would be published. */
-function refuseUrlGlobs(flag: string, globs: readonly string[] = []): void {
-  const url = globs.find((glob) => /^https?:\/\//i.test(glob));
-  if (url !== undefined) throw invalidOption(flag, redactUrl(url), "a path below the site, such as drafts/**");
+/** Such a glob is nearly always a mistake, and what was to be left out would be published. */
+function warnOfBasePath({ basePath }: Site, { include = [], exclude = [] }: IntakeOptions, log: BuildLog): void {
+  const glob = [...include, ...exclude].find(
+    (given) => basePath !== "/" && `/${given.replace(/^\//, "")}`.startsWith(basePath),
+  );
+  if (glob === undefined) return;
+  log.warn({
+    rule: "glob-base-path",
+    message: `The glob ${quote(glob)} starts with the site's base path, and globs match the path below it.`,
+    hint: `Leave ${basePath} out of it.`,
+  });
 }
 
 /** 1.0 for the home page, and 0.2 less for each level, down to 0.2. */
@@ -131,7 +136,6 @@ function defaultRules({ defaults = [], changefreq, priority }: IntakeOptions): D
     const globs: unknown[] = [rule?.match].flat();
     if (!globs.every((glob) => typeof glob === "string"))
       throw invalidOption(`defaults[${index}].match`, rule?.match, "a glob");
-    refuseUrlGlobs(`defaults[${index}].match`, globs);
     const unknown = Object.keys(rule).find((key) => !RULE_KEYS.includes(key));
     if (unknown !== undefined) {
       throw invalidOption(
@@ -141,7 +145,7 @@ function defaultRules({ defaults = [], changefreq, priority }: IntakeOptions): D
         didYouMean(unknown, RULE_KEYS),
       );
     }
-    return { matches: globTest(globs), ...checkedFields(rule, `defaults[${index}].`) };
+    return { matches: globTest(globs, `defaults[${index}].match`), ...checkedFields(rule, `defaults[${index}].`) };
   });
   if (changefreq === undefined && priority === undefined) return rules;
   return [...rules, { matches: (): boolean => true, ...checkedFields({ changefreq, priority }, "--") }];

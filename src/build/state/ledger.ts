@@ -29,6 +29,8 @@ export interface FormerState {
   header: StateHeader;
   /** Whether its fingerprints were taken as this build takes them. */
   comparable: boolean;
+  /** Whether a page that it lacks must be new. */
+  sawEveryPage: boolean;
   /** False for a state on the live site, where no submission can be acknowledged. */
   carriesPending: boolean;
 }

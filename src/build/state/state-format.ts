@@ -17,6 +17,8 @@ export interface StateHeader {
   /** How fingerprints were taken. Those taken in another way cannot be compared. */
   fingerprint: number;
   content?: string;
+  /** A hash of the options that choose pages. When they change, a page that turns up may be old. */
+  selection?: string;
   /** No crawl has reached every page yet, so a page that is not here may be old. */
   partial?: boolean;
 }
@@ -135,9 +137,16 @@ export async function readStateHeader(file: StateFile): Promise<StateHeader> {
   }
   const header = parseJson(lines[1] ?? "");
   if (isFields(header) && typeof header.site === "string" && typeof header.sitemap === "string") {
-    const { site, sitemap, fingerprint, content, partial } = header;
+    const { site, sitemap, fingerprint, content, selection, partial } = header;
     if (typeof fingerprint === "number" && (content === undefined || typeof content === "string")) {
-      return { site, sitemap, fingerprint, content, partial: partial === true || undefined };
+      return {
+        site,
+        sitemap,
+        fingerprint,
+        content,
+        selection: typeof selection === "string" ? selection : undefined,
+        partial: partial === true || undefined,
+      };
     }
   }
   throw unusableState(file.name, "is damaged on line 2");

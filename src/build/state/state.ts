@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { FINGERPRINT_VERSION } from "../../page/page.js";
 import type { GroupedEntry } from "../../protocol/entry.js";
+import { hashText } from "../../protocol/hash.js";
 import type { Site } from "../../protocol/site.js";
 import type { Layout } from "../files/layout.js";
 import type { PageRecord } from "../gather/page-set.js";
@@ -53,7 +54,14 @@ export async function loadState(
     throw unusableState(file.name, `belongs to ${header.site}, not to ${site.base}`, "Correct --site or --state");
   }
   const comparable = header.fingerprint === FINGERPRINT_VERSION && header.content === options.content;
-  return { file, header, comparable, carriesPending: !place.remote };
+  const sawEveryPage = !header.partial && header.selection === selectionOf(options);
+  return { file, header, comparable, sawEveryPage, carriesPending: !place.remote };
+}
+
+/** Hashed, because a glob may name what is not public. */
+export function selectionOf({ include = [], exclude = [], documents = false }: BuildOptions): string | undefined {
+  if (include.length === 0 && exclude.length === 0 && !documents) return undefined;
+  return hashText(JSON.stringify([include.toSorted(), exclude.toSorted(), documents]));
 }
 
 /** What the state keeps of a listed page. */
