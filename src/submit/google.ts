@@ -187,6 +187,11 @@ class SearchConsole {
       ];
     if (/insufficientPermissions|SCOPE_INSUFFICIENT/.test(reasons))
       return ["The access token lacks a scope", "Get one with the scope https://www.googleapis.com/auth/webmasters."];
+    if (property === undefined && reply.status === 403)
+      return [
+        `Google does not let ${this.#account} list its properties`,
+        `${this.#grantAccess("the site's property")} Or name the property with --property.`,
+      ];
     if (property === undefined) return undefined;
     const byStatus: Record<number, Explanation> = {
       400: [

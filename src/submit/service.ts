@@ -7,6 +7,7 @@ import { countOf, quote } from "../protocol/wording.js";
 const MAX_REPLY_BYTES = 16 * 1024 * 1024;
 /** A submission is rare and worth more patience than one page of a crawl. */
 const RETRIES = 3;
+const WEB_PAGE = /<!doctype html|<html\b/i;
 
 export const JSON_HEADERS = { "content-type": "application/json; charset=utf-8" };
 
@@ -34,9 +35,11 @@ export function callService(
   isTransient: (reply: Reply) => boolean = () => false,
 ): Promise<Reply> {
   async function read(response: HttpResponse): Promise<Reply> {
-    const { status, ok, retryAfterMs } = response;
-    const json = parseJson(await response.bytes(MAX_REPLY_BYTES));
-    const reply = { status, ok, retryAfterMs, json, transient: isTransientStatus(status) };
+    const { status, retryAfterMs } = response;
+    const body = await response.bytes(MAX_REPLY_BYTES);
+    // A mistyped endpoint or a proxy's login page answers 200 too, and the changes would count as sent.
+    const ok = response.ok && !WEB_PAGE.test(body.toString("utf8", 0, 1024));
+    const reply = { status, ok, retryAfterMs, json: parseJson(body), transient: isTransientStatus(status) };
     return isTransient(reply) ? { ...reply, transient: true } : reply;
   }
   return client.fetch(url, read, { ...options, follow: false, retries: RETRIES, retryIf: (reply) => reply.transient });

@@ -118,6 +118,12 @@ describe("Google's answer", () => {
     expect(google.requests).toHaveLength(code === "network" ? 6 : 3);
   });
 
+  test("to list the properties is explained too", async () => {
+    const { google, run } = await setUp();
+    google.replies.push(null, googleError(403, "forbidden"));
+    expect((await run()).error.message).toContain(`does not let ${GOOGLE_ACCOUNT} list its properties`);
+  });
+
   test("is retried at each step when the fault passes", async () => {
     const { google, run } = await setUp();
     google.replies.push([503], null, [429], null, googleError(403, "userRateLimitExceeded"));

@@ -6,6 +6,7 @@ import { useEnvironment } from "../support/client.js";
 import { deployedSite } from "../support/deployed-site.js";
 import { fakeIndexNow } from "../support/engines.js";
 import { textOf, writeFiles } from "../support/folder.js";
+import { serve } from "../support/server.js";
 
 const key = "0123456789abcdef";
 const pages = (count) => Array.from({ length: count }, (_, index) => `/p/${index}`);
@@ -24,6 +25,16 @@ async function setUp(basePath) {
       .sort();
   return { site, engine, run, received };
 }
+
+test("a web page that answers in place of the engine leaves the changes pending", async () => {
+  const { site, run, received } = await setUp();
+  await site.publish(["/a"]);
+  const { origin } = await serve((_, response) => response.end("<!DOCTYPE html><title>Search</title>"));
+  const { indexnow } = await run({ indexnowEndpoint: origin });
+  expect(indexnow).toMatchObject({ sent: 0, pending: 1, error: { hint: expect.stringContaining("endpoint") } });
+  await run();
+  expect(received()).toEqual(site.urls("a"));
+});
 
 test("one added, one edited and one removed page are sent, once", async () => {
   const { site, engine, run, received } = await setUp();
