@@ -31,25 +31,33 @@ export class LastGood<T> {
   async get(): Promise<T | undefined> {
     if (Date.now() >= this.#due) {
       this.#attempt = this.#renew();
-      if (this.#value !== undefined) this.#timing.waitUntil?.(this.#attempt);
+      try {
+        if (this.#value !== undefined) this.#timing.waitUntil?.(this.#attempt);
+      } catch (error) {
+        this.#report(error);
+      }
     }
     if (this.#value === undefined) await this.#attempt;
     return this.#value;
   }
 
   async #renew(): Promise<void> {
-    const { ttl, timeout, onError } = this.#timing;
+    const { ttl, timeout } = this.#timing;
     this.#dueIn(timeout);
     try {
       this.#value = await withTimeout(this.#make, timeout);
       this.#dueIn(ttl);
     } catch (error) {
       this.#dueIn(this.#value === undefined ? 0 : Math.min(ttl, RETRY_SECONDS));
-      try {
-        onError?.(error);
-      } catch {
-        // Nobody awaits a rebuild behind a response, so a throw from here would end the app.
-      }
+      this.#report(error);
+    }
+  }
+
+  #report(error: unknown): void {
+    try {
+      this.#timing.onError?.(error);
+    } catch {
+      // Nobody awaits a rebuild behind a response, so a throw from here would end the app.
     }
   }
 

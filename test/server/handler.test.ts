@@ -250,3 +250,16 @@ describe("hosts", () => {
     expect(await textAt("/form", { method: "POST", body: "hello" })).toBe("app hello");
   });
 });
+
+test("a waitUntil that throws is reported, and costs no visitor the good copy", async () => {
+  const fault = new TypeError("Illegal invocation");
+  const { handler, onError } = watched({
+    ttl: 0,
+    waitUntil: () => {
+      throw fault;
+    },
+  });
+  await ask(handler, "/sitemap.xml");
+  expect((await ask(handler, "/sitemap.xml")).status).toBe(200);
+  expect(onError).toHaveBeenCalledWith(fault);
+});
