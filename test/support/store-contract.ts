@@ -48,6 +48,13 @@ export function storeContract(newStore) {
       expect(await status()).toBe(503);
     });
 
+    test("a date under another name is reported, once", async () => {
+      const { upsert } = await open();
+      const { added, findings } = await upsert(["/a", "/b"].map((url) => ({ url, updated_at: "2024-12-31" })));
+      expect(added).toBe(2);
+      expect(findings).toMatchObject([{ message: 'The date in "updated_at" is not used.', line: 1 }]);
+    });
+
     test("they are written to the byte as a build writes them", async () => {
       const video = {
         thumbnailLoc: "/t.jpg",

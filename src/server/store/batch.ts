@@ -5,12 +5,15 @@ import type { GroupedEntry } from "../../protocol/entry.js";
 import { SitemapError } from "../../protocol/error.js";
 import type { Finding, Place } from "../../protocol/finding.js";
 import type { Site } from "../../protocol/site.js";
-import { countOf } from "../../protocol/wording.js";
+import { countOf, quote } from "../../protocol/wording.js";
+import { isVagueName, meaningOf } from "../../sources/table/names.js";
 
 /** The input of one write, spelt and checked by the intake of a build. Rows are numbered from 1. */
 export class Batch {
   readonly log: BuildLog;
   readonly #intake: Intake;
+  /** The keys of entries without a date that have been looked at. */
+  readonly #keys = new Set<string>();
   #rows = 0;
 
   constructor(site: Site, options: IntakeOptions, { strict }: { strict: boolean }) {
@@ -22,7 +25,22 @@ export class Batch {
   /** Undefined if the row has no URL of the site. */
   spell(row: unknown, place: Place = { file: "entries", line: ++this.#rows }): GroupedEntry | undefined {
     Object.assign(this.#intake.place, place);
-    return this.#intake.normalise(row);
+    const entry = this.#intake.normalise(row);
+    // A date that was read and refused has its own finding.
+    const isUndated = entry && entry.lastmod === undefined && this.log.losses === 0;
+    if (isUndated && isFields(row)) this.#warnOfUnreadDate(row, place);
+    return entry;
+  }
+
+  /** A JSON file may call its date `updated_at`, so people expect that here too. */
+  #warnOfUnreadDate(row: Record<string, unknown>, place: Place): void {
+    for (const key in row) {
+      if (!row[key] || this.#keys.has(key)) continue;
+      this.#keys.add(key);
+      if (meaningOf(key)?.role !== "lastmod" || isVagueName(key)) continue;
+      const hint = 'If it says when the page last changed, name it "lastmod".';
+      this.log.warn({ rule: "column-unused", message: `The date in ${quote(key)} is not used.`, hint, ...place });
+    }
   }
 
   /** Gives a spelt entry its defaults. False if the filters leave it out. */
