@@ -18,6 +18,8 @@ for (const [signal, exitCode] of Object.entries(SIGNAL_EXIT_CODES)) {
     if (interruption.signal.aborted) process.exit(exitCode);
     interruptedExitCode = exitCode;
     interruption.abort();
+    // A command that waits for input would not notice otherwise.
+    process.stdin.destroy();
     setTimeout(() => process.exit(exitCode), GRACE_MS).unref();
   });
 }
