@@ -64,17 +64,18 @@ export class Comparison {
     return outcomes;
   }
 
-  /** Reports the listed pages to which nothing links, and gives their number. */
-  findOrphans(): number {
-    const { site, linkedFrom } = this.#survey;
+  /** Reports the listed pages to which nothing links, and counts them and those of which that cannot be known. */
+  findOrphans(): { orphans: number; undecided: number } {
+    const { site, linkedFrom, nearTrap } = this.#survey;
     const homes = this.#homes();
     // A separate mobile page, an image or a feed is not found through links.
-    const orphans = this.#indexable.filter(
+    const unlinked = this.#indexable.filter(
       ([{ url }, visit]) =>
         visit.verdict.loc !== undefined &&
         !homes.has(site.pageKey(site.clean(url))) &&
         (linkedFrom(visit.url) ?? linkedFrom(site.clean(url))) === undefined,
     );
+    const orphans = unlinked.filter(([, visit]) => !nearTrap?.(visit.url));
     for (const [listed] of orphans) {
       this.#reportAt(listed, {
         rule: "page-orphan",
@@ -82,7 +83,7 @@ export class Comparison {
         hint: "Link to it from a related page, or remove it if it is a leftover. Search engines give little weight to a page that only a sitemap names.",
       });
     }
-    return orphans.length;
+    return { orphans: orphans.length, undecided: unlinked.length - orphans.length };
   }
 
   /** Reports the indexable pages that the sitemap lacks, and gives their number. */

@@ -40,5 +40,6 @@ export async function surveyLive(start: string, options: LiveOptions): Promise<S
   const blindSpots = failed > 0 ? [`${countOf(failed, "page")} that failed`] : [];
   if (crawled?.trapped()) blindSpots.push("the unvisited part of an endless section");
   const find = (url: string): Visit | undefined => byUrl.get(urlKey(site.clean(url)));
-  return { site, offline: false, visits, find, linkedFrom: pages.linkedFrom, partial, blindSpots };
+  const { linkedFrom } = pages;
+  return { site, offline: false, visits, find, linkedFrom, nearTrap: crawled?.nearTrap, partial, blindSpots };
 }

@@ -115,7 +115,11 @@ function compareLinks(
 ): Coverage | undefined {
   if (partial !== undefined)
     run.notes.push(`Not all of the site was seen, so no page is called an orphan: ${partial}.`);
-  const orphans = partial === undefined ? comparison.findOrphans() : 0;
+  const { orphans, undecided } = partial === undefined ? comparison.findOrphans() : { orphans: 0, undecided: 0 };
+  if (undecided > 0) {
+    const pages = countOf(undecided, "listed page");
+    run.notes.push(`No link was seen to ${pages} in an endless section, but its unvisited part may have one.`);
+  }
   if (orphans > 0 && blindSpots.length > 0 && run.log.isOn("page-orphan")) {
     run.notes.push(`An orphan may yet be linked from ${blindSpots.join(" or from ")}.`);
   }
@@ -125,7 +129,12 @@ function compareLinks(
   }
   const onlyLinked = comparison.findUnlisted(options.documents === true);
   const both = comparison.indexable - orphans;
-  return { both, onlyListed: comparison.checked - both, onlyLinked, complete: partial === undefined };
+  return {
+    both,
+    onlyListed: comparison.checked - both,
+    onlyLinked,
+    complete: partial === undefined && undecided === 0,
+  };
 }
 
 async function auditMedia({ run, subject, site, options, wanted }: Context): Promise<void> {

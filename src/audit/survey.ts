@@ -10,6 +10,8 @@ export interface Survey {
   /** What is at a spelt URL, or undefined if that is not known. */
   find(url: string): Visit | undefined;
   linkedFrom(url: string): string | undefined;
+  /** Whether a URL lies in an endless section, of which only a part was read. */
+  nearTrap?(url: string): boolean;
   /** Why some of the site's links were not seen, if so. */
   partial: string | undefined;
   /** What no crawl could read, such as failing pages. The crawl still counts as whole. */

@@ -199,6 +199,26 @@ test("an endless calendar is noted, and hides no orphan", async () => {
   ]);
 });
 
+test.each([
+  ["/events/", ["page-orphan /orphan"]],
+  ["/?month=", []],
+])("a page that the unvisited part of a calendar at %s may link to is no orphan", async (calendar, expected) => {
+  const { origin } = await serve((request, response) => {
+    const routes = chainSite(origin, {
+      "/sitemap.xml": sitemap(origin, ["/", "/a", "/b", "/orphan", "/events/gala"]),
+      "/b": page("B", { links: [`${calendar}2030-01`] }),
+      "/events/gala": page("Gala"),
+    });
+    const year = /(\d+)-01$/.exec(request.url)?.[1];
+    const body = year ? page("Calendar", { links: [`${calendar}${Number(year) + 1}-01`] }) : routes[request.url];
+    reply(body ? 200 : 404, HTML, body)(request, response);
+  });
+  const result = await audit(origin, { rules: { "page-unlisted": "off" } });
+  expect(found(result, origin)).toEqual(expected);
+  expect(result.coverage.complete).toBe(false);
+  expect(result.notes).toContainEqual(expect.stringContaining("No link was seen to"));
+});
+
 test("credentials in the address reach the site and stay out of the result", async () => {
   const { origin, requests } = await serveSite(chainSite);
   const result = await audit(origin.replace("//", "//user:s3cret@"));

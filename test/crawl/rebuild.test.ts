@@ -65,6 +65,16 @@ describe("a second crawl", () => {
     expect((await run("--resume")).code).toBe(0);
     expect([textOf("sitemap.xml"), timesAsked(server, "/p/1"), journals()]).toEqual([before, 2, []]);
   });
+
+  it("loses nothing when the site shuts it out with only a few pages left", async () => {
+    let answers = Number.POSITIVE_INFINITY;
+    const server = await serve(generated((url) => (answers-- > 0 ? treePage(40, url) : reply(403))));
+    const first = await crawl(server.origin);
+    answers = 35;
+    const { xml, findings } = await crawl(server.origin);
+    expect(xml).toBe(first.xml);
+    expect(findings).toMatchObject([{ rule: "crawl-incomplete", severity: "error" }]);
+  });
 });
 
 describe("limits", () => {

@@ -28,6 +28,8 @@ export interface VerifyOptions extends SessionOptions {
 export interface CrawledPages extends SitePages {
   /** Once the visits have ended: whether links into a trap were left unfollowed. Every seed was still visited. */
   trapped(): boolean;
+  /** Whether that happened in the section of this URL, so that a page that was not fetched may well link to it. */
+  nearTrap(url: string): boolean;
 }
 
 type CutShort = ReturnType<SitePages["cutShort"]>;
@@ -76,6 +78,7 @@ export function crawlPages(start: string, options: CrawlPagesOptions): CrawledPa
     cutShort: () => cutShort,
     linkedFrom: (url) => frontier?.links.linkedFrom(url),
     trapped: () => (frontier?.leftOut().trapped ?? 0) > 0,
+    nearTrap: (url) => frontier?.traps.surround(url) ?? false,
   };
 }
 
@@ -132,12 +135,12 @@ function limitReached(frontier: Frontier, { crawl: { maxPages, maxDepth } = {} }
   return tooDeep > 0 ? { reason: `--max-depth ${maxDepth} ${left(tooDeep)}`, byUser: true } : undefined;
 }
 
-function countUnlinked(visits: Visit[], seeds: string[], { links }: Frontier, home: string | undefined): number {
+function countUnlinked(visits: Visit[], seeds: string[], { links, traps }: Frontier, home: string | undefined): number {
   const known = new UrlTable();
   for (const seed of seeds) known.add(seed);
   const unlinked = visits.filter(
     ({ url, verdict }) =>
-      verdict.loc && verdict.loc !== home && known.find(url) >= 0 && links.linkedFrom(url) === undefined,
+      verdict.loc && verdict.loc !== home && known.find(url) >= 0 && !links.linkedFrom(url) && !traps.surround(url),
   );
   return unlinked.length;
 }

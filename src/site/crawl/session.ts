@@ -32,6 +32,8 @@ export class Session {
   readonly #width: number;
   #journal: Journal | undefined;
   #fallback: Fallback | undefined;
+  /** The first address that answered well. If that fails too, the fault is the site's and not a page's. */
+  #witness: string | undefined;
   #done = 0;
   #failed = 0;
 
@@ -86,12 +88,14 @@ export class Session {
       doubtful.push([job.url, outcome]);
       if (isTurnedAway(outcome)) {
         if (doubtful.length < FAILURES_BEFORE_DOUBT) continue;
-        this.siteIsDown = await this.#isHomeDown();
+        this.siteIsDown = await this.#isDown(this.#witness ?? this.#options.site.base);
         if (this.siteIsDown) return;
-      }
+      } else if (outcome.status === 200) this.#witness ??= job.url;
       keepDoubtful();
     }
-    keepDoubtful();
+    // The site may have gone down, or shut us out, with only a few pages left.
+    if (doubtful.length > 0 && this.#witness !== undefined) this.siteIsDown = await this.#isDown(this.#witness);
+    if (!this.siteIsDown) keepDoubtful();
   }
 
   keep(url: string, { status, inspection, failure }: Outcome): void {
@@ -108,8 +112,7 @@ export class Session {
     await this.#visitor.close();
   }
 
-  async #isHomeDown(): Promise<boolean> {
-    const url = this.home ?? this.#options.site.base;
+  async #isDown(url: string): Promise<boolean> {
     return !this.access.refusal(url) && isTurnedAway(await this.#visitor.visit({ url }));
   }
 

@@ -67,6 +67,7 @@ export class Traps {
   readonly #wordings = new Set<number>();
   /** The first address refused by each trap. */
   readonly #found = new Map<string, { kind: Kind; url: string }>();
+  readonly #sections = new Set<string>();
 
   /** Where the user has set a depth, that alone ends a series. */
   constructor(site: Site, hasMaxDepth: boolean) {
@@ -110,10 +111,17 @@ export class Traps {
     return (link) => {
       const trap = trapAt(link);
       if (trap === undefined) return series.has(link) ? along : aside;
-      const place = `${trap} ${trap === "facets" ? this.#site.pathOf(link) : segmentsOf(shapeOf(this.#below(link)))[0]}`;
+      const section = sectionOf(this.#below(link));
+      this.#sections.add(section);
+      const place = `${trap} ${trap === "facets" ? this.#site.pathOf(link) : section}`;
       if (!this.#found.has(place)) this.#found.set(place, { kind: trap, url: link });
       return undefined;
     };
+  }
+
+  /** Whether links were given up in the section of an address. A trap on the home page has the whole site for one. */
+  surround(url: string): boolean {
+    return this.#sections.has("") || this.#sections.has(sectionOf(this.#below(url)));
   }
 
   findings(): Finding[] {
@@ -140,6 +148,11 @@ export class Traps {
 /** What the addresses of a series share. */
 function shapeOf(path: string): string {
   return path.replace(MONTH_NAME, "0").replace(/%[\da-f]{2}|-?\d+/gi, (part) => (part.startsWith("%") ? part : "0"));
+}
+
+/** The first segment of a path, the same for `/2024/` and `/2025/`. */
+function sectionOf(path: string): string {
+  return segmentsOf(shapeOf(path))[0] ?? "";
 }
 
 function segmentsOf(path: string): string[] {
