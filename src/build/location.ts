@@ -5,7 +5,7 @@ import { SitemapError } from "../protocol/error.js";
 import { stemOf } from "./files/layout.js";
 import type { BuildOptions } from "./options.js";
 import { FolderOutput } from "./output/folder-output.js";
-import type { Output } from "./output/output.js";
+import { isBucket, type Output } from "./output/output.js";
 import { isInside } from "./state/state-format.js";
 
 export const STDOUT = "-";
@@ -28,7 +28,7 @@ export function onlyFolder({ sources }: BuildOptions): string | undefined {
 }
 
 export function outOf(options: BuildOptions): string {
-  const out = options.out ?? onlyFolder(options) ?? ".";
+  const out = options.out?.replace(/^S3:\/\//, "s3://") ?? onlyFolder(options) ?? ".";
   if (/\.(?:xml|txt|gz)$/i.test(out) && !isFolder(out)) {
     throw new SitemapError("usage", `--out names a folder, and ${out} looks like a file.`, {
       hint: "Give the folder with --out and the file's name with --name.",
@@ -43,13 +43,13 @@ export function outOf(options: BuildOptions): string {
 /** The output's path within the one source folder, if it lies below that. */
 export function outBelowSource(options: BuildOptions): string | undefined {
   const [folder, out] = [onlyFolder(options), outOf(options)];
-  if (folder === undefined || out === STDOUT || out.startsWith("s3://")) return undefined;
+  if (folder === undefined || out === STDOUT || isBucket(out)) return undefined;
   const path = relative(folder, out).replaceAll(sep, "/");
   return isInside(path) ? path : undefined;
 }
 
 export async function outputAt(out: string, options: BuildOptions): Promise<Output> {
   const owner = stemOf(options.name);
-  if (out.startsWith("s3://")) return (await import("./output/s3-output.js")).s3Output(out, { ...options, owner });
+  if (isBucket(out)) return (await import("./output/s3-output.js")).s3Output(out, { ...options, owner });
   return new FolderOutput(out, owner, options);
 }

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { describePlace, type LeftOut } from "../protocol/finding.js";
 import { countOf, formatBytes, formatNumber, printable } from "../protocol/wording.js";
 import type { BuildResult, BuiltFile } from "./options.js";
+import { isBucket } from "./output/output.js";
 
 const MAX_FILES_SHOWN = 12;
 
@@ -43,7 +44,7 @@ export function summary(result: BuildResult, dryRun = false, paint: Paint = plai
 
 function fileLines({ out, files, otherFiles, removedFiles }: BuildResult, dryRun: boolean): string[] {
   const pathOf = (path: string): string =>
-    printable(out.startsWith("s3://") ? `${out.replace(/\/$/, "")}/${path}` : join(out, path));
+    printable(isBucket(out) ? `${out.replace(/\/$/, "")}/${path}` : join(out, path));
   function line({ path, urls, bytes, changed }: BuiltFile, index: number): string {
     const holds = index === 0 && urls === 0 ? `index of ${countOf(files.length - 1, "file")}, ` : "";
     const state = changed ? (dryRun ? "to write" : "written") : "unchanged";
@@ -83,11 +84,14 @@ function changesLine({ firstBuild, changes, pending }: BuildResult): string {
 }
 
 function nextStep(result: BuildResult, dryRun: boolean): string[] {
-  const { notes, pending, content, files } = result;
+  const { notes, pending, content, files, out } = result;
   if (dryRun) return ["Nothing was written. Run it without --dry-run to publish."];
   if (content !== undefined || notes.some((note) => note.startsWith("Next:"))) return [];
-  if (pending > 0) return [printable(`Next: deploy, then tell the search engines: ${submitCommand(result)}`)];
-  return files.some((file) => file.changed) ? ["Next: deploy the files."] : [];
+  const isLive = isBucket(out);
+  if (pending > 0) {
+    return [printable(`Next: ${isLive ? "" : "deploy, then "}tell the search engines: ${submitCommand(result)}`)];
+  }
+  return !isLive && files.some((file) => file.changed) ? ["Next: deploy the files."] : [];
 }
 
 /** With the flags through which `submit` finds this build's state. */

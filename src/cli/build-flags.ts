@@ -3,7 +3,7 @@ import { CHANGEFREQS } from "../protocol/fields.js";
 import { URL_STYLES } from "../protocol/url-style.js";
 import { SOURCE_KINDS } from "../sources/source.js";
 import type { Flag } from "./command.js";
-import { CRAWL_FLAGS, JSON_FLAG, SITE_FLAG } from "./shared-flags.js";
+import { CRAWL_FLAGS, JSON_FLAG, SITE_FLAG } from "./common-flags.js";
 
 export const BUILD_FLAGS: Record<string, Flag[]> = {
   "Site and output": [

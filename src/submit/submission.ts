@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { BuildOptions } from "../build/options.js";
+import { isBucket } from "../build/output/output.js";
 import { findLastBuild, type LastBuild } from "../build/state/pending.js";
 import { check } from "../check/check.js";
 import type { ClientOptions } from "../http/client.js";
@@ -70,7 +71,7 @@ export class Submission {
   /** Where to read the sitemap: live, as the engines will. A dry run may come before the deploy, and prefers the local one. */
   async sitemapSource(): Promise<{ target: string; local: boolean; crawl: CrawlOptions }> {
     const { site, sitemap, out, files } = await this.lastBuild();
-    const [entryPoint] = this.options.dryRun && !out.startsWith("s3://") ? files : [];
+    const [entryPoint] = this.options.dryRun && !isBucket(out) ? files : [];
     const crawl = this.live.crawlFor(sitemap, site.base);
     return {
       target: entryPoint === undefined ? sitemap : join(out, entryPoint),

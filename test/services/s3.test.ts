@@ -64,6 +64,16 @@ test("the command uploads the bytes that a folder would get", async () => {
   for (const name of names) expect(await bucket.text(name)).toBe(textOf(cwd, "local", name));
 });
 
+test("S3:// in capitals is a bucket too, and the summary asks for no deploy", async () => {
+  const bucket = await newBucket();
+  const cwd = folder({ "urls.txt": pages(2).join("\n") });
+  const args = ["build", "urls.txt", "--site", site, "--no-state", "--out", bucket.out.replace("s3:", "S3:")];
+  const { code, stdout } = await cli(args, { cwd, env: s3.env });
+  expect([code, await bucket.keys(), filesIn(cwd)]).toEqual([0, ["sitemap.xml"], ["urls.txt"]]);
+  expect(stdout).toContain(`${bucket.out}/sitemap.xml`);
+  expect(stdout).not.toContain("deploy");
+});
+
 test("each file gets its content type, and gzip no encoding", async () => {
   const bucket = await newBucket({ prefix: "" });
   await bucket.build(pages(3), { gzip: true, html: true, robots: true });

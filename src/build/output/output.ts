@@ -24,3 +24,7 @@ export interface Output {
   /** Discards what was not committed. Always called. */
   close(): Promise<void>;
 }
+
+export function isBucket(out: string): boolean {
+  return out.startsWith("s3://");
+}

@@ -9,7 +9,7 @@ import type { RunOptions } from "../../protocol/progress.js";
 import { decodePath, redactUrl, spellUrl } from "../../protocol/url.js";
 import { stemOf } from "../files/layout.js";
 import { FolderOutput } from "../output/folder-output.js";
-import type { Output } from "../output/output.js";
+import { isBucket, type Output } from "../output/output.js";
 import { isInside, type StateFile, unusableState } from "./state-format.js";
 
 export const STATE_FOLDER = ".sitemapsmith";
@@ -21,7 +21,7 @@ export const isRemote = (state: string): boolean => /^https?:\/\//i.test(state);
 
 /** One file for each site and output. The output counts relative to the current folder, so checkouts can move. */
 export function defaultStatePath(siteBase: string, out: string, name: string | undefined): string {
-  const output = out.startsWith("s3://") ? out.replace(/\/$/, "") : relative(".", resolve(out)).replaceAll(sep, "/");
+  const output = isBucket(out) ? out.replace(/\/$/, "") : relative(".", resolve(out)).replaceAll(sep, "/");
   const label = `${new URL(siteBase).host}-${basename(output)}`.replace(/[^\w.-]+/g, "-").replace(/[-.]+$/, "");
   const identity = hashText([siteBase, output, stemOf(name)].join("\n")).slice(0, 8);
   return join(STATE_FOLDER, `${label.slice(0, 80)}-${identity}.state`);

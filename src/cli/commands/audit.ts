@@ -1,8 +1,8 @@
 import { audit } from "../../audit/audit.js";
 import type { AuditOptions } from "../../audit/options.js";
 import type { Command } from "../command.js";
+import { CRAWL_FLAGS, SITE_FLAG } from "../common-flags.js";
 import { REPORT_FLAGS, type ReportOptions, reportOn } from "../report-output.js";
-import { CRAWL_FLAGS, SITE_FLAG } from "../shared-flags.js";
 
 export const command: Command<AuditOptions & ReportOptions> = {
   arguments: [{ spec: "<target>", help: "the folder of a built site, or a running site's address" }],

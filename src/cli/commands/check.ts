@@ -1,7 +1,7 @@
 import { type CheckOptions, check } from "../../check/check.js";
 import type { Command } from "../command.js";
+import { REQUEST_FLAGS, SITE_FLAG } from "../common-flags.js";
 import { REPORT_FLAGS, type ReportOptions, reportOn } from "../report-output.js";
-import { REQUEST_FLAGS, SITE_FLAG } from "../shared-flags.js";
 
 export const command: Command<CheckOptions & ReportOptions> = {
   arguments: [{ spec: "<target...>", help: "a file, a folder, - for stdin, a sitemap's URL or a site's" }],

@@ -2,7 +2,7 @@ import { type DiffOptions, type DiffResult, diff, type FieldChanges } from "../.
 import { FindingLog } from "../../protocol/finding.js";
 import { formatNumber, printable } from "../../protocol/wording.js";
 import type { Command, ExitCode } from "../command.js";
-import { JSON_FLAG, REQUEST_FLAGS, SITE_FLAG } from "../shared-flags.js";
+import { JSON_FLAG, REQUEST_FLAGS, SITE_FLAG } from "../common-flags.js";
 import type { Terminal } from "../terminal.js";
 
 const LINES_PER_WRITE = 1000;

@@ -3,9 +3,9 @@ import { describeCause, SitemapError } from "../../protocol/error.js";
 import { indexNowKey, newIndexNowKey } from "../../protocol/indexnow-key.js";
 import { spellFolderUrl } from "../../protocol/site.js";
 import type { Command, ExitCode } from "../command.js";
+import { SITE_FLAG } from "../common-flags.js";
 import { findConfigFile } from "../config-file.js";
 import { detectProject, type Project } from "../frameworks.js";
-import { SITE_FLAG } from "../shared-flags.js";
 
 interface InitOptions {
   site?: string;

@@ -3,7 +3,7 @@ import type { ReadOptions } from "../../read/read.js";
 import { foundEntry, type Row } from "../../read/row.js";
 import { csvCell } from "../../report/findings-csv.js";
 import type { Command, ExitCode } from "../command.js";
-import { REQUEST_FLAGS, SITE_FLAG } from "../shared-flags.js";
+import { REQUEST_FLAGS, SITE_FLAG } from "../common-flags.js";
 
 const CSV_COLUMNS = ["loc", "lastmod", "changefreq", "priority"] as const;
 

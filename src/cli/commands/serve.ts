@@ -3,7 +3,7 @@ import { countOf } from "../../protocol/wording.js";
 import type { ServeOptions } from "../../server/serve/serve.js";
 import { BUILD_FLAGS } from "../build-flags.js";
 import type { Command, ExitCode, Flag } from "../command.js";
-import { SITE_FLAG } from "../shared-flags.js";
+import { SITE_FLAG } from "../common-flags.js";
 import type { Terminal } from "../terminal.js";
 
 /** A database that is down fails every request alike. */

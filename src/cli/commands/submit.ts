@@ -3,7 +3,7 @@ import { countOf, formatNumber, printable } from "../../protocol/wording.js";
 import type { SitemapStatus } from "../../submit/google.js";
 import type { IndexNowResult, SubmitOptions, SubmitResult } from "../../submit/options.js";
 import type { Command, ExitCode } from "../command.js";
-import { JSON_FLAG, REQUEST_FLAGS, SITE_FLAG } from "../shared-flags.js";
+import { JSON_FLAG, REQUEST_FLAGS, SITE_FLAG } from "../common-flags.js";
 import type { Terminal } from "../terminal.js";
 
 export const command: Command<SubmitOptions & { json?: boolean }> = {

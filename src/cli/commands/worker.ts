@@ -2,7 +2,7 @@ import type { CrawlOptions } from "../../http/options.js";
 import { SitemapError } from "../../protocol/error.js";
 import { countOf } from "../../protocol/wording.js";
 import type { Command, ExitCode } from "../command.js";
-import { BROWSER_FLAG } from "../shared-flags.js";
+import { BROWSER_FLAG } from "../common-flags.js";
 
 export const command: Command<{ site?: string; crawl?: CrawlOptions }> = {
   arguments: [],
