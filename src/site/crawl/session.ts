@@ -77,25 +77,27 @@ export class Session {
       return outcome;
     };
     // If the whole site turns out to be down, these are not the pages' own answers, and the pages were not reached.
+    // Requests overtake each other, so a good answer later in the order does not vouch for one of them.
     const doubtful: [string, Outcome][] = [];
-    const keepDoubtful = (): void => {
-      for (const [url, outcome] of doubtful.splice(0)) this.keep(url, outcome);
-    };
+    let inARow = 0;
     for await (const [job, found] of inOrder(jobs, first, this.#width, work)) {
       signal?.throwIfAborted();
       const outcome = this.#judge(job.url, found);
       yield [job, outcome];
+      if (!isTurnedAway(outcome)) {
+        inARow = 0;
+        if (outcome.status === 200) this.#witness ??= job.url;
+        this.keep(job.url, outcome);
+        continue;
+      }
       doubtful.push([job.url, outcome]);
-      if (isTurnedAway(outcome)) {
-        if (doubtful.length < FAILURES_BEFORE_DOUBT) continue;
-        this.siteIsDown = await this.#isDown(this.#witness ?? this.#options.site.base);
-        if (this.siteIsDown) return;
-      } else if (outcome.status === 200) this.#witness ??= job.url;
-      keepDoubtful();
+      if (++inARow % FAILURES_BEFORE_DOUBT !== 0) continue;
+      this.siteIsDown = await this.#isDown(this.#witness ?? this.#options.site.base);
+      if (this.siteIsDown) return;
     }
     // The site may have gone down, or shut us out, with only a few pages left.
     if (doubtful.length > 0 && this.#witness !== undefined) this.siteIsDown = await this.#isDown(this.#witness);
-    if (!this.siteIsDown) keepDoubtful();
+    if (!this.siteIsDown) for (const [url, outcome] of doubtful) this.keep(url, outcome);
   }
 
   keep(url: string, { status, inspection, failure }: Outcome): void {
