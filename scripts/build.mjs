@@ -1,17 +1,44 @@
 import { spawnSync } from "node:child_process";
-import { chmodSync, rmSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { buildSync } from "esbuild";
+import { rolldown } from "rolldown";
+
+const manifest = JSON.parse(readFileSync("package.json", "utf8"));
 
 // tsc leaves the output of deleted sources behind, and it would be packed.
 rmSync("dist", { recursive: true, force: true });
 const { status } = spawnSync("tsc", { shell: true, stdio: "inherit" });
 if (status !== 0) process.exit(status ?? 1);
+
+// The library stays one file for each module. The CLI is bundled, since loading a hundred files took a third of a
+// small build's time. It shares the library's error class, so that it knows the errors of a config that imports that.
+const packages = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
+const packageOf = (id) => /^(?:@[^/]+\/)?[^/]+/.exec(id)?.[0];
+const cli = await rolldown({
+  input: "./dist/cli/main.js",
+  platform: "node",
+  preserveEntrySignatures: false,
+  external: (id) => packages.includes(packageOf(id)) || id.endsWith("/protocol/error.js"),
+  checks: { ineffectiveDynamicImport: false },
+});
+const FOLDER_BUILD =
+  /[\\/](?:build.build|dates.git-dates|site.folder|commands.build|cli.(?:config-file|terminal))\.js$/;
+const { output } = await cli.generate({
+  dir: "dist/cli",
+  comments: false,
+  codeSplitting: { groups: [{ name: "core", test: FOLDER_BUILD }] },
+});
+// Only the bundle runs these. Their declarations stay, for the config's type.
+for (const path of readdirSync("dist", { recursive: true })) {
+  if (/^(?:cli|report)[\\/].*\.js$/.test(path)) rmSync(`dist/${path}`);
+}
+for (const { fileName, code } of output) writeFileSync(`dist/cli/${fileName}`, code);
 chmodSync("dist/cli/main.js", 0o755);
 
 // The HTML report carries these two files inside it.
 buildSync({
   entryPoints: ["src/report/browser/page.ts", "src/report/browser/page.css"],
-  outdir: "dist/report/browser",
+  outdir: "dist/browser",
   bundle: true,
   format: "iife",
   target: "es2022",

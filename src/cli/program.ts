@@ -1,5 +1,5 @@
-import { createRequire } from "node:module";
 import { Command as Commander } from "commander";
+import { packageVersion } from "../http/version.js";
 import type { Command, ExitCode } from "./command.js";
 import { findConfigFile, loadConfigFile } from "./config-file.js";
 import { applyFlags, type Options, toOption } from "./flags.js";
@@ -26,10 +26,9 @@ function examplesText(examples: string[]): string {
 
 /** Parses the arguments and runs the command. Commander's own exits, for help and usage errors, are thrown. */
 export async function runProgram(argv: string[], terminal: Terminal): Promise<ExitCode> {
-  const { version }: { version: string } = createRequire(import.meta.url)("../../package.json");
   const program = new Commander("sitemapsmith")
     .description("Build, check, audit, serve and submit XML sitemaps.")
-    .version(version, "-v, --version")
+    .version(packageVersion(), "-v, --version")
     .enablePositionalOptions()
     .addHelpText("after", examplesText(EXAMPLES))
     .exitOverride();

@@ -1,7 +1,7 @@
 import { access, constants, mkdir, stat, writeFile } from "node:fs/promises";
-import { createRequire } from "node:module";
 import { dirname, resolve } from "node:path";
 import type { CheckResult } from "../check/result.js";
+import { packageVersion } from "../http/version.js";
 import { describeCause, SitemapError } from "../protocol/error.js";
 import { redactUrl } from "../protocol/url.js";
 import { countOf, formatNumber, printable, quote } from "../protocol/wording.js";
@@ -56,7 +56,7 @@ export async function reportOn(
   const { errors, warnings } = result.summary;
   const { maxWarnings = Number.POSITIVE_INFINITY } = options;
   const failed = errors > 0 || warnings > maxWarnings;
-  const { version }: { version: string } = createRequire(import.meta.url)("../../package.json");
+  const version = packageVersion();
   const onScreen = file === undefined && process.stdout.isTTY;
   const screen = onScreen ? { width: process.stdout.columns || 80, colour: terminal.colour } : undefined;
   const { render } = await format.load();

@@ -1,7 +1,7 @@
-import { createRequire } from "node:module";
 import { SitemapError } from "../protocol/error.js";
 import { decodePath } from "../protocol/url.js";
 import { quote } from "../protocol/wording.js";
+import { packageVersion } from "./version.js";
 
 export type RequestHeaders = Record<string, string>;
 
@@ -10,8 +10,7 @@ const SET_BY_THE_CLIENT =
   /^(?:connection|content-length|expect|keep-alive|transfer-encoding|upgrade|proxy-authorization)$/;
 
 export function defaultUserAgent(): string {
-  const { version }: { version: string } = createRequire(import.meta.url)("../../package.json");
-  return `sitemapsmith/${version}`;
+  return `sitemapsmith/${packageVersion()}`;
 }
 
 /** What every host is sent. */

@@ -31,7 +31,9 @@ class Thread {
   #ready = false;
 
   constructor(settings: InspectorSettings) {
-    this.#worker = new Worker(new URL("./pool-thread.js", import.meta.url), { workerData: settings, execArgv: [] });
+    // Through the parent folder, so that the CLI's bundle finds it too.
+    const script = new URL("../page/pool-thread.js", import.meta.url);
+    this.#worker = new Worker(script, { workerData: settings, execArgv: [] });
     this.#worker.on("message", (message: ThreadMessage) => {
       if (message === "ready") {
         this.#ready = true;

@@ -62,7 +62,7 @@ ${groups.length > 0 && html`<script id="data" type="application/gzip">${pack(gro
 `.text;
 }
 
-/** The build bundles these from ../browser. */
+/** The build makes these from src/report/browser, and puts them beside the folder of the CLI's bundle. */
 async function bundled(name: string): Promise<Markup> {
   return new Markup(await readFile(new URL(`../browser/${name}`, import.meta.url), "utf8"));
 }
