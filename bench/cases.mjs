@@ -103,16 +103,17 @@ export const CASES = {
     building(realFolder()),
     { name: "htmlparser2", command: peer("htmlparser2-folder.mjs", realFolder(), SITE), urls: printed },
   ],
-  crawl: (cleanUp) => crawling(10_000, cleanUp),
+  crawl: async (cleanUp) => (await crawling(10_000, cleanUp)).slice(0, 2),
   start: () => [building(smallFolder(20)), { name: "node -e 0", command: [process.execPath, "-e", "0"] }],
   csv: () => [building(csvList(MILLION), "--no-state")],
   languages: () => [building(languageList(300_000), "--no-state", "--languages", LANGUAGES.join())],
 };
 
-/** These take minutes and gigabytes of disk, so they run only when named. */
+/** These take minutes or gigabytes of disk, so they run only when named. */
 export const LARGE_CASES = {
   "build-10m": () => [building(plainList(10 * MILLION), "--no-state")],
   "rebuild-10m": () => [rebuilding(10 * MILLION)],
   "check-10m": () => [checking(10 * MILLION)],
+  "crawl-linkinator": async (cleanUp) => (await crawling(10_000, cleanUp)).toSpliced(1, 1),
   "crawl-100k": async (cleanUp) => (await crawling(100_000, cleanUp)).slice(0, 1),
 };

@@ -31,6 +31,8 @@ function race(sides) {
   for (let round = 0; round < Number(values.runs); round++) {
     for (const [index, side] of sides.entries()) {
       side.before?.();
+      // Otherwise one side's fsync would wait for what the other has left unwritten.
+      execSync("sync");
       samples[index].push(measure(side.command));
       if (round === 0 && side.urls && sides.length > 1) outputs.add(digest(side.urls()));
     }

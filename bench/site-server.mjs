@@ -15,5 +15,7 @@ const server = createServer((request, response) => {
   });
   response.end(body);
 });
+// A crawler that stalls for seconds would otherwise find its connections closed, and call the pages broken.
+server.keepAliveTimeout = 0;
 server.listen(0, "127.0.0.1", () => console.log(server.address().port));
 process.stdin.on("end", () => process.exit()).resume();
