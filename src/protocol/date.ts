@@ -1,41 +1,58 @@
 const DAY_MS = 86_400_000;
 
-// The forms that both W3C Datetime and the schema accept. The day is checked against its month separately.
-const STRICT =
-  /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])(?:T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{1,9})?(?:Z|[+-](?:(?:0\d|1[0-3]):[0-5]\d|14:00)))?$/;
-
 const DAYS_IN_MONTH = [31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
+const MAX_ZONE_SECONDS = 14 * 3600;
+const FRACTION = /\.\d{1,9}/y;
+const [DASH, PLUS, COLON, DOT, T, Z] = Array.from("-+:.TZ", (char) => char.charCodeAt(0));
+/** Above every field's range. */
+const NOT_DIGITS = 10_000;
 
 function twoDigits(text: string, at: number): number {
-  return (text.charCodeAt(at) - 48) * 10 + text.charCodeAt(at + 1) - 48;
+  const tens = text.charCodeAt(at) - 48;
+  const ones = text.charCodeAt(at + 1) - 48;
+  return tens >= 0 && tens <= 9 && ones >= 0 && ones <= 9 ? tens * 10 + ones : NOT_DIGITS;
 }
 
 /**
- * The epoch milliseconds (to the second) of a date that may be written to a sitemap as it is, else NaN.
- * `Date` cannot be the judge: it turns 30 February into 2 March.
+ * The epoch milliseconds (to the second) of a date that may be written to a sitemap as it is, else NaN. Those are the
+ * forms that both W3C Datetime and the schema accept: `2026-03-01`, and `2026-03-01T08:30:00.5+01:00` with or without
+ * the fraction. `Date` cannot be the judge: it turns 30 February into 2 March.
  */
 export function dateTime(text: string): number {
-  if (text !== last.text) {
-    last.text = text;
-    last.time = parse(text);
-  }
-  return last.time;
-}
-
-/** An entry's date is asked for by several stages in a row. */
-const last = { text: "", time: Number.NaN };
-
-function parse(text: string): number {
-  if (!STRICT.test(text)) return Number.NaN;
+  if (text.length < 10 || text.charCodeAt(4) !== DASH || text.charCodeAt(7) !== DASH) return Number.NaN;
   const year = twoDigits(text, 0) * 100 + twoDigits(text, 2);
   const month = twoDigits(text, 5);
   const day = twoDigits(text, 8);
+  if (year < 1000 || year > 9999 || month < 1 || month > 12 || day < 1) return Number.NaN;
   const leapDay = month === 2 && year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0) ? 1 : 0;
-  if (year < 1000 || day > (DAYS_IN_MONTH[month - 1] ?? 0) + leapDay) return Number.NaN;
+  if (day > (DAYS_IN_MONTH[month - 1] ?? 0) + leapDay) return Number.NaN;
   const midnight = daysSinceEpoch(year, month, day) * DAY_MS;
-  if (text.length === 10) return midnight;
-  const seconds = twoDigits(text, 11) * 3600 + twoDigits(text, 14) * 60 + twoDigits(text, 17);
-  return midnight + (seconds - zoneSeconds(text)) * 1000;
+  return text.length === 10 ? midnight : midnight + secondsAfterMidnight(text) * 1000;
+}
+
+/** In UTC, from what follows the day. NaN unless that is a time and a zone. */
+function secondsAfterMidnight(text: string): number {
+  if (text.length < 20 || text.charCodeAt(10) !== T || text.charCodeAt(16) !== COLON) return Number.NaN;
+  const clock = hoursAndMinutes(text, 11);
+  const seconds = twoDigits(text, 17);
+  if (clock >= DAY_MS / 1000 || seconds > 59) return Number.NaN;
+  FRACTION.lastIndex = 19;
+  const zone = text.charCodeAt(19) === DOT && FRACTION.test(text) ? FRACTION.lastIndex : 19;
+  return clock + seconds - zoneSeconds(text, zone);
+}
+
+/** `hh:mm` in seconds, or NaN. */
+function hoursAndMinutes(text: string, at: number): number {
+  const minutes = twoDigits(text, at + 3);
+  return text.charCodeAt(at + 2) === COLON && minutes <= 59 ? twoDigits(text, at) * 3600 + minutes * 60 : Number.NaN;
+}
+
+function zoneSeconds(text: string, at: number): number {
+  if (text.length === at + 1 && text.charCodeAt(at) === Z) return 0;
+  const sign = text.charCodeAt(at);
+  if (text.length !== at + 6 || (sign !== PLUS && sign !== DASH)) return Number.NaN;
+  const size = hoursAndMinutes(text, at + 1);
+  return size <= MAX_ZONE_SECONDS ? (sign === DASH ? -size : size) : Number.NaN;
 }
 
 /** Several times faster than `Date.UTC`. Years start in March here, which puts the leap day last. */
@@ -43,12 +60,6 @@ function daysSinceEpoch(year: number, month: number, day: number): number {
   const years = month > 2 ? year : year - 1;
   const leapDays = (years >> 2) - ((years / 100) | 0) + ((years / 400) | 0);
   return years * 365 + leapDays + (((153 * ((month + 9) % 12) + 2) / 5) | 0) + day - 719_469;
-}
-
-function zoneSeconds(text: string): number {
-  if (text.endsWith("Z")) return 0;
-  const size = twoDigits(text, text.length - 5) * 3600 + twoDigits(text, text.length - 2) * 60;
-  return text[text.length - 6] === "-" ? -size : size;
 }
 
 export function isValidDate(text: string): boolean {

@@ -6,6 +6,8 @@ const NOTHING: Buffer = Buffer.alloc(0);
 const HEAD_SIZE = 256;
 /** How many bytes, from the first that is not ASCII, show whether a label is true. */
 const SAMPLE_SIZE = 256;
+/** Bytes that are told to be ASCII, or not, at once. */
+const STRETCH_SIZE = 1024;
 
 // Bytes 80 to 9F. The rest of Windows-1252 is Latin-1. Node 20's TextDecoder gets these wrong.
 const WINDOWS_1252 = "€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ";
@@ -62,7 +64,7 @@ export class Decoder {
     if (this.#labelled) return this.#testLabel(this.#labelled, bytes, last);
     const whole = last ? bytes : this.#hold(bytes, endOfWholeCharacters(bytes));
     if (!isUtf8(whole)) return this.#mend(whole);
-    const text = whole.toString();
+    const text = fromUtf8(whole);
     this.hasUtf8 ||= text.length < whole.length;
     return text;
   }
@@ -135,6 +137,18 @@ export async function* decodeChunks(chunks: Chunks, decoder: Decoder = new Decod
 /** The text of a whole small file, or of a file's head. */
 export function decodeBytes(bytes: Uint8Array): string {
   return new Decoder().end(bytes);
+}
+
+/** V8 decodes UTF-8 many times slower than ASCII, and in a list of URLs an accent is the exception. */
+function fromUtf8(bytes: Buffer): string {
+  const isAsciiAt = (at: number): boolean => isAscii(bytes.subarray(at, at + STRETCH_SIZE));
+  let text = "";
+  for (let start = 0, end = 0, plain = isAsciiAt(0); start < bytes.length; start = end, plain = !plain) {
+    do end += STRETCH_SIZE;
+    while (end < bytes.length && isAsciiAt(end) === plain);
+    text += bytes.toString(plain ? "latin1" : "utf8", start, end);
+  }
+  return text;
 }
 
 function fromWindows1252(latin1: string): string {

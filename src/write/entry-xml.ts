@@ -1,4 +1,4 @@
-import type { Alternate, Entry, News, Video } from "../protocol/entry.js";
+import type { Alternate, Entry, Image, News, Video } from "../protocol/entry.js";
 import { formatDecimal } from "../protocol/fields.js";
 import { escapeUrl, escapeXml } from "./escape.js";
 
@@ -21,9 +21,7 @@ export function entryXml(entry: Entry, alternates = entry.alternates): string {
   let rest = "";
   if (entry.changefreq !== undefined) rest += `<changefreq>${entry.changefreq}</changefreq>`;
   if (entry.priority !== undefined) rest += `<priority>${formatDecimal(entry.priority)}</priority>`;
-  if (entry.images) {
-    for (const { loc } of entry.images) rest += `<image:image><image:loc>${escapeUrl(loc)}</image:loc></image:image>`;
-  }
+  if (entry.images?.length) rest += imagesXml(entry.images);
   if (entry.videos) for (const video of entry.videos) rest += videoXml(video);
   if (entry.news) rest += newsXml(entry.news);
   if (alternates) rest += alternatesXml(alternates);
@@ -31,6 +29,15 @@ export function entryXml(entry: Entry, alternates = entry.alternates): string {
   const loc = escapeUrl(entry.loc);
   if (entry.lastmod === undefined) return `<url><loc>${loc}</loc>${rest}</url>\n`;
   return `<url><loc>${loc}</loc><lastmod>${entry.lastmod}${rest === "" ? "</lastmod></url>\n" : `</lastmod>${rest}</url>\n`}`;
+}
+
+function imagesXml(images: readonly Image[]): string {
+  let xml = "";
+  for (const { loc } of images) {
+    xml += xml === "" ? "<image:image><image:loc>" : "</image:loc></image:image><image:image><image:loc>";
+    xml += escapeUrl(loc);
+  }
+  return `${xml}</image:loc></image:image>`;
 }
 
 function alternatesXml(alternates: readonly Alternate[]): string {
@@ -46,6 +53,13 @@ function alternatesXml(alternates: readonly Alternate[]): string {
 
 export function hreflangXml(code: string, href: string): string {
   return `<xhtml:link rel="alternate" hreflang="${code}" href="${escapeUrl(href)}"/>`;
+}
+
+const HREFLANG_FRAME = hreflangXml("", "").length;
+
+/** The length of `hreflangXml`, without making it. */
+export function hreflangLength(code: string, href: string): number {
+  return HREFLANG_FRAME + code.length + escapeUrl(href).length;
 }
 
 function element(name: string, value: string | number | boolean | undefined, attributes = ""): string {

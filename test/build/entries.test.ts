@@ -53,6 +53,19 @@ test("the quick reading of a date agrees with Date", () => {
   fc.assert(fc.property(moment, fc.constantFrom("", "Z", "+05:30", "-11:00"), agrees), { seed: 1, numRuns: 5000 });
 });
 
+test("the quick reading of a date takes exactly the forms of the schema's W3C dates", () => {
+  const grammar =
+    /^[1-9]\d{3}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])(?:T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{1,9})?(?:Z|[+-](?:(?:0\d|1[0-3]):[0-5]\d|14:00)))?$/;
+  const exists = (text) => new Date(text.slice(0, 10)).toISOString().startsWith(text.slice(0, 10));
+  const valid = fc.constantFrom("2024-02-29", "1900-12-31T23:59:59Z", "2023-04-30T00:00:00.123456789-14:00");
+  const edit = fc.tuple(fc.nat(36), fc.nat(2), fc.constantFrom("", ..."0123456789-+:.TZ /;"));
+  const agrees = (start, edits) => {
+    const text = edits.reduce((so, [at, cut, char]) => so.slice(0, at) + char + so.slice(at + cut), start);
+    return !Number.isNaN(dateTime(text)) === (grammar.test(text) && exists(text));
+  };
+  fc.assert(fc.property(valid, fc.array(edit, { maxLength: 2 }), agrees), { seed: 1, numRuns: 30_000 });
+});
+
 test("a bad optional field is dropped with its row, and the URL is kept", async () => {
   const site = project();
   const result = await site.build([

@@ -59,9 +59,11 @@ export function normaliseImages(input: unknown, context: FieldContext): Image[] 
 
 /** For the usual few, comparing is quicker than hashing. */
 function withoutRepeats(images: Image[]): Image[] {
-  const isFirst = (image: Image): boolean => images.find(({ loc }) => loc === image.loc) === image;
-  if (images.length <= FEW_IMAGES && images.every(isFirst)) return images;
-  return [...new Map(images.map((image) => [image.loc, image])).values()];
+  let mayRepeat = images.length > FEW_IMAGES;
+  for (let later = 1; later < images.length && !mayRepeat; later++) {
+    for (let earlier = 0; earlier < later; earlier++) mayRepeat ||= images[earlier]?.loc === images[later]?.loc;
+  }
+  return mayRepeat ? [...new Map(images.map((image) => [image.loc, image])).values()] : images;
 }
 
 function shortened(

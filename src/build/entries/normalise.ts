@@ -32,7 +32,7 @@ export class Normaliser {
     }
     const loc = this.#context.site.locate(text);
     if (typeof loc !== "string") return loc;
-    if (loc.includes("%CC") && text !== text.normalize()) {
+    if (loc !== text && loc.includes("%CC") && text !== text.normalize()) {
       this.#context.warn({
         rule: "loc-decomposed",
         message: `${quote(text)} has an accent stored as a separate character, and was listed so.`,

@@ -36,11 +36,12 @@ export function* completeClusters(claims: Claims, context: ClusterContext): Gene
   const { isListed } = context;
   const always = (): boolean => true;
   const disputed = new Uint8Array(claims.urls.length);
+  const named = new Uint8Array(claims.urls.length);
   const disputedPairs = new Set<number>();
   const pair = (from: number, to: number): number => from * claims.urls.length + to;
 
   for (const component of componentsOf(claims, { isListed, claimHolds: always, tieHolds: always })) {
-    const reading = read(claims, component, context);
+    const reading = read(claims, component, context, named);
     if (reading.conflicts.size === 0) {
       yield* finish(claims, component, reading, context);
       continue;
@@ -67,14 +68,16 @@ export function* completeClusters(claims: Claims, context: ClusterContext): Gene
       return false;
     });
     const component = { members, claims: standing };
-    yield* finish(claims, component, read(claims, component, context), context);
+    yield* finish(claims, component, read(claims, component, context, named), context);
   }
 }
 
-function read(claims: Claims, component: Component, { isListed, isLeftOut, unprefixed }: ClusterContext): Reading {
+/** `named` is scratch space, by node: whether a claim gives the node a code. */
+function read(claims: Claims, component: Component, context: ClusterContext, named: Uint8Array): Reading {
+  const { isListed, isLeftOut, unprefixed } = context;
+  for (const node of component.members) named[node] = 0;
   const links = new Map<string, number>();
   const conflicts = new Map<string, number>();
-  const named = new Set<number>();
   function name(code: string, node: number): void {
     const known = links.get(code);
     if (known === undefined) links.set(code, node);
@@ -86,10 +89,10 @@ function read(claims: Claims, component: Component, { isListed, isLeftOut, unpre
     const code = claims.codes[claims.code.get(claim)] ?? "";
     name(code, target);
     // A page that is only the x-default may be a language chooser, unless its group or folder gives it a language.
-    if (code !== X_DEFAULT || claims.tie.get(target) === 0) named.add(target);
+    if (code !== X_DEFAULT || claims.tie.get(target) === 0) named[target] = 1;
   }
   for (const node of component.members) {
-    const own = named.has(node) ? undefined : claims.codes[claims.ownCode.get(node) - 1];
+    const own = named[node] ? undefined : claims.codes[claims.ownCode.get(node) - 1];
     const code = own === UNPREFIXED ? unprefixed : own;
     if (code !== undefined) name(code, node);
   }

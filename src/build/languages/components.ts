@@ -15,7 +15,8 @@ interface Joins {
 /** Union-find, in time close to linear. */
 export function* componentsOf(claims: Claims, { isListed, claimHolds, tieHolds }: Joins): Generator<Component> {
   const nodes = claims.urls.length;
-  const parents = Int32Array.from({ length: nodes }, (_, node) => node);
+  const parents = new Int32Array(nodes);
+  for (let node = 0; node < nodes; node++) parents[node] = node;
   function root(start: number): number {
     let node = start;
     for (let parent = parents[node] ?? node; parent !== node; parent = parents[node] ?? node) {
@@ -26,7 +27,8 @@ export function* componentsOf(claims: Claims, { isListed, claimHolds, tieHolds }
     return node;
   }
   function join(a: number, b: number): void {
-    const [rootA, rootB] = [root(a), root(b)];
+    const rootA = root(a);
+    const rootB = root(b);
     parents[Math.max(rootA, rootB)] = Math.min(rootA, rootB);
   }
 

@@ -1,10 +1,10 @@
 import { Column } from "../../protocol/column.js";
-import type { GroupedEntry } from "../../protocol/entry.js";
+import type { Alternate, GroupedEntry } from "../../protocol/entry.js";
 import { X_DEFAULT } from "../../protocol/language.js";
 import type { Site } from "../../protocol/site.js";
 import { urlKey } from "../../protocol/url.js";
 import { UrlTable } from "../../protocol/url-table.js";
-import { hreflangXml } from "../../write/entry-xml.js";
+import { hreflangLength, hreflangXml } from "../../write/entry-xml.js";
 import type { BuildLog } from "../build-log.js";
 import { Claims } from "./claims.js";
 import { type Cluster, completeClusters } from "./clusters.js";
@@ -15,6 +15,8 @@ import {
   languageCode,
   UNPREFIXED,
 } from "./language-folders.js";
+
+const isTranslation = (link: Alternate): link is Alternate & { hreflang: string } => link.hreflang !== undefined;
 
 /** Gathers what entries say about languages, and at the end gives each entry its complete hreflang links. */
 export class Translations {
@@ -31,6 +33,7 @@ export class Translations {
   readonly #linksBytes = new Column(Uint32Array);
   readonly #linkCodes: string[] = [];
   readonly #linkUrls: string[] = [];
+  #sortedCodes: string[] = [];
   #clusters = 0;
 
   constructor(site: Site, { languages, xDefault }: LanguageOptions, log: BuildLog) {
@@ -43,7 +46,7 @@ export class Translations {
   add({ loc, lang, group, alternates }: GroupedEntry, place: LanguagePlace | undefined, id = -1): void {
     if (lang === undefined && group === undefined && alternates === undefined && place === undefined) return;
     const claims = this.#claims;
-    const declared = alternates?.filter((link) => link.hreflang !== undefined) ?? [];
+    const declared = alternates?.every(isTranslation) ? alternates : (alternates?.filter(isTranslation) ?? []);
     if (group !== undefined && lang === undefined && place === undefined && declared.length === 0) {
       this.#log.warn({
         rule: "hreflang-self",
@@ -88,9 +91,10 @@ export class Translations {
   complete(idOf: (url: string) => number): void {
     const { urls } = this.#claims;
     this.#claims.redirect(this.#renamed.filter(([url]) => idOf(url) < 0));
-    const ids = new Int32Array(urls.length).map(
-      (_, node) => (this.#claims.entryId.get(node) || idOf(urls[node] ?? "") + 1) - 1,
-    );
+    const ids = new Int32Array(urls.length);
+    for (let node = 0; node < ids.length; node++) {
+      ids[node] = (this.#claims.entryId.get(node) || idOf(urls[node] ?? "") + 1) - 1;
+    }
     this.#explainFolders();
     const clusters = completeClusters(this.#claims, {
       isListed: (node) => (ids[node] ?? -1) >= 0,
@@ -118,22 +122,19 @@ export class Translations {
 
   /** Sorted, so that the order of the input does not show in the output. */
   #store({ links }: Cluster): void {
-    const codes = [...links.keys()].sort((a, b) => (b === X_DEFAULT || (a < b && a !== X_DEFAULT) ? -1 : 1));
-    for (const code of codes) {
+    // Most clusters have the same codes as the one before.
+    if (this.#sortedCodes.length !== links.size || !this.#sortedCodes.every((code) => links.has(code))) {
+      this.#sortedCodes = [...links.keys()].sort((a, b) => (b === X_DEFAULT || (a < b && a !== X_DEFAULT) ? -1 : 1));
+    }
+    let bytes = 0;
+    for (const code of this.#sortedCodes) {
+      const url = this.#claims.urls[links.get(code) ?? 0] ?? "";
       this.#linkCodes.push(code);
-      this.#linkUrls.push(this.#claims.urls[links.get(code) ?? 0] ?? "");
+      this.#linkUrls.push(url);
+      bytes += hreflangLength(code, url);
     }
     this.#linksEnd.set(++this.#clusters, this.#linkCodes.length);
-    this.#linksBytes.set(this.#clusters, this.#clusterXml(this.#clusters).length);
-  }
-
-  /** The links that the members of a cluster share. */
-  #clusterXml(cluster: number): string {
-    let xml = "";
-    for (let link = this.#linksEnd.get(cluster - 1); link < this.#linksEnd.get(cluster); link++) {
-      xml += hreflangXml(this.#linkCodes[link] ?? "", this.#linkUrls[link] ?? "");
-    }
-    return xml;
+    this.#linksBytes.set(this.#clusters, bytes);
   }
 
   /** Clusters are numbered from 1. An entry without translations has 0. */
@@ -141,8 +142,14 @@ export class Translations {
     return this.#clusterOf.get(id);
   }
 
+  /** The links that the members of an entry's cluster share. */
   xmlOf(id: number): string {
-    return this.#clusterXml(this.clusterOf(id));
+    const cluster = this.clusterOf(id);
+    let xml = "";
+    for (let link = this.#linksEnd.get(cluster - 1); link < this.#linksEnd.get(cluster); link++) {
+      xml += hreflangXml(this.#linkCodes[link] ?? "", this.#linkUrls[link] ?? "");
+    }
+    return xml;
   }
 
   /** The size of an entry's links, which are ASCII. */
