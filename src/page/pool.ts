@@ -71,8 +71,8 @@ class Thread {
  */
 export async function openInspectorPool(settings: InspectorSettings): Promise<InspectorPool> {
   const own = await openInspector(settings);
-  // One core is this thread's, and V8's compiler and collector keep a second busy.
-  const maxThreads = Math.min(MAX_THREADS, availableParallelism() - 2);
+  // One core is this thread's.
+  const maxThreads = Math.min(MAX_THREADS, availableParallelism() - 1);
   const threads: Thread[] = [];
   let ownBytes = 0;
   return {
