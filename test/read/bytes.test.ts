@@ -73,6 +73,15 @@ describe("telling the encoding", () => {
     expect([decoder.end(bytes), decoder.encoding]).toEqual([text, encoding]);
   });
 
+  test("long stretches of ASCII between other characters decode as plain UTF-8 does", () => {
+    const ascii = fc.oneof(fc.nat(3000), fc.integer({ min: 1019, max: 1025 })).map((length) => "x".repeat(length));
+    const property = fc.property(fc.array(fc.tuple(ascii, fc.constantFrom("é", "語", "😀"))), (parts) => {
+      const text = parts.flat().join("");
+      expect(decodeBytes(Buffer.from(text))).toBe(text);
+    });
+    fc.assert(property, { seed: 3, numRuns: 300 });
+  });
+
   test("any chunking gives the same text and the same verdict", () => {
     const piece = fc.oneof(
       fc.string({ unit: "grapheme" }).map((text) => Buffer.from(text)),
