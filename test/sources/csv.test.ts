@@ -190,6 +190,14 @@ describe("a Screaming Frog export", () => {
     expect([rows, findings]).toEqual([["/ 2024-12-31T10:00:00Z"], []]);
     expect(skipped).toEqual({ status: 2, "non-indexable": 1, "not-a-page": 1 });
   });
+
+  test.each([
+    ["HTTP codes leave rows out", [200, 404, 301], ["/a"]],
+    ["a shop's flags do not", [1, 0, 1], ["/a", "/b", "/c"]],
+    ["a shop's own codes do not", [100, 110, 300], ["/a", "/b", "/c"]],
+  ])("in a column that is just called Status, %s", async (_, [a, b, c], listed) => {
+    expect((await buildList(lines("URL,Status", `/a,${a}`, `/b,${b}`, `/c,${c}`))).rows).toEqual(listed);
+  });
 });
 
 test("a phrase among URLs is reported and not listed", async () => {

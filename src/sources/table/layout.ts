@@ -15,6 +15,8 @@ export interface Layout {
 const MAX_COLUMNS_SHOWN = 12;
 /** These names mean the URL even when the values are bare slugs. "Page" or "Address" may mean something else. */
 const SURE_URL_NAME = /^(?:loc|url|path|slug)$/;
+/** These may as well mean "draft" or "sold out". */
+const VAGUE_STATUS_NAME = /^(?:status|statut|stato|estado|response|responsecode)$/;
 
 /** The columns in which most values pass the test. */
 function columnsWhere(rows: Cell[][], test: (cell: Cell) => boolean): number[] {
@@ -81,6 +83,14 @@ function urlColumn({ header, columns }: Layout, named: number[], rows: Cell[][],
   });
 }
 
+/** A column of a vague name that holds HTTP codes, 200 among them. */
+function statusColumn(header: string[], rows: Cell[][]): number | undefined {
+  return columnsWhere(rows, (cell) => /^[1-5]\d\d$/.test(String(cell))).find(
+    (column) =>
+      VAGUE_STATUS_NAME.test(foldName(header[column] ?? "")) && rows.some((row) => String(row[column]) === "200"),
+  );
+}
+
 /** Finds each field's column: by the user's choice, then by its name, then by its values. `rows` is a sample. */
 export function layOut(header: string[], rows: Cell[][], chosen: Map<Field, string>, name: string): Layout {
   const layout: Layout = { header, columns: new Map() };
@@ -102,6 +112,8 @@ export function layOut(header: string[], rows: Cell[][], chosen: Map<Field, stri
     if (role !== "loc" && !columns.has(role))
       columns.set(role, namedAs(role).slice(0, role === "images" ? undefined : 1));
   }
+  const status = columns.has("status") ? undefined : statusColumn(header, rows);
+  if (status !== undefined && isFree(status)) columns.set("status", [status]);
   if (!columns.get("loc")?.length) columns.set("loc", [urlColumn(layout, namedAs("loc"), rows, name)]);
   if (header.length > 0) return layout;
   for (const field of ["lastmod", "changefreq", "priority", "images"] as const) {
