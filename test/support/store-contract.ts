@@ -285,6 +285,14 @@ export function storeContract(newStore) {
       expect((await listedBy((await open({ store })).handler)).sort()).toEqual(paths(3));
     });
 
+    test("a write after close says that the sitemap is closed", async () => {
+      const { upsert, remove, refresh, close } = await open();
+      await close();
+      for (const write of [upsert, remove, refresh]) {
+        await expect(write([])).rejects.toMatchObject({ code: "usage", message: expect.stringContaining("closed") });
+      }
+    });
+
     test("another site's store is refused", async () => {
       const { store } = await open();
       await expect(open({ store, site: "https://other.test" })).rejects.toThrow(`holds the sitemap of ${SITE}/`);

@@ -31,6 +31,7 @@ export class SitemapStore {
   /** By URL: the last refresh that has it. */
   readonly #refreshes = new Map<string, Promise<unknown>>();
   readonly #running = new Set<Promise<unknown>>();
+  #closed = false;
 
   /** Checks the options before it creates anything. */
   static async open(options: StoreOptions): Promise<SitemapStore> {
@@ -86,7 +87,7 @@ export class SitemapStore {
 
   async remove(urls: Iterable<unknown>): Promise<WriteResult> {
     const paths = spellUrls(this.site, urls).map((loc) => pathKey(this.site, loc));
-    return this.edit((edit) => edit.revise(new Map(paths.map((path) => [path, () => undefined]))));
+    return this.#track(() => this.edit((edit) => edit.revise(new Map(paths.map((path) => [path, () => undefined])))));
   }
 
   async refresh(given: Iterable<unknown>): Promise<RefreshResult> {
@@ -111,12 +112,17 @@ export class SitemapStore {
   }
 
   async close(): Promise<void> {
+    this.#closed = true;
     await Promise.allSettled(this.#running);
     await this.database.close();
   }
 
-  /** For writes that have work to do before they reach the database, which `close` must wait for. */
+  /** A write may have work to do before it reaches the database, which `close` must wait for. */
   #track<T>(write: () => Promise<T>): Promise<T> {
+    if (this.#closed) {
+      const hint = "Call close() after the last write, or open the sitemap again.";
+      return Promise.reject(new SitemapError("usage", "The sitemap was closed, so nothing was written.", { hint }));
+    }
     const running = write().finally(() => this.#running.delete(running));
     this.#running.add(running);
     return running;
