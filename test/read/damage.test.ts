@@ -1,4 +1,4 @@
-import { gzipSync } from "node:zlib";
+import { constants, gunzipSync, gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { DECLARATION, fileWith, H, placed, readAll, url, urlset, XMLNS } from "../support/sitemaps.js";
 
@@ -74,9 +74,13 @@ describe("damage that may cost entries ends in an error, after all that could be
 
   test("cut gzip data never gives half a URL", async () => {
     const lines = Array.from({ length: 3000 }, (_, n) => `${H}/${n * 7919}/end`);
-    const { entries, findings } = await readAll(fileWith(gzipSync(lines.join("\n")).subarray(0, 5000)));
-    expect(entries.length).toBeGreaterThan(1000);
-    expect(entries.map(({ loc }) => loc)).toEqual(lines.slice(0, entries.length));
+    const cut = gzipSync(lines.join("\n")).subarray(0, 5000);
+    const wholeLines = String(gunzipSync(cut, { finishFlush: constants.Z_SYNC_FLUSH }))
+      .split("\n")
+      .slice(0, -1);
+    const { entries, findings } = await readAll(fileWith(cut));
+    expect(wholeLines.length).toBeGreaterThan(0);
+    expect(entries.map(({ loc }) => loc)).toEqual(wholeLines);
     expect(placed({ findings })).toEqual(["compression"]);
   });
 
