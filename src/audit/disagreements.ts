@@ -1,4 +1,5 @@
 import type { Page } from "../page/page.js";
+import { DAY_MS } from "../protocol/date.js";
 import type { Alternate } from "../protocol/entry.js";
 
 import { spellHreflang, X_DEFAULT } from "../protocol/language.js";
@@ -8,13 +9,13 @@ import type { Listed } from "./listing.js";
 import type { AuditProblem } from "./problem.js";
 
 /** Covers a date given in another time zone, or without its time. */
-const DAY_MS = 86_400_000;
+const TOLERANCE_MS = DAY_MS;
 const NAMED_DIFFERENCES = 3;
 
 export function lastmodProblem({ url, lastmod }: Listed, { modified }: Page): AuditProblem | undefined {
   if (lastmod === undefined || modified === undefined || modified.startsWith(lastmod.slice(0, 10))) return undefined;
   const gap = Math.abs(Date.parse(lastmod) - Date.parse(modified));
-  if (!/^\d{4}(?:-|$)/.test(lastmod) || Number.isNaN(gap) || gap < DAY_MS) return undefined;
+  if (!/^\d{4}(?:-|$)/.test(lastmod) || Number.isNaN(gap) || gap < TOLERANCE_MS) return undefined;
   return {
     rule: "page-lastmod",
     message: `${url} has the lastmod ${lastmod}, but the page says that it was changed on ${modified}.`,

@@ -1,10 +1,12 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import { notAPage } from "../page/verdict.js";
 import type { Site } from "../protocol/site.js";
 import { decodePath, urlKey } from "../protocol/url.js";
 import { fileUrl, folderPages } from "../site/folder.js";
 import type { Visit, VisitOptions } from "../site/visit.js";
-import { allVisits, type Survey } from "./survey.js";
+import { allVisits } from "../site/visit.js";
+import type { Survey } from "./survey.js";
 
 /** Reads a folder's pages, and finds the one for a URL as a static host would. */
 export async function surveyFolder(folder: string, options: VisitOptions): Promise<Survey> {
@@ -30,7 +32,7 @@ export async function surveyFolder(folder: string, options: VisitOptions): Promi
       // Hosts find `a.html` for `/a`, but nothing for an `/a.html` that is not there.
       (/\.html?$/i.test(address) ? undefined : byPage.get(site.pageKey(address)));
     if (visit) return visit;
-    if (hasFile(folder, site, url)) return { url, verdict: { reason: "not-a-page", detail: "it is not HTML" } };
+    if (hasFile(folder, site, url)) return { url, verdict: notAPage("other") };
     return { url, status: 404, verdict: { reason: "status", detail: `there is no such file in ${folder}` } };
   }
 

@@ -6,7 +6,8 @@ import { ruleAgainst } from "../site/crawl/access.js";
 import { crawlPages, previewOf, verifyPages } from "../site/crawl/crawl.js";
 import type { SessionOptions } from "../site/crawl/session.js";
 import type { Visit } from "../site/visit.js";
-import { allVisits, type Survey } from "./survey.js";
+import { allVisits } from "../site/visit.js";
+import type { Survey } from "./survey.js";
 
 interface LiveOptions extends SessionOptions {
   /** The listed URLs of the site. Each is fetched, linked or not. */

@@ -1,10 +1,10 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describeCause, SitemapError } from "../protocol/error.js";
+import { isRemote, schemeHint } from "../protocol/host.js";
 import { Site } from "../protocol/site.js";
 import { originOf, scopeOf } from "../protocol/url.js";
 import { quote } from "../protocol/wording.js";
-import { isRemote } from "../read/walk.js";
 import { commonest } from "../site/implied-site.js";
 import { inferSite } from "../site/infer-site.js";
 import { hasFile, pageNames } from "./folder-survey.js";
@@ -61,11 +61,8 @@ function requireFolder(path: string): void {
   try {
     if (statSync(path).isDirectory()) return;
   } catch (cause) {
-    const isHost = /^(?:localhost|[\w-]+(?:\.[\w-]+)+)(?::\d+)?(?:\/|$)/.test(path) && !/\.(?:xml|txt|gz)$/.test(path);
     throw new SitemapError("unreadable", `Cannot audit ${quote(path)}: ${describeCause(cause)}.`, {
-      hint: isHost
-        ? `Give a site with its scheme, as in ${/^(?:localhost|127\.)/.test(path) ? "http" : "https"}://${path}`
-        : "Give the folder of the built site, or the site's address.",
+      hint: schemeHint(path) ?? "Give the folder of the built site, or the site's address.",
       cause,
     });
   }

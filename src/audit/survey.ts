@@ -1,5 +1,5 @@
 import type { Site } from "../protocol/site.js";
-import type { SitePages, Visit } from "../site/visit.js";
+import type { Visit } from "../site/visit.js";
 
 /** What a folder or a running site showed, ready to be asked about each listed URL. */
 export interface Survey {
@@ -16,10 +16,4 @@ export interface Survey {
   partial: string | undefined;
   /** What no crawl could read, such as failing pages. The crawl still counts as whole. */
   blindSpots: string[];
-}
-
-export async function allVisits(pages: SitePages): Promise<Visit[]> {
-  const batches: Visit[][] = [];
-  for await (const batch of pages.visits) batches.push(batch);
-  return batches.flat();
 }

@@ -1,12 +1,13 @@
 import { now } from "../protocol/clock.js";
 import { SitemapError } from "../protocol/error.js";
 import type { Finding } from "../protocol/finding.js";
+import { isRemote } from "../protocol/host.js";
 import type { Robots } from "../protocol/robots.js";
 import { countOf } from "../protocol/wording.js";
 import type { Batch } from "../read/file.js";
 import { type FoundEntry, foundEntry } from "../read/row.js";
 import type { InternalOptions, RobotsFile, Target } from "../read/target.js";
-import { isRemote, openTarget, Walker } from "../read/walk.js";
+import { openTarget, Walker } from "../read/walk.js";
 import type { CheckOptions } from "./check.js";
 import { FileCheck, type Shared } from "./file-check.js";
 import { RuleLog } from "./log.js";

@@ -1,8 +1,9 @@
+import { isRecord } from "../protocol/json.js";
 import { SitemapError } from "../protocol/error.js";
 import { didYouMean, quote } from "../protocol/wording.js";
 import type { Command, Flag } from "./command.js";
 import { CRAWL_FLAGS, SITE_FLAG } from "./common-flags.js";
-import { isRecord, keyOf, type Options } from "./flags.js";
+import { keyOf, type Options } from "./flags.js";
 
 const SECTIONS = ["build", "check", "audit", "submit", "serve"];
 const SHARED_FLAGS: Flag[] = [

@@ -3,7 +3,8 @@ import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describeCause, SitemapError } from "../protocol/error.js";
-import { isRecord, type Options } from "./flags.js";
+import { isRecord } from "../protocol/json.js";
+import type { Options } from "./flags.js";
 
 const CONFIG_FILES = ["ts", "js", "mjs", "json"].map((extension) => `sitemapsmith.config.${extension}`);
 

@@ -1,12 +1,9 @@
 import { InvalidArgumentError, Option } from "commander";
+import { isRecord } from "../protocol/json.js";
 import { didYouMean } from "../protocol/wording.js";
 import type { Flag } from "./command.js";
 
 export type Options = Record<string, unknown>;
-
-export function isRecord(value: unknown): value is Options {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
 
 /** The flag's place in the options and in the config: `maxUrls`, `crawl.rate`. */
 export function keyOf(flag: Flag): string {

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { describeCause, SitemapError } from "../protocol/error.js";
+import { isRecord } from "../protocol/json.js";
 import type { UrlStyle } from "../protocol/url-style.js";
-import { isRecord } from "./flags.js";
 
 /** What the files in the current folder say about the project. */
 export interface Project {

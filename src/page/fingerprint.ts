@@ -1,6 +1,7 @@
+import { isRecord } from "../protocol/json.js";
 import { withoutAssetHash } from "./asset-names.js";
 import { srcsetLargest } from "./images.js";
-import { isNode, MAX_JSON_DEPTH } from "./json-ld.js";
+import { MAX_JSON_DEPTH } from "./json-ld.js";
 import type { Markup } from "./markup.js";
 import type { PageSource } from "./source.js";
 import { TextHash } from "./text-hash.js";
@@ -40,7 +41,7 @@ export function fingerprintOf({ markup, data, resolver, site }: PageSource): str
     if (depth > MAX_JSON_DEPTH) return;
     if (Array.isArray(value)) {
       for (const item of value) addJson(item, depth + 1);
-    } else if (isNode(value)) {
+    } else if (isRecord(value)) {
       for (const key of Object.keys(value).sort()) {
         if (DATE_STAMP.test(key)) continue;
         addField(key);

@@ -1,6 +1,7 @@
 import { decodeHTML } from "entities/decode";
 import { describeCause } from "../protocol/error.js";
 import type { Problem } from "../protocol/finding.js";
+import { isRecord } from "../protocol/json.js";
 import { printable } from "../protocol/wording.js";
 import { oneLine } from "./markup.js";
 
@@ -19,10 +20,6 @@ export interface StructuredData {
 export const MAX_JSON_DEPTH = 32;
 const SUBJECT_KEYS = new Set(["@graph", "mainEntity"]);
 
-export function isNode(value: unknown): value is JsonNode {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 /** Any property may hold one value or a list. */
 export function valuesOf(value: unknown): unknown[] {
   return Array.isArray(value) ? value : [value];
@@ -35,7 +32,7 @@ export function hasType(node: JsonNode, type: RegExp): boolean {
 /** The first text of a property. Plugins often escape it for HTML, though a script needs no escapes. */
 export function textOf(value: unknown): string | undefined {
   const [first] = valuesOf(value);
-  const text = isNode(first) ? first["@value"] : first;
+  const text = isRecord(first) ? first["@value"] : first;
   return (typeof text === "string" && oneLine(decodeHTML(text))) || undefined;
 }
 
@@ -72,7 +69,7 @@ function collect(value: unknown, isSubject: boolean, depth: number, data: Struct
   if (depth > MAX_JSON_DEPTH) return;
   if (Array.isArray(value)) {
     for (const item of value) collect(item, isSubject, depth + 1, data);
-  } else if (isNode(value)) {
+  } else if (isRecord(value)) {
     data.nodes.push(value);
     if (isSubject) data.subjects.push(value);
     for (const key in value) collect(value[key], isSubject && SUBJECT_KEYS.has(key), depth + 1, data);

@@ -61,9 +61,7 @@ export function judgeFor(site: Site, rules: VerdictRules): (evidence: Evidence) 
       return { reason: "redirect", detail: `it redirects (${status}) to ${location}`, target: location };
     }
     if (status !== 200 && status !== 203) return { reason: "status", detail: `it answers ${status}` };
-    if (kind === "other") return { reason: "not-a-page", detail: "it is not HTML" };
-    if (kind === "html" || rules.documents) return undefined;
-    return { reason: "not-a-page", detail: "it is a document, which only --documents lists" };
+    return kind === "html" || (kind === "document" && rules.documents) ? undefined : notAPage(kind);
   }
 
   function judgeContent({ url, refresh, noindex, canonical, markup }: Evidence): Verdict | undefined {
@@ -86,6 +84,11 @@ export function judgeFor(site: Site, rules: VerdictRules): (evidence: Evidence) 
     const loc = locOf(evidence);
     return judgeAddress(evidence.url, loc) ?? judgeAnswer(evidence) ?? judgeContent(evidence) ?? { loc };
   };
+}
+
+export function notAPage(kind: Exclude<ContentKind, "html">): Verdict {
+  const detail = kind === "document" ? "it is a document, which only --documents lists" : "it is not HTML";
+  return { reason: "not-a-page", detail };
 }
 
 export function notCanonical(canonical: string): Verdict {

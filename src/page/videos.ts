@@ -1,10 +1,11 @@
 import type { Video } from "../protocol/entry.js";
 import { looseNumber } from "../protocol/fields.js";
+import { isRecord } from "../protocol/json.js";
 import { spellDate } from "../protocol/loose-date.js";
 import { withoutFragment } from "../protocol/url.js";
 import { MAX_VIDEO_TAGS, VIDEO_NUMBERS } from "../protocol/video.js";
 import { quote } from "../protocol/wording.js";
-import { hasType, isNode, type JsonNode, textOf, valuesOf } from "./json-ld.js";
+import { hasType, type JsonNode, textOf, valuesOf } from "./json-ld.js";
 import { oneLine } from "./markup.js";
 import type { VideoTag } from "./media-tags.js";
 import type { PageSource } from "./source.js";
@@ -78,13 +79,13 @@ function fromJsonLd(node: JsonNode, named: Map<unknown, JsonNode>, source: PageS
   /** A URL may be text, a list, an ImageObject, or a reference to one elsewhere in the graph. */
   const url = (value: unknown): string | undefined => {
     const [first] = valuesOf(value);
-    if (!isNode(first)) return urlOf(first, source);
+    if (!isRecord(first)) return urlOf(first, source);
     const object = named.get(first["@id"]);
     return urlOf(first.contentUrl ?? first.url ?? object?.contentUrl ?? object?.url, source);
   };
   const views = valuesOf(node.interactionStatistic)
-    .filter(isNode)
-    .find(({ interactionType: type }) => /WatchAction$/.test(textOf(isNode(type) ? type["@type"] : type) ?? ""));
+    .filter(isRecord)
+    .find(({ interactionType: type }) => /WatchAction$/.test(textOf(isRecord(type) ? type["@type"] : type) ?? ""));
   const friendly = String(node.isFamilyFriendly).toLowerCase();
   const video = {
     thumbnailLoc: url(node.thumbnailUrl) ?? url(node.thumbnail) ?? url(node.image),

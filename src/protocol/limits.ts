@@ -1,3 +1,5 @@
+import { DAY_MS } from "./date.js";
+
 // From https://www.sitemaps.org/protocol.html and Google's extension guides.
 export const MAX_URLS = 50_000;
 export const MAX_BYTES = 52_428_800;
@@ -7,4 +9,4 @@ export const MAX_LOC_LENGTH = 2047;
 export const MIN_LOC_LENGTH = 12;
 export const MAX_IMAGES = 1000;
 export const MAX_NEWS = 1000;
-export const MAX_NEWS_AGE_MS = 2 * 86_400_000;
+export const MAX_NEWS_AGE_MS = 2 * DAY_MS;

@@ -1,4 +1,4 @@
-import { formatTime, isValidDate } from "./date.js";
+import { formatTime, HOUR_MS, isValidDate } from "./date.js";
 
 export type DateOrder = "dmy" | "mdy";
 
@@ -192,7 +192,6 @@ function offsetAt(timezone: string, time: number): string {
 /** By zone and day: the offset that holds all day, or "" near a change of clocks. Asking `Intl` for each row is slow. */
 const dayOffsets = new Map<string, string>();
 const MAX_DAYS_KEPT = 20_000;
-const HOUR_MS = 3_600_000;
 
 /** The zone's offset when its clocks showed `local`. The second look settles the hours around a change of clocks. */
 function offsetIn(timezone: string, local: string): string {

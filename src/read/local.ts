@@ -2,6 +2,7 @@ import { realpathSync } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
 import { basename, dirname, join, normalize, relative, sep } from "node:path";
 import { describeCause, SitemapError, systemCode } from "../protocol/error.js";
+import { schemeHint } from "../protocol/host.js";
 import { parseRobots } from "../protocol/robots.js";
 import { Site } from "../protocol/site.js";
 import { escapeFilePath, scopeOf, spellUrl } from "../protocol/url.js";
@@ -137,8 +138,7 @@ async function isFolder(path: string): Promise<boolean> {
   try {
     return (await stat(path)).isDirectory();
   } catch (cause) {
-    const isHost = /^(?:localhost:\d+|(?:[a-z\d-]+\.)+(?!xml|txt|gz|rss|atom)[a-z]{2,}(?::\d+)?)(?:\/|$)/i.test(path);
-    const hint = isHost ? `For a site, give its scheme too: https://${path}` : undefined;
+    const hint = schemeHint(path);
     throw new SitemapError("unreadable", `Cannot read ${path}: ${describeCause(cause)}.`, { hint, cause });
   }
 }

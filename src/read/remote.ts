@@ -4,6 +4,7 @@ import type { HttpResponse } from "../http/response.js";
 import { describeStatus } from "../http/retry.js";
 import { type FetchedRobots, fetchRobots } from "../http/robots.js";
 import { SitemapError } from "../protocol/error.js";
+import { isLoopback } from "../protocol/host.js";
 import { Site } from "../protocol/site.js";
 import { originOf, redactUrl, spellUrl, withoutFragment } from "../protocol/url.js";
 import { quote } from "../protocol/wording.js";
@@ -33,7 +34,6 @@ const USUAL_NAMES = [
 ];
 /** An address like this names a sitemap, whatever it turns out to hold. */
 const NAMES_A_FILE = /\.(?:xml|txt|gz|rss|atom)(?:$|\?)|sitemap[^/]*$/i;
-const LOOPBACK = /^https?:\/\/(?:(?:[^/]+\.)?localhost|127(?:\.\d+){3}|\[::1\])(?::\d+)?$/;
 /** Each is held in memory until its turn, so that a download that breaks off can be made again. */
 const DEFAULT_DOWNLOADS = 4;
 const MAX_ROBOTS_FILES = 20;
@@ -83,7 +83,7 @@ export class RemoteTarget implements Target {
     const own = originOf(this.#url);
     const preview = this.#preview;
     // No public site names a sitemap on this machine, and a preview must leave the live site alone.
-    const isBeyond = preview ? origin !== preview.site.origin : LOOPBACK.test(own) && !LOOPBACK.test(origin);
+    const isBeyond = preview ? origin !== preview.site.origin : isLoopback(own) && !isLoopback(origin);
     if (isBeyond || (this.#robots.size >= MAX_ROBOTS_FILES && !this.#robots.has(origin))) return undefined;
     const { url, state, robots, error } = await this.#fetchRobots(preview ? own : origin);
     return state === "found" ? { name: url, robots } : error?.message;

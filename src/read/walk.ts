@@ -1,4 +1,5 @@
 import { SitemapError } from "../protocol/error.js";
+import { isRemote } from "../protocol/host.js";
 import { formatNumber, quote } from "../protocol/wording.js";
 import type { Detail, Fault } from "./fault.js";
 import { type Batch, newFile, readFile, type SitemapFile } from "./file.js";
@@ -21,10 +22,6 @@ export interface WalkOptions {
   signal?: AbortSignal | undefined;
   /** Runs before each local file is opened. */
   prepare?: ((path: string) => Promise<void>) | undefined;
-}
-
-export function isRemote(target: string): boolean {
-  return /^https?:\/\//i.test(target);
 }
 
 /** `close` it when done. */

@@ -48,3 +48,9 @@ export function inspectorSettings(options: VisitOptions): InspectorSettings {
   const reading = { content, fingerprint, links, images, videos, news };
   return { site: site.base, spelling: site.options, include, exclude, documents, ...reading };
 }
+
+export async function allVisits(pages: SitePages): Promise<Visit[]> {
+  const batches: Visit[][] = [];
+  for await (const batch of pages.visits) batches.push(batch);
+  return batches.flat();
+}

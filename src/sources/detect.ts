@@ -1,4 +1,5 @@
 import { SitemapError } from "../protocol/error.js";
+import { tryJson } from "../protocol/json.js";
 import { decodeBytes } from "../read/decode.js";
 import { isSitemapHead } from "../read/sniff.js";
 import { unixLines } from "./lines.js";
@@ -32,12 +33,7 @@ export function headText(head: Buffer, isWhole: boolean): string {
 }
 
 function isJson(line: string): boolean {
-  try {
-    JSON.parse(line);
-    return true;
-  } catch {
-    return false;
-  }
+  return tryJson(line) !== undefined;
 }
 
 /** An article about HTTP may hold both marks too, but is long, and not in most rows. */

@@ -1,6 +1,7 @@
 import { stat } from "node:fs/promises";
 import { databaseName } from "../protocol/database-url.js";
 import { describeCause, SitemapError } from "../protocol/error.js";
+import { schemeHint } from "../protocol/host.js";
 import { printable, quote } from "../protocol/wording.js";
 import type { ListSource, SourceContext, SourceKind } from "./source.js";
 
@@ -68,11 +69,8 @@ async function isFolder(path: string): Promise<boolean> {
   } catch (cause) {
     // It may be a connection string in some other form.
     const shown = printable(path.replace(/(password=|pwd=|^\w+:(?=.*@)).*/is, "$1***"));
-    const isHost = /^(?:www\.|localhost\b|[\w.-]+\.(?:com|org|net|io|dev)(?:\/|$))/.test(path);
     throw new SitemapError("unreadable", `Cannot read ${shown}: ${describeCause(cause)}.`, {
-      hint: isHost
-        ? `To crawl a site, give its address with the scheme: ${path.startsWith("localhost") ? "http" : "https"}://${shown}`
-        : "A source is a folder, a file, - for stdin, an http(s) address or a database URL.",
+      hint: schemeHint(shown) ?? "A source is a folder, a file, - for stdin, an http(s) address or a database URL.",
     });
   }
 }

@@ -1,8 +1,8 @@
 import { siteAt } from "../build/site-address.js";
 import type { PendingChanges } from "../build/state/pending.js";
 import type { UrlRecord } from "../build/state/state-format.js";
-import { isRemote } from "../build/state/state-location.js";
 import { SitemapError } from "../protocol/error.js";
+import { isRemote } from "../protocol/host.js";
 import { requireIndexNowKey } from "../protocol/indexnow-key.js";
 import type { Site } from "../protocol/site.js";
 import { originOf, redactUrl, spellUrl, withoutFragment } from "../protocol/url.js";

@@ -2,6 +2,7 @@ import type { HttpClient, RequestOptions } from "../http/client.js";
 import type { HttpResponse } from "../http/response.js";
 import { describeStatus, isTransientStatus } from "../http/retry.js";
 import { SitemapError } from "../protocol/error.js";
+import { tryJson } from "../protocol/json.js";
 import { countOf, quote } from "../protocol/wording.js";
 
 const MAX_REPLY_BYTES = 16 * 1024 * 1024;
@@ -46,11 +47,7 @@ export function callService(
 }
 
 export function parseJson(bytes: Uint8Array): unknown {
-  try {
-    return JSON.parse(new TextDecoder().decode(bytes));
-  } catch {
-    return undefined;
-  }
+  return tryJson(new TextDecoder().decode(bytes));
 }
 
 /** The value at a path in JSON of unknown shape. */

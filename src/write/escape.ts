@@ -12,6 +12,10 @@ export function escapeUrl(url: string): string {
   return url.includes("&") || url.includes("'") ? escapeXml(url) : url;
 }
 
+export function unescapeUrl(xml: string): string {
+  return xml.includes("&") ? xml.replaceAll("&apos;", "'").replaceAll("&amp;", "&") : xml;
+}
+
 /** The size of well-formed text in UTF-8. */
 export function utf8Length(text: string): number {
   return /[^ -~\n]/.test(text) ? new TextEncoder().encode(text).length : text.length;

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { createReadStream, statSync } from "node:fs";
 import { relative, sep } from "node:path";
 import { now } from "../../protocol/clock.js";
-import { dateTime, formatTime } from "../../protocol/date.js";
+import { dateTime, formatTime, HOUR_MS } from "../../protocol/date.js";
 import { describeCause, SitemapError } from "../../protocol/error.js";
 import { countOf, formatNumber } from "../../protocol/wording.js";
 import type { BuildLog } from "../build-log.js";
@@ -14,7 +14,6 @@ import type { Past } from "./past.js";
 /** Below this many pages, all of them may well have changed together. */
 const MANY_PAGES = 10;
 const NEARLY_ALL = 0.8;
-const HOUR_MS = 3_600_000;
 
 /** Gives each listed page its memory for the next build, and gives back the lastmod of each that has one. */
 export async function datePages(

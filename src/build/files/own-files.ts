@@ -4,6 +4,7 @@ import { decodePath } from "../../protocol/url.js";
 import { GzipError, type OpenedBytes, openBytes } from "../../read/bytes.js";
 import { blocksOf } from "../../sources/lines.js";
 import { generatorComment, type Role } from "../../write/document.js";
+import { unescapeUrl } from "../../write/escape.js";
 import { type Collection, dateRank } from "../entries/collection.js";
 import type { Output } from "../output/output.js";
 import { Comparison } from "../state/comparison.js";
@@ -13,9 +14,6 @@ import type { Layout } from "./layout.js";
 const LOCATED = /<loc>([^<]*)<\/loc>(?:<lastmod>([^<]*))?/g;
 /** The comment follows the XML declaration. */
 const COMMENT_WITHIN = 200;
-
-const unescaped = (loc: string): string =>
-  loc.includes("&") ? loc.replaceAll("&apos;", "'").replaceAll("&amp;", "&") : loc;
 
 /** The files that earlier builds of this sitemap left in the output. Nothing else is ever removed. */
 export class OwnFiles {
@@ -111,6 +109,6 @@ async function eachRow(file: OpenedBytes, path: string, take: (loc: string, last
   const isText = /\.txt(?:\.gz)?$/i.test(path);
   for await (const { text } of blocksOf(file.chunks, path)) {
     if (isText) for (const loc of text.match(/\S+/g) ?? []) take(loc);
-    else for (const [, loc = "", lastmod] of text.matchAll(LOCATED)) take(unescaped(loc), lastmod);
+    else for (const [, loc = "", lastmod] of text.matchAll(LOCATED)) take(unescapeUrl(loc), lastmod);
   }
 }

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { SitemapError } from "../../protocol/error.js";
+import { isRemote } from "../../protocol/host.js";
 import type { Site } from "../../protocol/site.js";
 import { Layout } from "../files/layout.js";
 import { OwnFiles } from "../files/own-files.js";
@@ -20,7 +21,7 @@ import {
   type UrlRecord,
   urlLine,
 } from "./state-format.js";
-import { isRemote, localState, remoteState, STATE_FOLDER, stateOutput } from "./state-location.js";
+import { localState, remoteState, STATE_FOLDER, stateOutput } from "./state-location.js";
 
 /** What the last build left behind, found through the options that it was given. */
 export interface LastBuild {

@@ -1,6 +1,7 @@
 import type { Page } from "../../page/page.js";
 import { isValidDate } from "../../protocol/date.js";
 import { SitemapError } from "../../protocol/error.js";
+import { tryJson } from "../../protocol/json.js";
 import { quote } from "../../protocol/wording.js";
 import { isFields } from "../entries/fields.js";
 
@@ -114,14 +115,6 @@ async function* linesOf(file: StateFile): AsyncGenerator<string[]> {
   if (rest !== "") yield [rest];
 }
 
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 export async function readStateHeader(file: StateFile): Promise<StateHeader> {
   const lines: string[] = [];
   for await (const batch of linesOf(file)) if (lines.push(...batch.slice(0, 2)) >= 2) break;
@@ -135,7 +128,7 @@ export async function readStateHeader(file: StateFile): Promise<StateHeader> {
       "Upgrade sitemapsmith",
     );
   }
-  const header = parseJson(lines[1] ?? "");
+  const header = tryJson(lines[1] ?? "");
   if (isFields(header) && typeof header.site === "string" && typeof header.sitemap === "string") {
     const { site, sitemap, fingerprint, content, selection, partial } = header;
     if (typeof fingerprint === "number" && (content === undefined || typeof content === "string")) {
@@ -197,7 +190,7 @@ export class StateParser {
 }
 
 function parseFileLine(line: string): FileRecord | undefined {
-  const file = line.startsWith("file ") ? parseJson(line.slice(5)) : undefined;
+  const file = line.startsWith("file ") ? tryJson(line.slice(5)) : undefined;
   if (!isFields(file)) return undefined;
   const { path, group, number } = file;
   const valid = typeof path === "string" && isInside(path) && typeof group === "string" && typeof number === "number";
@@ -216,7 +209,7 @@ function parseUrlLine(line: string, site: string): UrlRecord | undefined {
   const lastmod = date === "-" ? undefined : date;
   if (lastmod !== undefined && !isValidDate(lastmod)) return undefined;
   if (dateEnd < 0) return { mark, loc, lastmod, details: undefined };
-  const details = parseJson(line.slice(dateEnd + 1));
+  const details = tryJson(line.slice(dateEnd + 1));
   return isDetails(details) ? { mark, loc, lastmod, details } : undefined;
 }
 

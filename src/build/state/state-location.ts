@@ -17,8 +17,6 @@ const MAX_REMOTE_BYTES = 2 * 1024 ** 3;
 /** A state under such a name would replace a page, a sitemap or robots.txt. */
 const SITE_FILE = /\.(?:xml|gz|html?)$|(?:^|\/)robots\.txt$/i;
 
-export const isRemote = (state: string): boolean => /^https?:\/\//i.test(state);
-
 /** One file for each site and output. The output counts relative to the current folder, so checkouts can move. */
 export function defaultStatePath(siteBase: string, out: string, name: string | undefined): string {
   const output = isBucket(out) ? out.replace(/\/$/, "") : relative(".", resolve(out)).replaceAll(sep, "/");

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { FINGERPRINT_VERSION } from "../../page/page.js";
 import type { GroupedEntry } from "../../protocol/entry.js";
 import { hashText } from "../../protocol/hash.js";
+import { isRemote } from "../../protocol/host.js";
 import type { Site } from "../../protocol/site.js";
 import type { Layout } from "../files/layout.js";
 import type { PageRecord } from "../gather/page-set.js";
@@ -9,14 +10,7 @@ import { STDOUT } from "../location.js";
 import type { BuildOptions } from "../options.js";
 import type { FormerState } from "./ledger.js";
 import { type RowDetails, readStateHeader, unusableState } from "./state-format.js";
-import {
-  defaultStatePath,
-  isRemote,
-  localState,
-  localStateName,
-  remoteState,
-  remoteStatePath,
-} from "./state-location.js";
+import { defaultStatePath, localState, localStateName, remoteState, remoteStatePath } from "./state-location.js";
 
 /** Where a build's state is read and written. */
 export interface StatePlace {

@@ -1,3 +1,4 @@
+import { DAY_MS } from "../../protocol/date.js";
 import { characterCount, decimalValue, looseNumber } from "../../protocol/fields.js";
 import { isNewsLanguage, spellNewsLanguage } from "../../protocol/language.js";
 import { MAX_IMAGES, MAX_NEWS_AGE_MS } from "../../protocol/limits.js";
@@ -221,7 +222,7 @@ function checkNews(block: Block): void {
   block.required("title");
   const date = block.required("publication_date");
   // A date without a time may mean the end of that day.
-  const grace = date?.value.length === 10 ? 86_400_000 : 0;
+  const grace = date?.value.length === 10 ? DAY_MS : 0;
   if (!date || !(block.context.now - block.date(date) > MAX_NEWS_AGE_MS + grace)) return;
   block.context.report("news-stale", block.row, date.at, {
     message: `The article of ${quote(date.value)} is more than two days old.`,

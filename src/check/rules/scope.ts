@@ -1,3 +1,4 @@
+import { isLoopback } from "../../protocol/host.js";
 import { type RobotsPolicy, SEARCH_AGENT } from "../../protocol/robots.js";
 import { originOf, redactUrl, scopeOf, spellUrl, withoutFragment } from "../../protocol/url.js";
 import { quote } from "../../protocol/wording.js";
@@ -125,8 +126,7 @@ function scopeHint(origin: string, own: string, address: string): string {
   const hostOf = (text: string): string => text.replace(/^https?:\/\/(?:www\.)?/, "");
   if (origin === own) return `Move the file up to the folder that it lists, or ${line}`;
   if (hostOf(origin) === hostOf(own)) return `Scheme and "www" must be those of the sitemap's own address, ${own}`;
-  const isLocal = (text: string): boolean => /^(?:localhost|127\.|\[::1)/.test(hostOf(text));
-  if (isLocal(own)) return `If this server is a preview, pass --site ${origin}`;
-  if (isLocal(origin)) return "That is a development server. Generate the sitemap with the site's public address.";
+  if (isLoopback(own)) return `If this server is a preview, pass --site ${origin}`;
+  if (isLoopback(origin)) return "That is a development server. Generate the sitemap with the site's public address.";
   return `Correct the URL, or ${line}`;
 }

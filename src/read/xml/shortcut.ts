@@ -1,4 +1,5 @@
 import { NAMESPACES } from "../../protocol/namespaces.js";
+import { unescapeUrl } from "../../write/escape.js";
 import { FIELDS, type Field, Row } from "../row.js";
 import type { TextWindow } from "../window.js";
 import { FORBIDDEN, SPACE } from "./characters.js";
@@ -39,12 +40,8 @@ const LINK_ORDERS = [
   [HREF, REL, HREFLANG],
 ];
 
-function unescaped(text: string): string {
-  return text.includes("&") ? text.replaceAll("&apos;", "'").replaceAll("&amp;", "&") : text;
-}
-
 function locationIn(match: RegExpExecArray): string {
-  return match[2] ?? unescaped(match[1] ?? "");
+  return match[2] ?? unescapeUrl(match[1] ?? "");
 }
 
 function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray | null {
@@ -155,7 +152,7 @@ export class Shortcut {
     for (const { pattern, hrefFirst } of this.#link?.forms ?? []) {
       const match = matchAt(pattern, text, index);
       if (match === null) continue;
-      const href = unescaped(match[hrefFirst ? 1 : 2] ?? "");
+      const href = unescapeUrl(match[hrefFirst ? 1 : 2] ?? "");
       const hreflang = match[hrefFirst ? 2 : 1];
       row.links ??= [];
       row.links.push({ at: base + index, hreflang, media: undefined, href, element: undefined });

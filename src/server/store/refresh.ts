@@ -3,7 +3,7 @@ import { RequestError } from "../../http/failure.js";
 import { SitemapError } from "../../protocol/error.js";
 import type { Site } from "../../protocol/site.js";
 import { verifyPages } from "../../site/crawl/crawl.js";
-import type { SitePages, Visit } from "../../site/visit.js";
+import { allVisits, type SitePages, type Visit } from "../../site/visit.js";
 import { Batch } from "./batch.js";
 import type { Revision } from "./edit.js";
 import { pathKey } from "./entry-table.js";
@@ -33,7 +33,7 @@ export async function judgePages(urls: string[], site: Site, options: StoreOptio
   const revisions = new Map<string, Revision>();
   const listed = new Map<string, Revision>();
   const leftOut: RefreshResult["leftOut"] = [];
-  for (const { url, verdict, page } of await allVisits(pages)) {
+  for (const { url, verdict, page } of await visitsOrFailure(pages)) {
     if (verdict.reason === "unreachable") throw notJudged(`${url} could not be read: ${verdict.detail}`);
     if (verdict.loc === undefined) {
       const { reason, detail } = verdict;
@@ -51,13 +51,10 @@ export async function judgePages(urls: string[], site: Site, options: StoreOptio
   return { revisions: new Map([...revisions, ...listed]), leftOut, findings: findings.findings };
 }
 
-async function allVisits(pages: SitePages): Promise<Visit[]> {
-  const visits: Visit[] = [];
-  try {
-    for await (const batch of pages.visits) visits.push(...batch);
-  } catch (error) {
+async function visitsOrFailure(pages: SitePages): Promise<Visit[]> {
+  const visits = await allVisits(pages).catch((error: unknown) => {
     throw error instanceof RequestError ? notJudged(`the site's robots.txt could not be read: ${error.reason}`) : error;
-  }
+  });
   if (pages.cutShort()) throw notJudged("the site stopped answering");
   return visits;
 }

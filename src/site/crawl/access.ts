@@ -3,7 +3,7 @@ import { fetchRobots } from "../../http/robots.js";
 import { kindOfName } from "../../page/kind.js";
 import type { Verdict } from "../../page/page.js";
 import { toPreview } from "../../page/preview.js";
-import { judgeFor } from "../../page/verdict.js";
+import { judgeFor, notAPage } from "../../page/verdict.js";
 import { SitemapError } from "../../protocol/error.js";
 import { globTest } from "../../protocol/path-filter.js";
 import type { RunOptions } from "../../protocol/progress.js";
@@ -85,8 +85,8 @@ export class Access {
   /** The outcome of a link whose name shows that it is not worth a request. */
   byName(url: string): Outcome | undefined {
     if (url.includes("?")) return undefined;
-    if (FILE_NAME.test(url)) return bareOutcome({ reason: "not-a-page", detail: "it is not HTML" });
+    if (FILE_NAME.test(url)) return bareOutcome(notAPage("other"));
     if (this.#settings.documents || kindOfName(url) !== "document") return undefined;
-    return bareOutcome({ reason: "not-a-page", detail: "it is a document, which only --documents lists" });
+    return bareOutcome(notAPage("document"));
   }
 }

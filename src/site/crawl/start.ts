@@ -2,6 +2,7 @@ import { type HttpClient, MAX_REDIRECTS, withClient } from "../../http/client.js
 import { RequestError, showUrl } from "../../http/failure.js";
 import type { CrawlOptions } from "../../http/options.js";
 import { SitemapError } from "../../protocol/error.js";
+import { isLoopback } from "../../protocol/host.js";
 import type { RunOptions } from "../../protocol/progress.js";
 import { Site } from "../../protocol/site.js";
 import { originOf, scopeOf, spellUrl, withoutFragment } from "../../protocol/url.js";
@@ -21,11 +22,8 @@ export interface Start {
   site: string;
 }
 
-const LOOPBACK = /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/;
-
 function hostOf(url: string): string {
-  const { hostname } = new URL(url);
-  return LOOPBACK.test(hostname) ? "localhost" : hostname.replace(/^www\./, "");
+  return isLoopback(url) ? "localhost" : new URL(url).hostname.replace(/^www\./, "");
 }
 
 function pathOf(url: string): string {

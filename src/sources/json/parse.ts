@@ -1,3 +1,5 @@
+import { tryJson } from "../../protocol/json.js";
+
 /** A `//` comment, or the fence of a block that was copied from a chat. */
 export const JSON_REMARK = /^\s*(?:\/\/|```)/;
 
@@ -15,13 +17,6 @@ function mend(found: string): string {
  * that Python writes for a missing value. Undefined if the text is still not JSON.
  */
 export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    try {
-      return JSON.parse(text.replace(STRING_OR_SLIP, mend));
-    } catch {
-      return undefined;
-    }
-  }
+  const strict = tryJson(text);
+  return strict === undefined ? tryJson(text.replace(STRING_OR_SLIP, mend)) : strict;
 }

@@ -1,4 +1,5 @@
 import { SitemapError } from "../../protocol/error.js";
+import { isRecord } from "../../protocol/json.js";
 import { didYouMean, printable, quote } from "../../protocol/wording.js";
 import type { Rows, SourceContext } from "../source.js";
 import { CONTENT_TESTS, imagesIn, isAddress, isEmpty, isPageAddress } from "../table/cells.js";
@@ -18,10 +19,6 @@ interface Alias {
   rank: number;
   isVague: boolean;
   used: boolean;
-}
-
-function isRecord(value: unknown): value is JsonRecord {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 /** Gives JSON objects the keys of an entry, from the names that tables have for their columns. */

@@ -1,10 +1,10 @@
+import { DAY_MS } from "../../protocol/date.js";
 import { SitemapError } from "../../protocol/error.js";
 import { describePlace } from "../../protocol/finding.js";
 import { type DateOrder, dateOrderOf, spellDate } from "../../protocol/loose-date.js";
 import { quote } from "../../protocol/wording.js";
 import type { Rows, SourceContext } from "../source.js";
 
-const DAY_MS = 86_400_000;
 /** Excel's number for 1 January 1970. */
 const EXCEL_EPOCH = 25_569;
 /** 1982 to 2091. */
