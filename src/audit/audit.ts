@@ -1,3 +1,4 @@
+import { targetName } from "../read/target.js";
 import type { AuditOptions } from "./options.js";
 import type { AuditResult } from "./result.js";
 
@@ -10,5 +11,5 @@ import type { AuditResult } from "./result.js";
  */
 export async function audit(target: string | URL, options: AuditOptions = {}): Promise<AuditResult> {
   const { runAudit } = await import("./run.js");
-  return runAudit(String(target), options);
+  return runAudit(targetName(target), options);
 }

@@ -1,5 +1,5 @@
-import { isRecord } from "../protocol/json.js";
 import { SitemapError } from "../protocol/error.js";
+import { isRecord } from "../protocol/json.js";
 import { didYouMean, quote } from "../protocol/wording.js";
 import type { Command, Flag } from "./command.js";
 import { CRAWL_FLAGS, SITE_FLAG } from "./common-flags.js";
@@ -98,6 +98,7 @@ function expectation(value: unknown, flag: Flag): string | undefined {
   const isText = (item: unknown): item is string => typeof item === "string";
   const unless = (right: boolean, expected: string): string | undefined => (right ? undefined : expected);
   if (!flag.spec.includes(" ")) return unless(typeof value === "boolean", "true or false");
+  if (flag.spec.endsWith("]") && typeof value === "boolean") return undefined;
   if (flag.choices) return unless(isText(value) && flag.choices.includes(value), `one of ${flag.choices.join(", ")}`);
   switch (flag.type) {
     case "integer":

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { audit } from "sitemapsmith";
 import { describe, expect, test } from "vitest";
 import { cli } from "../support/cli.js";
@@ -16,6 +17,11 @@ function siteListing(rows, files = {}, site = SITE) {
     ...files,
   });
 }
+
+test("the folder may be given as a file URL", async () => {
+  const { outcomes } = await audit(pathToFileURL(siteListing([])), { site: SITE });
+  expect(outcomes.indexable).toBe(1);
+});
 
 describe("the examples in the manual", () => {
   const manual = readFileSync(new URL("../../docs/auditing.md", import.meta.url), "utf8");

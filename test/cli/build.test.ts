@@ -107,7 +107,25 @@ test.each([
   expect(filesIn(cwd)).toEqual(["dist/index.html"]);
 });
 
+describe.each(["build", "check", "audit"])("%s of a path that is not there", (command) => {
+  test.each([
+    ["shop.example.de/it", "https://shop.example.de/it"],
+    ["localhost:3000", "http://localhost:3000"],
+    ["products.csv", undefined],
+    ["sitemap.xml.gz", undefined],
+  ])("takes %s for the address %s", async (path, address) => {
+    const { code, stderr } = await cli([command, path]);
+    expect([code, /scheme too: (\S+)/.exec(stderr)?.[1]]).toEqual([2, address]);
+  });
+});
+
 describe("the config file", () => {
+  test("takes true for a flag whose value is optional", async () => {
+    const config = { site: SITE, submit: { indexnow: true, wait: true, dryRun: true } };
+    const cwd = folder({ "sitemapsmith.config.json": JSON.stringify(config) });
+    expect(await cli(["submit", "/a"], { cwd })).toMatchObject({ code: 0 });
+  });
+
   test("in TypeScript takes functions, and flags win over it", async () => {
     const cwd = folder({
       "sitemapsmith.config.ts": `import { defineConfig, type Entry } from "sitemapsmith";

@@ -43,8 +43,14 @@ test.each([
     POSTBUILD,
   ],
   ["Eleventy", { ...uses("@11ty/eleventy"), ...CNAME }, "_site", "/a.html", POSTBUILD],
-  ["Hugo", { "hugo.toml": `baseURL = '${H}/x/'\r\n` }, "public", "/x/a.html", "hugo && npx sitemapsmith build"],
-  ["Jekyll", { "_config.yml": `baseurl: "/x" # path\nurl: ${H}\n` }, "_site", "/x/a.html", "jekyll build && npx"],
+  ["Hugo", { "hugo.toml": `baseURL = '${H}/x/'\r\n` }, "public", "/x/a.html", "hugo && sitemapsmith build"],
+  [
+    "Jekyll",
+    { "_config.yml": `baseurl: "/x" # path\nurl: ${H}\n` },
+    "_site",
+    "/x/a.html",
+    "jekyll build && sitemapsmith",
+  ],
 ])("a %s project gets a config that builds its pages", async (name, files, out, path, line) => {
   const cwd = folder(files);
   const { code, stdout } = await cli(["init"], { cwd });
@@ -77,6 +83,14 @@ test("--indexnow prints a new key that a build accepts, and stores it nowhere", 
   await cli(["build"], { cwd, env });
   expect(textOf(cwd, `public/${key}.txt`)).toBe(key);
   expect((await cli(["init", "--indexnow"], { cwd, env })).stdout).not.toMatch(/[\da-f]{32}/);
+});
+
+test("the submit command that --indexnow prints is one that runs", async () => {
+  const cwd = folder({ "public/index.html": html() });
+  const { stdout } = await cli(["init", "--site", H, "--indexnow"], { cwd });
+  await cli(["build"], { cwd });
+  const args = /"sitemapsmith (submit.*?)"/.exec(stdout)[1].split(" ");
+  expect(await cli([...args, "--dry-run"], { cwd })).toMatchObject({ code: 0 });
 });
 
 test("a bad --site writes nothing", async () => {

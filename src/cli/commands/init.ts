@@ -74,11 +74,14 @@ function buildStep({ folder, command: builder, hasPackage }: Project): string {
   if (hasPackage && builder === undefined) {
     return `To make the sitemap after each build, add this to "scripts" in package.json:\n\n  "postbuild": "sitemapsmith build"\n\n${state}`;
   }
-  return `To make the sitemap after each build, run:\n\n  ${builder ? `${builder} && ` : ""}npx sitemapsmith build\n\n${state}`;
+  // Where the project has not installed it, npx would download whatever has that name.
+  const program = hasPackage ? "npx sitemapsmith" : "sitemapsmith";
+  return `To make the sitemap after each build, run:\n\n  ${builder ? `${builder} && ` : ""}${program} build\n\n${state}`;
 }
 
 function indexNowStep(): string {
-  const then = 'Each build then writes the key\'s file into the site. After each deploy, run "sitemapsmith submit".';
+  const then =
+    'Each build then writes the key\'s file into the site. After each deploy, run "sitemapsmith submit --indexnow".';
   if (indexNowKey() !== undefined) return `INDEXNOW_KEY is already set, so no new key was made. ${then}`;
   return `Set this new IndexNow key in the environment of your builds. It is not stored anywhere:\n\n  INDEXNOW_KEY=${newIndexNowKey()}\n\n${then}`;
 }
