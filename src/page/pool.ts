@@ -1,5 +1,5 @@
 import { availableParallelism } from "node:os";
-import { Worker } from "node:worker_threads";
+import type { Worker } from "node:worker_threads";
 import { type Inspection, type Inspector, type InspectorSettings, openInspector, type PageInput } from "./inspect.js";
 
 /** A thread costs about as much to start and warm up as this much HTML costs to read. */
@@ -33,7 +33,8 @@ class Thread {
   constructor(settings: InspectorSettings) {
     // Through the parent folder, so that the CLI's bundle finds it too.
     const script = new URL("../page/pool-thread.js", import.meta.url);
-    this.#worker = new Worker(script, { workerData: settings, execArgv: [] });
+    const threads = process.getBuiltinModule("node:worker_threads");
+    this.#worker = new threads.Worker(script, { workerData: settings, execArgv: [] });
     this.#worker.on("message", (message: ThreadMessage) => {
       if (message === "ready") {
         this.#ready = true;

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { createReadStream, statSync } from "node:fs";
 import { relative, sep } from "node:path";
 import { now } from "../../protocol/clock.js";
@@ -67,7 +66,7 @@ function modificationDate(file: string): string {
 
 /** A document has no parts to tell apart, so all its bytes count. */
 async function fileFingerprint(file: string): Promise<string> {
-  const hash = createHash("sha256");
+  const hash = (await import("node:crypto")).createHash("sha256");
   try {
     for await (const chunk of createReadStream(file)) hash.update(chunk);
   } catch (cause) {

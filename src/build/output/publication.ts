@@ -1,5 +1,4 @@
 import { once } from "node:events";
-import { createGzip } from "node:zlib";
 import type { Content } from "../files/render.js";
 import type { BuiltFile } from "../options.js";
 import type { Output } from "./output.js";
@@ -62,6 +61,7 @@ const UNIX = 3;
 
 /** Runs on the thread pool. The header holds no time and no system, so the same content gives the same bytes. */
 async function gzipped(content: Content): Promise<Content> {
+  const { createGzip } = await import("node:zlib");
   const gzip = createGzip({ level: GZIP_LEVEL, chunkSize: 256 * 1024 });
   const chunks: Buffer[] = [];
   gzip.on("data", (chunk: Buffer) => chunks.push(chunk));
