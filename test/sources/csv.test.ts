@@ -193,6 +193,7 @@ describe("a Screaming Frog export", () => {
 
   test.each([
     ["HTTP codes leave rows out", [200, 404, 301], ["/a"]],
+    ["so do codes that a script wrote as decimals", ["200.0", "404.0", "301.0"], ["/a"]],
     ["a shop's flags do not", [1, 0, 1], ["/a", "/b", "/c"]],
     ["a shop's own codes do not", [100, 110, 300], ["/a", "/b", "/c"]],
   ])("in a column that is just called Status, %s", async (_, [a, b, c], listed) => {

@@ -85,9 +85,9 @@ function urlColumn({ header, columns }: Layout, named: number[], rows: Cell[][],
 
 /** A column of a vague name that holds HTTP codes, 200 among them. */
 function statusColumn(header: string[], rows: Cell[][]): number | undefined {
-  return columnsWhere(rows, (cell) => /^[1-5]\d\d$/.test(String(cell))).find(
+  return columnsWhere(rows, (cell) => /^[1-5]\d\d(?:[.,]0+)?$/.test(String(cell))).find(
     (column) =>
-      VAGUE_STATUS_NAME.test(foldName(header[column] ?? "")) && rows.some((row) => String(row[column]) === "200"),
+      VAGUE_STATUS_NAME.test(foldName(header[column] ?? "")) && rows.some((row) => /^200/.test(String(row[column]))),
   );
 }
 
