@@ -1,4 +1,4 @@
-// The `sitemap` package at its fastest: chunked input, validation silent, 64 KB writes.
+// The `sitemap` package at its fastest: chunked input, validation silent, 64 KB writes, and gzip at our level.
 // Usage: sitemap-write.mjs INPUT.jsonl OUT SITE [gzip]
 import { once } from "node:events";
 import { createReadStream, createWriteStream, mkdirSync } from "node:fs";
@@ -38,7 +38,7 @@ const index = new SitemapAndIndexStream({
     const name = `sitemap-${number + 1}.xml${gzip ? ".gz" : ""}`;
     const urls = new SitemapStream({ hostname: site, level: ErrorLevel.SILENT });
     const text = urls.pipe(largeWrites());
-    const file = (gzip ? text.pipe(createGzip()) : text).pipe(createWriteStream(join(out, name)));
+    const file = (gzip ? text.pipe(createGzip({ level: 2 })) : text).pipe(createWriteStream(join(out, name)));
     files.push(finished(file));
     return [`${site}/${name}`, urls, file];
   },
