@@ -116,4 +116,10 @@ export const LARGE_CASES = {
   "check-10m": () => [checking(10 * MILLION)],
   "crawl-linkinator": async (cleanUp) => (await crawling(10_000, cleanUp)).toSpliced(1, 1),
   "crawl-100k": async (cleanUp) => (await crawling(100_000, cleanUp)).slice(0, 1),
+  async "recrawl-100k"(cleanUp) {
+    const [{ before, command }] = await crawling(100_000, cleanUp);
+    before();
+    measure(command);
+    return [{ command }];
+  },
 };

@@ -1,13 +1,13 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
 import { describeCause, isRefusal, SitemapError, systemCode } from "../protocol/error.js";
+import { keepHeapSmall } from "./heap.js";
 import { runProgram } from "./program.js";
 import { Terminal } from "./terminal.js";
 
 const SIGNAL_EXIT_CODES = { SIGINT: 130, SIGTERM: 143 };
 /** How long an interrupted command gets to tidy up. */
 const GRACE_MS = 10_000;
-const LONG_RUN_MS = 2000;
 
 const interruption = new AbortController();
 const terminal = new Terminal(interruption.signal);
@@ -33,9 +33,7 @@ process.stdout.on("error", (error) => {
 // With stderr closed there is nobody to tell, and the work can go on.
 process.stderr.on("error", () => {});
 
-// V8 lets the heap grow to four times what is live, which takes a large crawl past 500 MB for no gain in speed.
-// Changing a flag makes Node compile its own modules anew, so short runs are spared.
-setTimeout(async () => (await import("node:v8")).setFlagsFromString("--heap-growing-percent=30"), LONG_RUN_MS).unref();
+keepHeapSmall();
 
 function reportFailure(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;

@@ -6,6 +6,8 @@ import { type Inspection, type Inspector, type InspectorSettings, openInspector,
 const BYTES_PER_THREAD = 8 * 1024 * 1024;
 /** Each takes about 40 MB. */
 const MAX_THREADS = 3;
+/** Node 24 would let each thread's space for new objects grow to eight times this. */
+const THREAD_LIMITS = { maxYoungGenerationSizeMb: 24 };
 /** Enough to keep a thread busy while the main one reads a page itself. */
 const MAX_QUEUED_PAGES = 64;
 const MAX_QUEUED_BYTES = 4 * 1024 * 1024;
@@ -34,7 +36,7 @@ class Thread {
     // Through the parent folder, so that the CLI's bundle finds it too.
     const script = new URL("../page/pool-thread.js", import.meta.url);
     const threads = process.getBuiltinModule("node:worker_threads");
-    this.#worker = new threads.Worker(script, { workerData: settings, execArgv: [] });
+    this.#worker = new threads.Worker(script, { workerData: settings, execArgv: [], resourceLimits: THREAD_LIMITS });
     this.#worker.on("message", (message: ThreadMessage) => {
       if (message === "ready") {
         this.#ready = true;
