@@ -72,7 +72,7 @@ export class RowCheck {
       if (this.url !== undefined) this.origin = originOf(this.url);
     }
     this.key = this.url && urlKey(this.url);
-    if (this.#plain || this.origin.length < MIN_LOC_LENGTH) return;
+    if (this.#plain || this.origin.length < MIN_LOC_LENGTH || this.origin.length > MAX_LOC_LENGTH) return;
     this.#firstOrigin = this.origin;
     this.#plain = new RegExp(`^${this.origin.replace(/\W/g, "\\$&")}/[\\w/~-]*(?:\\.\\w[\\w/~-]*){0,20}$`);
   }

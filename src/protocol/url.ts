@@ -16,6 +16,8 @@ const CLEAN_URL = new RegExp(
 const CLEAN_PATH = new RegExp(`(?:${SEGMENT})+(?:${QUERY})?$`, "y");
 /** Longer text goes the general way, which keeps the expressions' backtracking stack small. */
 const MAX_FAST_LENGTH = 4096;
+const NOTHING = /(?!)/;
+const DOT_SEGMENT = /\/\.\.?(?:\/|$)/;
 
 // `new URL` would drop or replace these without a word, and so turn damage into a URL that looks right.
 const DAMAGED = /[\p{Cc}\p{Cs}\ufffd]/u;
@@ -28,6 +30,7 @@ export function hasCleanPath(text: string, start: number): boolean {
 
 /** Matches the URLs at or below a spelt folder that need no respelling, and have no parameter of any kind. */
 export function plainUrlsUnder(folder: string): RegExp {
+  if (folder.length > MAX_FAST_LENGTH) return NOTHING;
   const segments = `(?:${SEGMENT.replaceAll(";", "")})+`;
   return new RegExp(`^${folder.slice(0, -1).replace(/[^\w/%:-]/g, "\\$&")}${segments}$`);
 }
@@ -51,6 +54,8 @@ export function spellByParsing(text: string, base?: string, charset?: UrlCharset
   if (DAMAGED.test(trimmed)) return undefined;
   const url = URL.parse(charset === "iso-8859-1" ? escapeLatin1(trimmed) : trimmed, base);
   if (!url || (url.protocol !== "https:" && url.protocol !== "http:") || !HOST.test(url.hostname)) return undefined;
+  // Node 20 leaves dot segments in place after a name like `.well-known`, unless the path starts with one.
+  if (DOT_SEGMENT.test(url.pathname)) url.pathname = `/.${url.pathname}`;
   const fragment = url.hash === "" ? "" : `#${escapeLeftovers(url.hash.slice(1))}`;
   return url.origin + escapeLeftovers(url.pathname + url.search) + fragment;
 }

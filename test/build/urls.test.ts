@@ -20,6 +20,7 @@ describe("spelling", () => {
     ["a stray percent sign", "/100%/50%off", "/100%25/50%25off"],
     ["a fragment", "/a#top", "/a"],
     ["dot segments", "/a/../b/./c", "/b/c"],
+    ["dot segments after a name that starts with a dot", "/a/.well-known/../b/.", "/a/b/"],
     ["a path without a slash", "about.html", "/about.html"],
     ["the site's host without a scheme", "e.test/about", "/about"],
     ["credentials, a default port and capitals", "HTTPS://user:secret@E.test:443/A", "/A"],

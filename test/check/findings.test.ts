@@ -151,3 +151,16 @@ test("the command exits with 1 on an error, and with 0 on a warning", async () =
   expect(await cli(["check", "-"], { input })).toMatchObject({ code: 1, stdout: expect.stringContaining("stdin:3:6") });
   expect((await cli(["check", "-", "--rule", "loc-unescaped=warning"], { input })).code).toBe(0);
 });
+
+test("a host name of 100,000 characters is reported, and the next URL is still checked", async () => {
+  const huge = `<url><loc>https://${"e".repeat(100_000)}.test/</loc></url>`;
+  const { findings } = await check(fileWith(urlset(huge, url("/a", "<lastmod>soon</lastmod>"))));
+  expect(findings.map(({ rule }) => rule)).toEqual(expect.arrayContaining(["loc-too-long", "lastmod-invalid"]));
+});
+
+test("a namespace prefix of 100,000 characters is a syntax error", async () => {
+  const p = "p".repeat(100_000);
+  const xml = `<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9" xmlns:${p}="http://www.google.com/schemas/sitemap-image/1.1">
+${url("/a", `<${p}:image><${p}:loc>a.jpg</${p}:loc></${p}:image>`)}</urlset>`;
+  expect((await check(fileWith(xml))).findings.map(({ rule }) => rule)).toContain("xml-syntax");
+});
