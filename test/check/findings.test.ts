@@ -164,3 +164,7 @@ test("a namespace prefix of 100,000 characters is a syntax error", async () => {
 ${url("/a", `<${p}:image><${p}:loc>a.jpg</${p}:loc></${p}:image>`)}</urlset>`;
   expect((await check(fileWith(xml))).findings.map(({ rule }) => rule)).toContain("xml-syntax");
 });
+
+test("a stray < before a million spaces is a syntax error", async () => {
+  expect(await verdictOn(url("/a", `<${" ".repeat(1_000_000)}1`))).toContain("error xml-syntax");
+});

@@ -24,7 +24,7 @@ export const NO_ATTRIBUTES: readonly Attribute[] = [];
 export const CURLY_QUOTES = "“”„‘’″";
 const MAX_ATTRIBUTES = 1000;
 
-const OPENING = new RegExp(`^<(\\s*)(/?)(\\s*)(${NAME})`, "u");
+const OPENING = new RegExp(`^<(\\s*)(?:(/)(\\s*))?(${NAME})`, "u");
 /** A damaged tag is taken for a tag only under these names, so that `a < b > c` in a title stays text. */
 const KNOWN_NAME =
   /^(?:urlset|url|sitemapindex|sitemap|loc|lastmod|changefreq|priority|rss|channel|item|feed|entry|link|(?:image|video|news|xhtml|mobile):\w+)$/i;
@@ -40,7 +40,7 @@ const PLAIN_GAP = new RegExp(`^${SPACE}+$`);
 
 /** Reads the tag at the start of `text`, which runs to the next `<`. Gives undefined if there is no tag. */
 export function readTag(text: string, at: number, characters: Characters, complain: Complain): Tag | undefined {
-  const [opening, gap, slash, secondGap, name] = OPENING.exec(text) ?? [];
+  const [opening, gap, slash = "", secondGap, name] = OPENING.exec(text) ?? [];
   if (opening === undefined || name === undefined) return undefined;
   const isDamaged = Boolean(gap || secondGap) || !text.includes(">");
   if (isDamaged && !slash && !KNOWN_NAME.test(name)) return undefined;
