@@ -168,3 +168,8 @@ ${url("/a", `<${p}:image><${p}:loc>a.jpg</${p}:loc></${p}:image>`)}</urlset>`;
 test("a stray < before a million spaces is a syntax error", async () => {
   expect(await verdictOn(url("/a", `<${" ".repeat(1_000_000)}1`))).toContain("error xml-syntax");
 });
+
+test("entries opened without end inside an unclosed extension stop at the nesting limit", async () => {
+  const { findings } = await check(fileWith(urlset(url("/"), url("/a", `<xhtml:link>${"<url>".repeat(20_000)}`))));
+  expect(findings.map(({ message }) => message).join()).toContain("nested more than 256 deep");
+});

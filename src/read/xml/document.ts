@@ -213,7 +213,10 @@ export class XmlParser implements Parser, TokenSink {
   #shed(at: number): void {
     const depth = this.#stack.findIndex((open) => open !== this.#record && open.is(NAMES[this.#format].record, "core"));
     const [oldest, next] = this.#stack.slice(depth, depth + 2);
-    if (depth < 0 || !oldest || !next) throw new LimitReached(at, `Elements are nested more than ${MAX_DEPTH} deep.`);
+    // What lies inside the current record is part of its tree, and counts towards the depth whatever its name.
+    const isInside = this.#record !== undefined && depth > this.#stack.lastIndexOf(this.#record);
+    if (depth < 0 || isInside || !oldest || !next)
+      throw new LimitReached(at, `Elements are nested more than ${MAX_DEPTH} deep.`);
     const pair = next !== this.#record && isSlashless(next, oldest);
     this.#stack.splice(depth, pair ? 2 : 1);
     this.#reportOn(pair ? next : oldest, pair ? withoutSlash(next) : unclosed(oldest, this.#output.window));
