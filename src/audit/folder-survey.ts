@@ -4,8 +4,7 @@ import { notAPage } from "../page/verdict.js";
 import type { Site } from "../protocol/site.js";
 import { decodePath, urlKey } from "../protocol/url.js";
 import { fileUrl, folderPages } from "../site/folder.js";
-import type { Visit, VisitOptions } from "../site/visit.js";
-import { allVisits } from "../site/visit.js";
+import { allVisits, type Visit, type VisitOptions } from "../site/visit.js";
 import type { Survey } from "./survey.js";
 
 /** Reads a folder's pages, and finds the one for a URL as a static host would. */

@@ -5,8 +5,7 @@ import { countOf } from "../protocol/wording.js";
 import { ruleAgainst } from "../site/crawl/access.js";
 import { crawlPages, previewOf, verifyPages } from "../site/crawl/crawl.js";
 import type { SessionOptions } from "../site/crawl/session.js";
-import type { Visit } from "../site/visit.js";
-import { allVisits } from "../site/visit.js";
+import { allVisits, type Visit } from "../site/visit.js";
 import type { Survey } from "./survey.js";
 
 interface LiveOptions extends SessionOptions {

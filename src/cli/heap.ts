@@ -12,8 +12,9 @@ async function slowGrowth(): Promise<void> {
   let growing = true;
   setInterval(() => {
     const size = v8.getHeapSpaceStatistics().find((space) => space.space_name === "new_space")?.space_size ?? 0;
-    if (growing === size < NEW_SPACE_BYTES) return;
-    growing = !growing;
+    const hasRoom = size < NEW_SPACE_BYTES;
+    if (hasRoom === growing) return;
+    growing = hasRoom;
     v8.setFlagsFromString(`--semi-space-growth-factor=${growing ? 2 : 1}`);
   }, LOOK_EVERY_MS).unref();
 }
