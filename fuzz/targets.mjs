@@ -1,7 +1,7 @@
 // Each target has samples, and a function that takes an input as text, as bytes or as a file.
 import { equal } from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { readStateHeader, readStateRecords } from "../dist/build/state/state-format.js";
+import { redactUrl } from "../dist/base/address.js";
 import { repairText } from "../dist/check/repair.js";
 import { check, SitemapError } from "../dist/index.js";
 import { openInspector } from "../dist/page/inspect.js";
@@ -9,8 +9,9 @@ import { isValidDate } from "../dist/protocol/date.js";
 import { dateOrderOf, spellDate } from "../dist/protocol/loose-date.js";
 import { parseRobots, SEARCH_AGENT } from "../dist/protocol/robots.js";
 import { Site } from "../dist/protocol/site.js";
-import { needsEscapes, redactUrl, spellByParsing, spellUrl } from "../dist/protocol/url.js";
+import { needsEscapes, spellByParsing, spellUrl } from "../dist/protocol/url.js";
 import { readLog } from "../dist/sources/log.js";
+import { readStateHeader, readStateRecords } from "../dist/state/state-format.js";
 import { DATES, HEADERS, LOGS, PAGES, ROBOTS, SITE, SITEMAPS, URLS } from "./samples.mjs";
 
 const site = new Site(SITE, { urlStyle: "clean" });

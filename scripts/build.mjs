@@ -18,11 +18,11 @@ const cli = await rolldown({
   input: "./dist/cli/main.js",
   platform: "node",
   preserveEntrySignatures: false,
-  external: (id) => packages.includes(packageOf(id)) || id.endsWith("/protocol/error.js"),
+  external: (id) => packages.includes(packageOf(id)) || id.endsWith("/base/error.js"),
   checks: { ineffectiveDynamicImport: false },
 });
 const FOLDER_BUILD =
-  /[\\/](?:build.build|dates.git-dates|site.folder|commands.build|cli.(?:config-file|terminal))\.js$/;
+  /[\\/](?:generate.build|dates.git-dates|site.folder|commands.build|options.config-file|cli.terminal)\.js$/;
 const { output } = await cli.generate({
   dir: "dist/cli",
   comments: false,

@@ -1,10 +1,10 @@
 import type { AuditOptions } from "./audit/options.js";
-import type { BuildOptions } from "./build/options.js";
+import type { RunOptions } from "./base/progress.js";
 import type { CheckOptions } from "./check/check.js";
 import type { ReportOptions } from "./cli/report-output.js";
-import type { RunOptions } from "./protocol/progress.js";
+import type { SubmitOptions } from "./engines/options.js";
+import type { BuildOptions } from "./generate/options.js";
 import type { ServeOptions } from "./server/serve/serve.js";
-import type { SubmitOptions } from "./submit/options.js";
 
 /** A command's options, without those that only a program can give. */
 type Section<Options> = Omit<Options, keyof RunOptions>;

@@ -1,7 +1,7 @@
+import type { Place } from "../base/finding.js";
+import { UrlTable } from "../base/url-table.js";
 import type { Verdict } from "../page/page.js";
-import type { Place } from "../protocol/finding.js";
 import { urlKey } from "../protocol/url.js";
-import { UrlTable } from "../protocol/url-table.js";
 import type { Visit } from "../site/visit.js";
 import { hreflangProblem, lastmodProblem } from "./disagreements.js";
 import { judgeListed } from "./listed-page.js";

@@ -1,8 +1,9 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import { decodePath } from "../base/address.js";
 import { notAPage } from "../page/verdict.js";
 import type { Site } from "../protocol/site.js";
-import { decodePath, urlKey } from "../protocol/url.js";
+import { urlKey } from "../protocol/url.js";
 import { fileUrl, folderPages } from "../site/folder.js";
 import { allVisits, type Visit, type VisitOptions } from "../site/visit.js";
 import type { Survey } from "./survey.js";

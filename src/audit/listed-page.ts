@@ -1,5 +1,6 @@
+import { decodePath } from "../base/address.js";
 import { describeStatus } from "../http/retry.js";
-import { decodePath, urlKey } from "../protocol/url.js";
+import { urlKey } from "../protocol/url.js";
 import type { Visit } from "../site/visit.js";
 import type { AuditProblem } from "./problem.js";
 import type { PageOutcome } from "./result.js";

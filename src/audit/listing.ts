@@ -1,8 +1,8 @@
+import type { Place } from "../base/finding.js";
+import { hashNumber } from "../base/hash.js";
+import { UrlTable } from "../base/url-table.js";
 import type { Alternate } from "../protocol/entry.js";
-import type { Place } from "../protocol/finding.js";
-import { hashNumber } from "../protocol/hash.js";
 import { spellUrl, urlKey, withoutFragment } from "../protocol/url.js";
-import { UrlTable } from "../protocol/url-table.js";
 import type { FoundEntry } from "../read/row.js";
 
 export interface ListedMedia {

@@ -1,7 +1,7 @@
+import { countOf } from "../base/wording.js";
 import { toPreview } from "../page/preview.js";
 import type { RobotsPolicy } from "../protocol/robots.js";
 import { urlKey } from "../protocol/url.js";
-import { countOf } from "../protocol/wording.js";
 import { ruleAgainst } from "../site/crawl/access.js";
 import { crawlPages, previewOf, verifyPages } from "../site/crawl/crawl.js";
 import type { SessionOptions } from "../site/crawl/session.js";

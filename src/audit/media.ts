@@ -1,7 +1,7 @@
+import type { RunOptions } from "../base/progress.js";
 import type { HttpClient } from "../http/client.js";
 import { RequestError } from "../http/failure.js";
 import { describeStatus } from "../http/retry.js";
-import type { RunOptions } from "../protocol/progress.js";
 import { inOrder } from "../site/crawl/in-order.js";
 import type { Listed, ListedMedia } from "./listing.js";
 import type { AuditReporter } from "./problem.js";

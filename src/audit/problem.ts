@@ -1,5 +1,5 @@
-import type { Place, Problem } from "../protocol/finding.js";
-import type { RuleId } from "../protocol/rules.js";
+import type { Place, Problem } from "../base/finding.js";
+import type { RuleId } from "../findings/rules.js";
 
 export interface AuditProblem extends Problem {
   rule: RuleId;

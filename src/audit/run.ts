@@ -1,9 +1,9 @@
+import { SitemapError } from "../base/error.js";
+import { pathFilter } from "../base/path-filter.js";
+import { countOf, formatNumber, quote } from "../base/wording.js";
 import { CheckRun } from "../check/run.js";
 import { defaultUserAgent } from "../http/headers.js";
-import { SitemapError } from "../protocol/error.js";
-import { pathFilter } from "../protocol/path-filter.js";
 import { Site } from "../protocol/site.js";
-import { countOf, formatNumber, quote } from "../protocol/wording.js";
 import { Comparison } from "./comparison.js";
 import { surveyFolder } from "./folder-survey.js";
 import { type Listed, Listing, type Sample } from "./listing.js";

@@ -1,5 +1,5 @@
-import type { Finding } from "../protocol/finding.js";
-import { formatNumber } from "../protocol/wording.js";
+import type { Finding } from "../base/finding.js";
+import { formatNumber } from "../base/wording.js";
 
 /** Said already, as page-status or page-redirect, where they concern the sitemap. */
 const COVERED = ["page-unreachable", "redirect-loop", "loc-duplicate"];

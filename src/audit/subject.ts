@@ -1,10 +1,10 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { describeCause, SitemapError } from "../protocol/error.js";
-import { isRemote, schemeHint } from "../protocol/host.js";
+import { isRemote, schemeHint } from "../base/address.js";
+import { describeCause, SitemapError } from "../base/error.js";
+import { quote } from "../base/wording.js";
 import { Site } from "../protocol/site.js";
 import { originOf, scopeOf } from "../protocol/url.js";
-import { quote } from "../protocol/wording.js";
 import { commonest } from "../site/implied-site.js";
 import { inferSite } from "../site/infer-site.js";
 import { hasFile, pageNames } from "./folder-survey.js";

@@ -1,7 +1,7 @@
-import { SitemapError } from "../protocol/error.js";
-import type { RuleId } from "../protocol/rules.js";
+import { SitemapError } from "../base/error.js";
+import type { RuleLevel } from "../findings/log.js";
+import type { RuleId } from "../findings/rules.js";
 import { type TargetOptions, targetName } from "../read/target.js";
-import type { RuleLevel } from "./log.js";
 import type { CheckResult } from "./result.js";
 
 export interface CheckOptions extends TargetOptions {

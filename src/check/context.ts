@@ -1,4 +1,4 @@
-import type { RuleId } from "../protocol/rules.js";
+import type { RuleId } from "../findings/rules.js";
 import type { Detail } from "../read/fault.js";
 import type { Field, Row } from "../read/row.js";
 import type { TextWindow } from "../read/window.js";

@@ -1,12 +1,12 @@
-import { Column } from "../protocol/column.js";
+import { Column } from "../base/column.js";
+import { SitemapError } from "../base/error.js";
+import { TextStore } from "../base/text-store.js";
+import { UrlTable } from "../base/url-table.js";
 import { dateTime } from "../protocol/date.js";
-import { SitemapError } from "../protocol/error.js";
 import { spellUrl, urlKey } from "../protocol/url.js";
-import { UrlTable } from "../protocol/url-table.js";
 import type { ReadOptions } from "../read/read.js";
 import { type FoundEntry, foundEntry } from "../read/row.js";
 import { targetName } from "../read/target.js";
-import { TextStore } from "./text-store.js";
 
 export type DiffOptions = Omit<ReadOptions, "follow">;
 

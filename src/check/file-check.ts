@@ -1,10 +1,10 @@
-import type { RuleId } from "../protocol/rules.js";
+import type { RuleLog } from "../findings/log.js";
+import type { RuleId } from "../findings/rules.js";
 import type { Detail } from "../read/fault.js";
 import type { Batch, SitemapFile } from "../read/file.js";
 import type { Row } from "../read/row.js";
 import { TextWindow } from "../read/window.js";
 import type { RuleContext } from "./context.js";
-import type { RuleLog } from "./log.js";
 import type { CheckedFile } from "./result.js";
 import { RowCheck } from "./row-check.js";
 import { ListedUrls } from "./rules/listed.js";

@@ -4,11 +4,11 @@ import { basename, dirname, join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
-import { describeCause, SitemapError } from "../protocol/error.js";
+import { Decoder } from "../base/decode.js";
+import { describeCause, SitemapError } from "../base/error.js";
+import type { RuleLog } from "../findings/log.js";
 import { openFile } from "../read/bytes.js";
-import { Decoder } from "../read/decode.js";
 import { MAX_INFLATED_BYTES } from "../read/file.js";
-import type { RuleLog } from "./log.js";
 import { type Repairs, repairText } from "./repair.js";
 
 /** Repairs a file in place, under the rules that are on. Gives the repairs, or the reason why it made none. */

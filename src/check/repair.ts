@@ -1,5 +1,5 @@
-import { now } from "../protocol/clock.js";
-import type { RuleId } from "../protocol/rules.js";
+import { now } from "../base/clock.js";
+import type { RuleId } from "../findings/rules.js";
 import { type Detail, type Edit, type Fault, replacing } from "../read/fault.js";
 import { type Batch, FileParser, newFile } from "../read/file.js";
 import type { Row } from "../read/row.js";

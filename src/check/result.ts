@@ -1,4 +1,4 @@
-import type { Finding } from "../protocol/finding.js";
+import type { Finding } from "../base/finding.js";
 
 /** One file that was read. */
 export interface CheckedFile {

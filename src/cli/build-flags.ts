@@ -1,4 +1,4 @@
-import { LASTMOD_MODES } from "../build/options.js";
+import { LASTMOD_MODES } from "../generate/options.js";
 import { CHANGEFREQS } from "../protocol/fields.js";
 import { URL_STYLES } from "../protocol/url-style.js";
 import { SOURCE_KINDS } from "../sources/source.js";

@@ -1,6 +1,6 @@
-import { SitemapError } from "../protocol/error.js";
-import { isRecord } from "../protocol/json.js";
-import { didYouMean, quote } from "../protocol/wording.js";
+import { SitemapError } from "../base/error.js";
+import { isRecord } from "../base/json.js";
+import { didYouMean, quote } from "../base/wording.js";
 import type { Command, Flag } from "./command.js";
 import { CRAWL_FLAGS, SITE_FLAG } from "./common-flags.js";
 import { keyOf, type Options } from "./flags.js";

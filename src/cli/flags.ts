@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option } from "commander";
-import { isRecord } from "../protocol/json.js";
-import { didYouMean } from "../protocol/wording.js";
+import { isRecord } from "../base/json.js";
+import { didYouMean } from "../base/wording.js";
 import type { Flag } from "./command.js";
 
 export type Options = Record<string, unknown>;

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
-import { describeCause, isRefusal, SitemapError, systemCode } from "../protocol/error.js";
+import { describeCause, isRefusal, SitemapError, systemCode } from "../base/error.js";
 import { keepHeapSmall } from "./heap.js";
 import { runProgram } from "./program.js";
 import { Terminal } from "./terminal.js";

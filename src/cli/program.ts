@@ -1,7 +1,7 @@
 import { Command as Commander } from "commander";
-import { packageVersion } from "../http/version.js";
+import { packageVersion } from "../base/version.js";
+import { findConfigFile, loadConfigFile } from "../options/config-file.js";
 import type { Command, ExitCode } from "./command.js";
-import { findConfigFile, loadConfigFile } from "./config-file.js";
 import { applyFlags, type Options, toOption } from "./flags.js";
 import type { Terminal } from "./terminal.js";
 

@@ -1,10 +1,10 @@
 import { access, constants, mkdir, stat, writeFile } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
+import { redactUrl } from "../base/address.js";
+import { describeCause, SitemapError } from "../base/error.js";
+import { packageVersion } from "../base/version.js";
+import { countOf, formatNumber, printable, quote } from "../base/wording.js";
 import type { CheckResult } from "../check/result.js";
-import { packageVersion } from "../http/version.js";
-import { describeCause, SitemapError } from "../protocol/error.js";
-import { redactUrl } from "../protocol/url.js";
-import { countOf, formatNumber, printable, quote } from "../protocol/wording.js";
 import { FORMATS, type Format, type FormatName, formatOfFile } from "../report/formats.js";
 import { describeRun, notesOf, type Report } from "../report/report.js";
 import type { ExitCode, Flag } from "./command.js";

@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { styleText } from "node:util";
-import { describePlace, type Finding } from "../protocol/finding.js";
-import type { Progress } from "../protocol/progress.js";
-import { countOf, formatNumber, printable } from "../protocol/wording.js";
+import { describePlace, type Finding } from "../base/finding.js";
+import type { Progress } from "../base/progress.js";
+import { countOf, formatNumber, printable } from "../base/wording.js";
 
 type Style = "bold" | "dim" | "red" | "yellow" | "green" | "cyan";
 

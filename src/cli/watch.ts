@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { describeCause, SitemapError } from "../protocol/error.js";
+import { describeCause, SitemapError } from "../base/error.js";
 import { siteFiles } from "../site/files.js";
 import type { Terminal } from "./terminal.js";
 

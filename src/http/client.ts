@@ -1,10 +1,10 @@
 import { EventEmitter, setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Dispatcher } from "undici";
-import { SitemapError } from "../protocol/error.js";
-import type { RunOptions } from "../protocol/progress.js";
+import { SitemapError } from "../base/error.js";
+import type { RunOptions } from "../base/progress.js";
+import { countOf, quote } from "../base/wording.js";
 import { originOf, spellUrl, withoutFragment } from "../protocol/url.js";
-import { countOf, quote } from "../protocol/wording.js";
 import { Deadline } from "./deadline.js";
 import { type Failure, RequestError, showUrl, toRequestError } from "./failure.js";
 import { AddressGuard, type Resolver } from "./guard.js";

@@ -1,6 +1,6 @@
-import { describeCause, SitemapError, systemCode } from "../protocol/error.js";
-import { redactUrl } from "../protocol/url.js";
-import { printable, quote } from "../protocol/wording.js";
+import { redactUrl } from "../base/address.js";
+import { describeCause, SitemapError, systemCode } from "../base/error.js";
+import { printable, quote } from "../base/wording.js";
 
 export type FailureKind =
   | "timeout"

@@ -1,7 +1,7 @@
-import { SitemapError } from "../protocol/error.js";
-import { decodePath } from "../protocol/url.js";
-import { quote } from "../protocol/wording.js";
-import { packageVersion } from "./version.js";
+import { decodePath } from "../base/address.js";
+import { SitemapError } from "../base/error.js";
+import { packageVersion } from "../base/version.js";
+import { quote } from "../base/wording.js";
 
 export type RequestHeaders = Record<string, string>;
 

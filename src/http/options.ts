@@ -1,5 +1,5 @@
-import { SitemapError } from "../protocol/error.js";
-import { quote } from "../protocol/wording.js";
+import { SitemapError } from "../base/error.js";
+import { quote } from "../base/wording.js";
 
 /** How requests are made. Every call that uses the network takes these under `crawl`. */
 export interface CrawlOptions {

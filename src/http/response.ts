@@ -1,6 +1,6 @@
 import type { Dispatcher } from "undici";
+import { formatBytes } from "../base/wording.js";
 import { spellUrl, withoutFragment } from "../protocol/url.js";
-import { formatBytes } from "../protocol/wording.js";
 import type { Deadline } from "./deadline.js";
 import { RequestError } from "./failure.js";
 import { codingsOf, inflate } from "./inflate.js";

@@ -1,6 +1,6 @@
 import { type LookupFunction, Socket } from "node:net";
 import type { buildConnector, Dispatcher } from "undici";
-import { SitemapError } from "../protocol/error.js";
+import { SitemapError } from "../base/error.js";
 
 const MAX_HEADER_BYTES = 64 * 1024;
 

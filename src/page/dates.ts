@@ -1,6 +1,6 @@
-import type { Problem } from "../protocol/finding.js";
+import type { Problem } from "../base/finding.js";
+import { quote } from "../base/wording.js";
 import { spellDate } from "../protocol/loose-date.js";
-import { quote } from "../protocol/wording.js";
 import { hasType, textOf } from "./json-ld.js";
 import { oneLine } from "./markup.js";
 import type { Page } from "./page.js";

@@ -1,4 +1,4 @@
-import { now } from "../protocol/clock.js";
+import { now } from "../base/clock.js";
 import { dateTime } from "../protocol/date.js";
 import { spellDate } from "../protocol/loose-date.js";
 import { SEARCH_AGENT } from "../protocol/robots.js";

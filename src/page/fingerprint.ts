@@ -1,4 +1,4 @@
-import { isRecord } from "../protocol/json.js";
+import { isRecord } from "../base/json.js";
 import { withoutAssetHash } from "./asset-names.js";
 import { srcsetLargest } from "./images.js";
 import { MAX_JSON_DEPTH } from "./json-ld.js";

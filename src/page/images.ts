@@ -1,7 +1,7 @@
+import { formatNumber } from "../base/wording.js";
 import type { Image } from "../protocol/entry.js";
 import { MAX_IMAGES } from "../protocol/limits.js";
 import { withoutFragment } from "../protocol/url.js";
-import { formatNumber } from "../protocol/wording.js";
 import type { ImageTag } from "./media-tags.js";
 import { Region } from "./regions.js";
 import type { PageSource } from "./source.js";

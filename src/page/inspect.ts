@@ -1,6 +1,6 @@
-import type { Problem } from "../protocol/finding.js";
+import type { Problem } from "../base/finding.js";
+import { formatBytes } from "../base/wording.js";
 import { Site, type SpellingOptions } from "../protocol/site.js";
-import { formatBytes } from "../protocol/wording.js";
 import { decodeHtml } from "./charset.js";
 import { articleOf, modifiedOf } from "./dates.js";
 import { detachedCopy } from "./detach.js";

@@ -1,8 +1,8 @@
 import { decodeHTML } from "entities/decode";
-import { describeCause } from "../protocol/error.js";
-import type { Problem } from "../protocol/finding.js";
-import { isRecord } from "../protocol/json.js";
-import { printable } from "../protocol/wording.js";
+import { describeCause } from "../base/error.js";
+import type { Problem } from "../base/finding.js";
+import { isRecord } from "../base/json.js";
+import { printable } from "../base/wording.js";
 import { oneLine } from "./markup.js";
 
 export type JsonNode = Readonly<Record<string, unknown>>;

@@ -1,8 +1,8 @@
+import { decodePath } from "../base/address.js";
+import type { Problem } from "../base/finding.js";
+import { quote } from "../base/wording.js";
 import type { Alternate } from "../protocol/entry.js";
-import type { Problem } from "../protocol/finding.js";
 import type { Site } from "../protocol/site.js";
-import { decodePath } from "../protocol/url.js";
-import { quote } from "../protocol/wording.js";
 import { oneLine, type Relation } from "./markup.js";
 
 /** A relation with its target resolved, if that is an http(s) URL. */

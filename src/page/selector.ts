@@ -1,6 +1,6 @@
 import { type AttributeSelector, parse, type Selector } from "css-what";
-import { describeCause, SitemapError } from "../protocol/error.js";
-import { quote } from "../protocol/wording.js";
+import { describeCause, SitemapError } from "../base/error.js";
+import { quote } from "../base/wording.js";
 import type { Tag } from "./tags.js";
 
 /** Told of each start tag of one page in turn, it says whether the element matches. */

@@ -1,4 +1,4 @@
-import type { Problem } from "../protocol/finding.js";
+import type { Problem } from "../base/finding.js";
 import type { Site } from "../protocol/site.js";
 import type { StructuredData } from "./json-ld.js";
 import type { Markup } from "./markup.js";

@@ -1,5 +1,5 @@
 import { decodeHTML } from "entities/decode";
-import { hashText } from "../protocol/hash.js";
+import { hashText } from "../base/hash.js";
 import { detached } from "./detach.js";
 
 const AMPERSAND = 38;

@@ -1,7 +1,7 @@
-import { type PathFilterOptions, pathFilter } from "../protocol/path-filter.js";
+import { type PathFilterOptions, pathFilter } from "../base/path-filter.js";
+import { quote } from "../base/wording.js";
 import { parseRobots, SEARCH_AGENT } from "../protocol/robots.js";
 import type { Site } from "../protocol/site.js";
-import { quote } from "../protocol/wording.js";
 import type { ContentKind } from "./kind.js";
 import type { Markup } from "./markup.js";
 import type { Verdict } from "./page.js";

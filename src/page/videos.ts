@@ -1,10 +1,10 @@
+import { isRecord } from "../base/json.js";
+import { quote } from "../base/wording.js";
 import type { Video } from "../protocol/entry.js";
 import { looseNumber } from "../protocol/fields.js";
-import { isRecord } from "../protocol/json.js";
 import { spellDate } from "../protocol/loose-date.js";
 import { withoutFragment } from "../protocol/url.js";
 import { MAX_VIDEO_TAGS, VIDEO_NUMBERS } from "../protocol/video.js";
-import { quote } from "../protocol/wording.js";
 import { hasType, type JsonNode, textOf, valuesOf } from "./json-ld.js";
 import { oneLine } from "./markup.js";
 import type { VideoTag } from "./media-tags.js";

@@ -1,19 +1,11 @@
-import { SitemapError } from "./error.js";
-import type { Problem } from "./finding.js";
+import { redactUrl } from "../base/address.js";
+import { SitemapError } from "../base/error.js";
+import type { Problem } from "../base/finding.js";
+import { formatNumber, quote } from "../base/wording.js";
 import { MAX_LOC_LENGTH, MIN_LOC_LENGTH } from "./limits.js";
 import { type ParameterOptions, parameterFilter } from "./parameters.js";
-import {
-  isSpelt,
-  originOf,
-  plainUrlsUnder,
-  redactUrl,
-  spellUrl,
-  type UrlCharset,
-  urlKey,
-  withoutFragment,
-} from "./url.js";
+import { isSpelt, originOf, plainUrlsUnder, spellUrl, type UrlCharset, urlKey, withoutFragment } from "./url.js";
 import { barePath, styledPath, type UrlStyle } from "./url-style.js";
-import { formatNumber, quote } from "./wording.js";
 
 export interface SpellingOptions extends ParameterOptions {
   /** `a.html` as `/a.html` (file), `/a` (clean) or `/a/` (slash). The default, auto, follows each page's canonical. */

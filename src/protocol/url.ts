@@ -85,15 +85,6 @@ export function escapeFilePath(path: string): string {
   return path.replace(/[%?#\\\p{Cc}]|^ | $/gu, (char) => encodeURIComponent(char));
 }
 
-/** The text that a path stands for, or the path itself where its escapes are not UTF-8. */
-export function decodePath(path: string): string {
-  try {
-    return path.includes("%") ? decodeURIComponent(path) : path;
-  } catch {
-    return path;
-  }
-}
-
 /** What two spelt URLs share when they are one address: escapes differ in case, and `%7E` is `~`. */
 export function urlKey(url: string): string {
   if (!url.includes("%")) return url;
@@ -118,11 +109,4 @@ export function scopeOf(sitemapUrl: string): string {
 export function withoutFragment(url: string): string {
   const hash = url.indexOf("#");
   return hash < 0 ? url : url.slice(0, hash);
-}
-
-/** Any URL, a database's too, without the parts that hold secrets. For messages. */
-export function redactUrl(url: string): string {
-  return url
-    .replace(/^([a-z][a-z\d+.-]{0,30}:\/\/)[^/]*@/i, "$1")
-    .replace(/([?&](?:\w{0,20}password|pwd|api_?key|\w{0,20}token|\w{0,20}secret)=)[^&#]*/gi, "$1***");
 }

@@ -1,8 +1,7 @@
 import { createReadStream } from "node:fs";
-import { describeCause, SitemapError, systemCode } from "../protocol/error.js";
-import { formatBytes } from "../protocol/wording.js";
-
-export type Chunks = AsyncIterable<Uint8Array>;
+import type { Chunks } from "../base/decode.js";
+import { describeCause, SitemapError, systemCode } from "../base/error.js";
+import { formatBytes } from "../base/wording.js";
 
 /** The start of some bytes, and all of them, that start included. Iterate `chunks` once, or call `close`. */
 interface Peeked {

@@ -1,5 +1,5 @@
-import type { Finding, Severity } from "../protocol/finding.js";
-import { RULES, type RuleId } from "../protocol/rules.js";
+import type { Finding, Severity } from "../base/finding.js";
+import { RULES, type RuleId } from "../findings/rules.js";
 
 /** Replaces the text from `start` to `end`, which are offsets in a file's decoded text. */
 export interface Edit {

@@ -1,7 +1,7 @@
-import { SitemapError } from "../protocol/error.js";
+import { type Chunks, Decoder } from "../base/decode.js";
+import { SitemapError } from "../base/error.js";
 import { MAX_BYTES } from "../protocol/limits.js";
-import { type Chunks, GzipError, limited, openBytes } from "./bytes.js";
-import { Decoder } from "./decode.js";
+import { GzipError, limited, openBytes } from "./bytes.js";
 import type { Fault } from "./fault.js";
 import { LimitReached, Output, type Parser } from "./parser.js";
 import type { Row } from "./row.js";

@@ -1,7 +1,7 @@
-import { SitemapError } from "../protocol/error.js";
-import { describePlace, type Finding, FindingLog } from "../protocol/finding.js";
-import { redactUrl } from "../protocol/url.js";
-import type { Chunks } from "./bytes.js";
+import { redactUrl } from "../base/address.js";
+import type { Chunks } from "../base/decode.js";
+import { SitemapError } from "../base/error.js";
+import { describePlace, type Finding, FindingLog } from "../base/finding.js";
 import { type Fault, toFinding } from "./fault.js";
 import type { Batch } from "./file.js";
 import { LocalTarget } from "./local.js";

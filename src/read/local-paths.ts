@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { decodePath, spellUrl, withoutFragment } from "../protocol/url.js";
+import { decodePath } from "../base/address.js";
+import { spellUrl, withoutFragment } from "../protocol/url.js";
 
 /** A way to read a URL as a file: the address that the folder would have, and the file's path. */
 interface Match {

@@ -1,4 +1,4 @@
-import type { RuleId } from "../protocol/rules.js";
+import type { RuleId } from "../findings/rules.js";
 import type { Detail, Fault } from "./fault.js";
 import type { Row } from "./row.js";
 import { type Spot, TextWindow } from "./window.js";

@@ -1,7 +1,7 @@
+import type { Finding } from "../base/finding.js";
+import { quote } from "../base/wording.js";
 import type { Entry } from "../protocol/entry.js";
 import { spellChangefreq, spellPriority } from "../protocol/fields.js";
-import type { Finding } from "../protocol/finding.js";
-import { quote } from "../protocol/wording.js";
 import { foundEntry } from "./row.js";
 import { type TargetOptions, targetName } from "./target.js";
 

@@ -1,5 +1,5 @@
-import { quote } from "../protocol/wording.js";
-import { decodeBytes } from "./decode.js";
+import { decodeBytes } from "../base/decode.js";
+import { quote } from "../base/wording.js";
 import type { Detail } from "./fault.js";
 
 export type XmlFormat = "urlset" | "index" | "rss" | "atom";

@@ -1,12 +1,12 @@
 import { fileURLToPath } from "node:url";
+import type { Chunks } from "../base/decode.js";
+import { SitemapError } from "../base/error.js";
+import type { Place } from "../base/finding.js";
+import type { RunOptions } from "../base/progress.js";
+import { quote } from "../base/wording.js";
 import type { ClientOptions } from "../http/client.js";
 import type { CrawlOptions } from "../http/options.js";
-import { SitemapError } from "../protocol/error.js";
-import type { Place } from "../protocol/finding.js";
-import type { RunOptions } from "../protocol/progress.js";
 import type { Robots } from "../protocol/robots.js";
-import { quote } from "../protocol/wording.js";
-import type { Chunks } from "./bytes.js";
 import type { Detail, Fault } from "./fault.js";
 
 export interface TargetOptions extends RunOptions {

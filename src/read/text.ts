@@ -1,4 +1,4 @@
-import { quote } from "../protocol/wording.js";
+import { quote } from "../base/wording.js";
 import type { Output, Parser } from "./parser.js";
 import { Row } from "./row.js";
 

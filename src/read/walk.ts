@@ -1,6 +1,6 @@
-import { SitemapError } from "../protocol/error.js";
-import { isRemote } from "../protocol/host.js";
-import { formatNumber, quote } from "../protocol/wording.js";
+import { isRemote } from "../base/address.js";
+import { SitemapError } from "../base/error.js";
+import { formatNumber, quote } from "../base/wording.js";
 import type { Detail, Fault } from "./fault.js";
 import { type Batch, newFile, readFile, type SitemapFile } from "./file.js";
 import { LocalTarget } from "./local.js";

@@ -1,4 +1,4 @@
-import { printable } from "../protocol/wording.js";
+import { printable } from "../base/wording.js";
 
 const ZERO_WIDTH = /[\p{Mn}\p{Me}\p{Cf}]/u;
 // Hangul, CJK, kana, full-width forms and emoji.

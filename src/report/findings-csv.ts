@@ -1,5 +1,5 @@
-import type { Finding } from "../protocol/finding.js";
-import { printable } from "../protocol/wording.js";
+import type { Finding } from "../base/finding.js";
+import { printable } from "../base/wording.js";
 
 const COLUMNS = ["rule", "severity", "message", "hint", "file", "line", "column", "url"] as const;
 

@@ -1,6 +1,6 @@
-import { describePlace, type Finding } from "../protocol/finding.js";
-import { isRemote } from "../protocol/host.js";
-import { printable } from "../protocol/wording.js";
+import { isRemote } from "../base/address.js";
+import { describePlace, type Finding } from "../base/finding.js";
+import { printable } from "../base/wording.js";
 import { groupByRule } from "./groups.js";
 import { projectPath } from "./project-path.js";
 import { describeRun, notesOf, type Report } from "./report.js";

@@ -1,7 +1,7 @@
+import type { Finding, Severity } from "../base/finding.js";
+import { countOf } from "../base/wording.js";
 import type { CheckResult } from "../check/result.js";
-import type { Finding, Severity } from "../protocol/finding.js";
-import { isRuleId, RULES } from "../protocol/rules.js";
-import { countOf } from "../protocol/wording.js";
+import { isRuleId, RULES } from "../findings/rules.js";
 
 export interface RuleGroup {
   rule: string;

@@ -1,4 +1,4 @@
-import { printable } from "../protocol/wording.js";
+import { printable } from "../base/wording.js";
 import type { Report } from "./report.js";
 
 export function render({ result }: Report): string {

@@ -1,5 +1,5 @@
-import { describePlace } from "../protocol/finding.js";
-import { formatNumber, printable } from "../protocol/wording.js";
+import { describePlace } from "../base/finding.js";
+import { formatNumber, printable } from "../base/wording.js";
 import { describeCount, groupByRule, messageUnder, type RuleGroup } from "./groups.js";
 import { describeRun, notesOf, type Report } from "./report.js";
 

@@ -1,6 +1,6 @@
 import { styleText } from "node:util";
-import { describePlace, type Finding } from "../protocol/finding.js";
-import { formatNumber, printable } from "../protocol/wording.js";
+import { describePlace, type Finding } from "../base/finding.js";
+import { formatNumber, printable } from "../base/wording.js";
 import { cropExcerpt, wrap } from "./columns.js";
 import { groupByRule, messageUnder, type RuleGroup, sharedHint } from "./groups.js";
 import { describeRun, describeSite, notesOf, type Report } from "./report.js";

@@ -1,6 +1,6 @@
 import type { AuditResult } from "../audit/result.js";
+import { countOf, formatNumber } from "../base/wording.js";
 import type { CheckResult } from "../check/result.js";
-import { countOf, formatNumber } from "../protocol/wording.js";
 
 /** A finished run, as every format receives it. */
 export interface Report {

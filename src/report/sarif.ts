@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { pathToFileURL } from "node:url";
-import type { Finding } from "../protocol/finding.js";
-import { isRemote } from "../protocol/host.js";
+import { isRemote } from "../base/address.js";
+import type { Finding } from "../base/finding.js";
+import { printable } from "../base/wording.js";
 import { spellUrl } from "../protocol/url.js";
-import { printable } from "../protocol/wording.js";
 import { groupByRule, type RuleGroup } from "./groups.js";
 import { toJson } from "./json.js";
 import { projectPath } from "./project-path.js";

@@ -1,8 +1,8 @@
-import { MemoryBuild, type MemoryOptions } from "../build/in-memory.js";
+import { SitemapError } from "../base/error.js";
+import type { Finding } from "../base/finding.js";
+import { invalidOption } from "../base/option-check.js";
 import type { EntrySource } from "../protocol/entry.js";
-import { SitemapError } from "../protocol/error.js";
-import type { Finding } from "../protocol/finding.js";
-import { invalidOption } from "../protocol/option-check.js";
+import { MemoryBuild, type MemoryOptions } from "../sitemap/in-memory.js";
 import { sequenceSource } from "../sources/sequence.js";
 import { LastGood } from "./last-good.js";
 import { checkSeconds, FileBody, fileHandler, type ServingOptions, type SitemapHandler } from "./respond.js";

@@ -1,4 +1,4 @@
-import { SitemapError } from "../protocol/error.js";
+import { SitemapError } from "../base/error.js";
 
 interface Timing {
   /** In seconds, as is `timeout`. */

@@ -1,6 +1,7 @@
-import type { Layout } from "../build/files/layout.js";
-import { invalidOption } from "../protocol/option-check.js";
-import { decodePath, originOf } from "../protocol/url.js";
+import { decodePath } from "../base/address.js";
+import { invalidOption } from "../base/option-check.js";
+import { originOf } from "../protocol/url.js";
+import type { Layout } from "../sitemap/files/layout.js";
 
 /** Answers GET and HEAD for a sitemap's files, and 404 for every other path. */
 export type SitemapHandler = (request: Request) => Promise<Response>;

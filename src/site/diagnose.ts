@@ -1,7 +1,7 @@
-import type { Problem } from "../protocol/finding.js";
+import type { Problem } from "../base/finding.js";
+import { countOf, formatNumber, quote } from "../base/wording.js";
 import type { Site } from "../protocol/site.js";
 import { originOf } from "../protocol/url.js";
-import { countOf, formatNumber, quote } from "../protocol/wording.js";
 import { commonest, impliedSite } from "./implied-site.js";
 import type { Inspected, VisitOptions } from "./visit.js";
 

@@ -1,8 +1,8 @@
 import { closeSync, type Dirent, fstatSync, openSync, readdirSync, readSync, realpathSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
+import { describeCause, SitemapError } from "../base/error.js";
 import { type ContentKind, kindOfName } from "../page/kind.js";
 import { MAX_PAGE_BYTES } from "../page/page.js";
-import { describeCause, SitemapError } from "../protocol/error.js";
 
 /** A page or document in a site's folder. */
 export interface SiteFile {

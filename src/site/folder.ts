@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { HTML_GENERATOR } from "../generate/people-html.js";
 import { decodeHtml } from "../page/charset.js";
 import type { Inspector } from "../page/inspect.js";
 import { openInspectorPool } from "../page/pool.js";
 import { MAX_ROBOTS_BYTES } from "../protocol/robots.js";
 import type { Site } from "../protocol/site.js";
 import { escapeFilePath, spellUrl } from "../protocol/url.js";
-import { HTML_GENERATOR } from "../write/html-page.js";
 import { readStart, type SiteFile, siteFiles } from "./files.js";
 import { LinkIndex } from "./link-index.js";
 import { settle } from "./settle.js";

@@ -1,4 +1,5 @@
-import { decodePath, originOf } from "../protocol/url.js";
+import { decodePath } from "../base/address.js";
+import { originOf } from "../protocol/url.js";
 import { barePath } from "../protocol/url-style.js";
 
 /**

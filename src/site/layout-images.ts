@@ -1,4 +1,4 @@
-import { countOf } from "../protocol/wording.js";
+import { countOf } from "../base/wording.js";
 import type { Inspected, VisitOptions } from "./visit.js";
 
 /** On fewer pages than this, sharing an image says little. */

@@ -1,5 +1,5 @@
+import { UrlTable } from "../base/url-table.js";
 import type { Site } from "../protocol/site.js";
-import { UrlTable } from "../protocol/url-table.js";
 
 /** For each page of a site, the first other page that was seen to link to it in any of its spellings. */
 export class LinkIndex {

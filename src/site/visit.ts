@@ -1,8 +1,8 @@
+import type { Finding } from "../base/finding.js";
+import type { PathFilterOptions } from "../base/path-filter.js";
+import type { RunOptions } from "../base/progress.js";
 import type { Inspection, InspectorSettings } from "../page/inspect.js";
 import type { Page, PageReading, Verdict } from "../page/page.js";
-import type { Finding } from "../protocol/finding.js";
-import type { PathFilterOptions } from "../protocol/path-filter.js";
-import type { RunOptions } from "../protocol/progress.js";
 import type { Site } from "../protocol/site.js";
 
 /** One address of a site, looked at and judged. */

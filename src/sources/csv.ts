@@ -1,6 +1,6 @@
 import { CsvError } from "csv-parse";
-import { SitemapError } from "../protocol/error.js";
-import type { Chunks } from "../read/bytes.js";
+import type { Chunks } from "../base/decode.js";
+import { SitemapError } from "../base/error.js";
 import { blocksOf, countLineEnds } from "./lines.js";
 import type { Rows, SourceContext } from "./source.js";
 import { isPageAddress, tidyCell } from "./table/cells.js";

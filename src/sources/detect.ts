@@ -1,6 +1,6 @@
-import { SitemapError } from "../protocol/error.js";
-import { tryJson } from "../protocol/json.js";
-import { decodeBytes } from "../read/decode.js";
+import { decodeBytes } from "../base/decode.js";
+import { SitemapError } from "../base/error.js";
+import { tryJson } from "../base/json.js";
 import { isSitemapHead } from "../read/sniff.js";
 import { unixLines } from "./lines.js";
 

@@ -1,5 +1,5 @@
-import { SitemapError } from "../protocol/error.js";
-import { quote } from "../protocol/wording.js";
+import { SitemapError } from "../base/error.js";
+import { quote } from "../base/wording.js";
 import { nameOfPath, type OpenedBytes, openFile } from "../read/bytes.js";
 import { detectFormat, headText } from "./detect.js";
 import type { ListSource, Rows, SourceContext, SourceKind } from "./source.js";

@@ -1,7 +1,7 @@
-import { SitemapError } from "../protocol/error.js";
-import { formatNumber } from "../protocol/wording.js";
-import type { Chunks } from "../read/bytes.js";
-import { decodeChunks } from "../read/decode.js";
+import type { Chunks } from "../base/decode.js";
+import { decodeChunks } from "../base/decode.js";
+import { SitemapError } from "../base/error.js";
+import { formatNumber } from "../base/wording.js";
 
 /** The most characters of one line, row or JSON value. */
 export const MAX_ROW_LENGTH = 32 * 1024 * 1024;

@@ -1,11 +1,12 @@
+import { decodePath } from "../base/address.js";
+import type { Chunks } from "../base/decode.js";
+import { SitemapError } from "../base/error.js";
+import { UrlTable } from "../base/url-table.js";
+import { countOf, formatNumber } from "../base/wording.js";
 import { kindOfName } from "../page/kind.js";
-import { SitemapError } from "../protocol/error.js";
 import { parameterName } from "../protocol/parameters.js";
 import { Site } from "../protocol/site.js";
-import { decodePath, spellUrl } from "../protocol/url.js";
-import { UrlTable } from "../protocol/url-table.js";
-import { countOf, formatNumber } from "../protocol/wording.js";
-import type { Chunks } from "../read/bytes.js";
+import { spellUrl } from "../protocol/url.js";
 import { LOG_LINE } from "./detect.js";
 import { blocksOf } from "./lines.js";
 import { loseRow, type Rows, type SourceContext } from "./source.js";

@@ -1,8 +1,8 @@
 import { stat } from "node:fs/promises";
-import { databaseName } from "../protocol/database-url.js";
-import { describeCause, SitemapError } from "../protocol/error.js";
-import { schemeHint } from "../protocol/host.js";
-import { printable, quote } from "../protocol/wording.js";
+import { schemeHint } from "../base/address.js";
+import { databaseName } from "../base/database-url.js";
+import { describeCause, SitemapError } from "../base/error.js";
+import { printable, quote } from "../base/wording.js";
 import type { ListSource, SourceContext, SourceKind } from "./source.js";
 
 export type OpenedSource =

@@ -1,6 +1,6 @@
+import { decodeBytes } from "../base/decode.js";
 import { withClient } from "../http/client.js";
 import { openBytes } from "../read/bytes.js";
-import { decodeBytes } from "../read/decode.js";
 import { MAX_INFLATED_BYTES } from "../read/file.js";
 import { sniff } from "../read/sniff.js";
 import type { SourceContext } from "./source.js";

@@ -1,6 +1,6 @@
+import { describeCause, SitemapError } from "../base/error.js";
+import { countOf, quote } from "../base/wording.js";
 import type { EntrySource } from "../protocol/entry.js";
-import { describeCause, SitemapError } from "../protocol/error.js";
-import { countOf, quote } from "../protocol/wording.js";
 import type { ListSource, Rows } from "./source.js";
 
 const BATCH_SIZE = 1000;

@@ -1,6 +1,7 @@
-import type { Finding } from "../protocol/finding.js";
-import { redactUrl } from "../protocol/url.js";
-import { type Chunks, nameOfPath } from "../read/bytes.js";
+import { redactUrl } from "../base/address.js";
+import type { Chunks } from "../base/decode.js";
+import type { Finding } from "../base/finding.js";
+import { nameOfPath } from "../read/bytes.js";
 import { Listing } from "../read/listing.js";
 import { foundEntry } from "../read/row.js";
 import type { ListSource, Rows, SourceContext } from "./source.js";

@@ -1,8 +1,8 @@
+import type { Finding, Place } from "../base/finding.js";
+import type { PathFilterOptions } from "../base/path-filter.js";
 import type { CrawlOptions } from "../http/options.js";
-import type { Finding, Place } from "../protocol/finding.js";
 import type { DateReading } from "../protocol/loose-date.js";
 import type { ParameterOptions } from "../protocol/parameters.js";
-import type { PathFilterOptions } from "../protocol/path-filter.js";
 
 export const SOURCE_KINDS = [
   "folder",

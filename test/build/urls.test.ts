@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { toXml } from "sitemapsmith";
 import { describe, expect, test } from "vitest";
+import { UrlTable } from "../../src/base/url-table.js";
 import { Site } from "../../src/protocol/site.js";
 import { needsEscapes, spellByParsing, spellUrl } from "../../src/protocol/url.js";
-import { UrlTable } from "../../src/protocol/url-table.js";
 import { SITE } from "../support/build.js";
 import { locsIn } from "../support/folder.js";
 

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { check } from "sitemapsmith";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
-import { RULES } from "../../src/protocol/rules.js";
+import { RULES } from "../../src/findings/rules.js";
 import { folder } from "../support/folder.js";
 import { indexOf, urlset } from "../support/sitemaps.js";
 

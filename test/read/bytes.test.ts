@@ -2,8 +2,8 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { Decoder, decodeBytes } from "../../src/base/decode.js";
 import { openFile } from "../../src/read/bytes.js";
-import { Decoder, decodeBytes } from "../../src/read/decode.js";
 import { folder } from "../support/folder.js";
 
 const LINES = Buffer.from(Array.from({ length: 30_000 }, (_, n) => `https://e.test/${n * 7919}\n`).join(""));

@@ -1,6 +1,6 @@
 import { build } from "sitemapsmith";
 import { expect, test } from "vitest";
-import { s3Settings } from "../../src/build/output/s3-settings.js";
+import { s3Settings } from "../../src/publish/s3-settings.js";
 import { useEnvironment } from "../support/client.js";
 import { serve } from "../support/server.js";
 

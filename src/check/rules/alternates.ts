@@ -1,6 +1,6 @@
+import { quote } from "../../base/wording.js";
 import { hreflangHint, isHreflang, spellHreflang } from "../../protocol/language.js";
 import { urlKey } from "../../protocol/url.js";
-import { quote } from "../../protocol/wording.js";
 import type { LinkRow, Row } from "../../read/row.js";
 import type { XmlElement } from "../../read/xml/element.js";
 import { isAlternate } from "../../read/xml/sitemap-row.js";

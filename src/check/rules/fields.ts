@@ -1,3 +1,4 @@
+import { didYouMean, quote } from "../../base/wording.js";
 import { dateTime, formatTime, isFuture } from "../../protocol/date.js";
 import {
   CHANGEFREQS,
@@ -8,7 +9,6 @@ import {
   spellPriority,
 } from "../../protocol/fields.js";
 import { dateOrderOf, spellDate } from "../../protocol/loose-date.js";
-import { didYouMean, quote } from "../../protocol/wording.js";
 import { type Detail, type Edit, replacing } from "../../read/fault.js";
 import type { Row } from "../../read/row.js";
 import type { XmlElement } from "../../read/xml/element.js";

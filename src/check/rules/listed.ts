@@ -1,10 +1,10 @@
-import { Column } from "../../protocol/column.js";
-import { UrlTable } from "../../protocol/url-table.js";
-import { quote } from "../../protocol/wording.js";
+import { Column } from "../../base/column.js";
+import { TextStore } from "../../base/text-store.js";
+import { UrlTable } from "../../base/url-table.js";
+import { quote } from "../../base/wording.js";
 import type { Fault } from "../../read/fault.js";
 import type { Row } from "../../read/row.js";
 import type { RuleContext } from "../context.js";
-import { TextStore } from "../text-store.js";
 
 /** `sitemap.xml.gz` and `sitemap.txt` are copies of `sitemap.xml` on purpose. */
 const stemOf = (name: string): string => name.replace(/(?:\.(?:xml|txt))?(?:\.gz)?$/, "");

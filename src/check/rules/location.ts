@@ -1,8 +1,9 @@
+import { redactUrl } from "../../base/address.js";
+import { formatNumber, quote } from "../../base/wording.js";
+import type { RuleId } from "../../findings/rules.js";
 import { MAX_LOC_LENGTH, MIN_LOC_LENGTH } from "../../protocol/limits.js";
 import { sessionParameter } from "../../protocol/parameters.js";
-import type { RuleId } from "../../protocol/rules.js";
-import { needsEscapes, redactUrl, spellUrl, withoutFragment } from "../../protocol/url.js";
-import { formatNumber, quote } from "../../protocol/wording.js";
+import { needsEscapes, spellUrl, withoutFragment } from "../../protocol/url.js";
 import { type Edit, replacing } from "../../read/fault.js";
 import type { Row } from "../../read/row.js";
 import type { RuleContext } from "../context.js";

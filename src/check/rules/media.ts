@@ -1,8 +1,9 @@
+import { formatNumber, quote } from "../../base/wording.js";
+import type { RuleId } from "../../findings/rules.js";
 import { DAY_MS } from "../../protocol/date.js";
 import { characterCount, decimalValue, looseNumber } from "../../protocol/fields.js";
 import { isNewsLanguage, spellNewsLanguage } from "../../protocol/language.js";
 import { MAX_IMAGES, MAX_NEWS_AGE_MS } from "../../protocol/limits.js";
-import type { RuleId } from "../../protocol/rules.js";
 import {
   isRelationship,
   MAX_VIDEO_DESCRIPTION,
@@ -13,7 +14,6 @@ import {
   VIDEO_NUMBERS,
   yesOrNo,
 } from "../../protocol/video.js";
-import { formatNumber, quote } from "../../protocol/wording.js";
 import type { Detail } from "../../read/fault.js";
 import type { ImageRow, Row } from "../../read/row.js";
 import type { XmlElement } from "../../read/xml/element.js";

@@ -1,7 +1,7 @@
-import { isLoopback } from "../../protocol/host.js";
+import { isLoopback, redactUrl } from "../../base/address.js";
+import { quote } from "../../base/wording.js";
 import { type RobotsPolicy, SEARCH_AGENT } from "../../protocol/robots.js";
-import { originOf, redactUrl, scopeOf, spellUrl, withoutFragment } from "../../protocol/url.js";
-import { quote } from "../../protocol/wording.js";
+import { originOf, scopeOf, spellUrl, withoutFragment } from "../../protocol/url.js";
 import type { Detail } from "../../read/fault.js";
 import type { SitemapFile } from "../../read/file.js";
 import type { Row } from "../../read/row.js";

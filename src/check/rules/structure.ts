@@ -1,4 +1,4 @@
-import { closest, quote } from "../../protocol/wording.js";
+import { closest, quote } from "../../base/wording.js";
 import { type Edit, replacing } from "../../read/fault.js";
 import { FIELDS, type Misplaced, type Named, type Row } from "../../read/row.js";
 import type { XmlElement } from "../../read/xml/element.js";

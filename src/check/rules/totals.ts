@@ -1,7 +1,7 @@
-import { Column } from "../../protocol/column.js";
+import { Column } from "../../base/column.js";
+import { countOf, formatNumber } from "../../base/wording.js";
 import { formatTime } from "../../protocol/date.js";
 import { MAX_BYTES, MAX_BYTES_LEGACY, MAX_NEWS, MAX_URLS } from "../../protocol/limits.js";
-import { countOf, formatNumber } from "../../protocol/wording.js";
 import type { Fault } from "../../read/fault.js";
 import type { SitemapFile } from "../../read/file.js";
 import type { Row } from "../../read/row.js";

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { BuildOptions, BuildResult } from "../../build/options.js";
-import { explanation, type Paint, plain, summary } from "../../build/summary.js";
-import { SitemapError } from "../../protocol/error.js";
-import type { LeftOut } from "../../protocol/finding.js";
+import { SitemapError } from "../../base/error.js";
+import type { LeftOut } from "../../base/finding.js";
+import type { BuildOptions, BuildResult } from "../../generate/options.js";
+import { explanation, type Paint, plain, summary } from "../../generate/summary.js";
 import { BUILD_FLAGS } from "../build-flags.js";
 import type { Command, ExitCode } from "../command.js";
 import type { Terminal } from "../terminal.js";
@@ -33,7 +33,7 @@ export const command: Command<Options> = {
 };
 
 async function buildOnChange(options: Options, terminal: Terminal): Promise<ExitCode> {
-  const { sourcesOf } = await import("../../build/gather/open-sources.js");
+  const { sourcesOf } = await import("../../generate/gather/open-sources.js");
   const sources = sourcesOf(options).filter((source) => typeof source === "string");
   const paths = sources.filter((path) => existsSync(path));
   if (paths.length === 0 || sources.includes("-")) {
@@ -53,7 +53,7 @@ async function buildOnChange(options: Options, terminal: Terminal): Promise<Exit
 }
 
 async function buildAndPrint(options: Options, terminal: Terminal): Promise<BuildResult> {
-  const { build } = await import("../../build/build.js");
+  const { build } = await import("../../generate/build.js");
   // With the sitemap itself on stdout, words about it go to stderr.
   const isPiped = options.out === "-";
   const paint: Paint = isPiped ? plain : (style, text) => terminal.paint(style, text);

@@ -1,6 +1,6 @@
+import { FindingLog } from "../../base/finding.js";
+import { formatNumber, printable } from "../../base/wording.js";
 import { type DiffOptions, type DiffResult, diff, type FieldChanges } from "../../check/diff.js";
-import { FindingLog } from "../../protocol/finding.js";
-import { formatNumber, printable } from "../../protocol/wording.js";
 import type { Command, ExitCode } from "../command.js";
 import { JSON_FLAG, REQUEST_FLAGS, SITE_FLAG } from "../common-flags.js";
 import type { Terminal } from "../terminal.js";

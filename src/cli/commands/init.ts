@@ -1,11 +1,11 @@
 import { writeFile } from "node:fs/promises";
-import { describeCause, SitemapError } from "../../protocol/error.js";
-import { indexNowKey, newIndexNowKey } from "../../protocol/indexnow-key.js";
+import { describeCause, SitemapError } from "../../base/error.js";
+import { detectProject, type Project } from "../../frameworks/detect.js";
+import { findConfigFile } from "../../options/config-file.js";
 import { spellFolderUrl } from "../../protocol/site.js";
+import { indexNowKey, newIndexNowKey } from "../../publish/indexnow-key.js";
 import type { Command, ExitCode } from "../command.js";
 import { SITE_FLAG } from "../common-flags.js";
-import { findConfigFile } from "../config-file.js";
-import { detectProject, type Project } from "../frameworks.js";
 
 interface InitOptions {
   site?: string;

@@ -1,4 +1,4 @@
-import { printable } from "../../protocol/wording.js";
+import { printable } from "../../base/wording.js";
 import type { ReadOptions } from "../../read/read.js";
 import { foundEntry, type Row } from "../../read/row.js";
 import { csvCell } from "../../report/findings-csv.js";

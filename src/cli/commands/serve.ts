@@ -1,5 +1,5 @@
-import { describeCause, SitemapError } from "../../protocol/error.js";
-import { countOf } from "../../protocol/wording.js";
+import { describeCause, SitemapError } from "../../base/error.js";
+import { countOf } from "../../base/wording.js";
 import type { ServeOptions } from "../../server/serve/serve.js";
 import { BUILD_FLAGS } from "../build-flags.js";
 import type { Command, ExitCode, Flag } from "../command.js";

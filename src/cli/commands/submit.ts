@@ -1,7 +1,7 @@
-import { isRefusal, SitemapError } from "../../protocol/error.js";
-import { countOf, formatNumber, printable } from "../../protocol/wording.js";
-import type { SitemapStatus } from "../../submit/google.js";
-import type { IndexNowResult, SubmitOptions, SubmitResult } from "../../submit/options.js";
+import { isRefusal, SitemapError } from "../../base/error.js";
+import { countOf, formatNumber, printable } from "../../base/wording.js";
+import type { SitemapStatus } from "../../engines/google.js";
+import type { IndexNowResult, SubmitOptions, SubmitResult } from "../../engines/options.js";
 import type { Command, ExitCode } from "../command.js";
 import { JSON_FLAG, REQUEST_FLAGS, SITE_FLAG } from "../common-flags.js";
 import type { Terminal } from "../terminal.js";
@@ -48,7 +48,7 @@ export const command: Command<SubmitOptions & { json?: boolean }> = {
   ],
 
   async run(urls, options, terminal): Promise<ExitCode> {
-    const { submit } = await import("../../submit/submit.js");
+    const { submit } = await import("../../engines/submit.js");
     const result = await submit({ ...options, urls, signal: terminal.signal, onProgress: terminal.progress });
     if (options.json) await terminal.json(result);
     else

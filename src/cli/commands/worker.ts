@@ -1,6 +1,6 @@
+import { SitemapError } from "../../base/error.js";
+import { countOf } from "../../base/wording.js";
 import type { CrawlOptions } from "../../http/options.js";
-import { SitemapError } from "../../protocol/error.js";
-import { countOf } from "../../protocol/wording.js";
 import type { Command, ExitCode } from "../command.js";
 import { BROWSER_FLAG } from "../common-flags.js";
 

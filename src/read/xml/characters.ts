@@ -1,7 +1,7 @@
 import { decodeHTMLStrict } from "entities/decode";
+import { quote } from "../../base/wording.js";
 import { xmlSafe } from "../../protocol/fields.js";
-import { quote } from "../../protocol/wording.js";
-import { escapeXml } from "../../write/escape.js";
+import { escapeXml } from "../../sitemap/xml/escape.js";
 import { type Complain, replacing } from "../fault.js";
 
 // From XML 1.0, as pieces of regular expressions. Names need the `u` flag.

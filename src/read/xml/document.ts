@@ -1,4 +1,4 @@
-import { quote } from "../../protocol/wording.js";
+import { quote } from "../../base/wording.js";
 import { type Detail, replacing } from "../fault.js";
 import { LimitReached, type Output, type Parser } from "../parser.js";
 import type { XmlFormat } from "../sniff.js";

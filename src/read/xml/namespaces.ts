@@ -1,6 +1,6 @@
+import { closest, quote } from "../../base/wording.js";
+import type { RuleId } from "../../findings/rules.js";
 import { NAMESPACES } from "../../protocol/namespaces.js";
-import type { RuleId } from "../../protocol/rules.js";
-import { closest, quote } from "../../protocol/wording.js";
 import { type Detail, replacing } from "../fault.js";
 import type { Output } from "../parser.js";
 import type { Spot } from "../window.js";

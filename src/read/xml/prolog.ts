@@ -1,4 +1,4 @@
-import { quote } from "../../protocol/wording.js";
+import { quote } from "../../base/wording.js";
 import { replacing } from "../fault.js";
 import type { Output } from "../parser.js";
 

@@ -1,7 +1,7 @@
+import { closest, quote } from "../../base/wording.js";
 import type { News, Video } from "../../protocol/entry.js";
 import { looseNumber } from "../../protocol/fields.js";
 import { isRelationship, yesOrNo } from "../../protocol/video.js";
-import { closest, quote } from "../../protocol/wording.js";
 import { replacing } from "../fault.js";
 import type { Output } from "../parser.js";
 import { FIELDS, type Field, type LinkRow, Row } from "../row.js";

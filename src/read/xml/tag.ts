@@ -1,4 +1,4 @@
-import { quote } from "../../protocol/wording.js";
+import { quote } from "../../base/wording.js";
 import { type Complain, replacing } from "../fault.js";
 import { LimitReached } from "../parser.js";
 import { type Characters, NAME, SPACE } from "./characters.js";

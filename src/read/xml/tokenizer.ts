@@ -1,4 +1,4 @@
-import { quote } from "../../protocol/wording.js";
+import { quote } from "../../base/wording.js";
 import { type Complain, replacing } from "../fault.js";
 import type { TextWindow } from "../window.js";
 import { Characters, NAME, SPACE } from "./characters.js";

@@ -1,5 +1,5 @@
-import type { Finding } from "../../protocol/finding.js";
-import { countOf, formatNumber } from "../../protocol/wording.js";
+import type { Finding } from "../../base/finding.js";
+import { countOf, formatNumber } from "../../base/wording.js";
 import { findingsCsv } from "../findings-csv.js";
 import type { EmbeddedGroup } from "../html/finding-row.js";
 import { find } from "./dom.js";

@@ -1,6 +1,6 @@
-import type { Finding } from "../../protocol/finding.js";
-import { decodePath } from "../../protocol/url.js";
-import { formatNumber } from "../../protocol/wording.js";
+import { decodePath } from "../../base/address.js";
+import type { Finding } from "../../base/finding.js";
+import { formatNumber } from "../../base/wording.js";
 import { describeShown, type EmbeddedGroup, FIRST_ROWS, findingRow } from "../html/finding-row.js";
 import { find } from "./dom.js";
 

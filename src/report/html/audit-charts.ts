@@ -1,5 +1,5 @@
 import type { Coverage, PageOutcome } from "../../audit/result.js";
-import { countOf, formatNumber } from "../../protocol/wording.js";
+import { countOf, formatNumber } from "../../base/wording.js";
 import { html, type Markup } from "./markup.js";
 import { barStyle, describeShare } from "./share.js";
 

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { gzipSync } from "node:zlib";
-import { now } from "../../protocol/clock.js";
+import { now } from "../../base/clock.js";
 import { groupByRule, sharedHint } from "../groups.js";
 import type { Report } from "../report.js";
 import { coverageChart, outcomeChart } from "./audit-charts.js";

@@ -1,6 +1,6 @@
+import { countOf, formatBytes, formatNumber } from "../../base/wording.js";
 import type { CheckedFile } from "../../check/result.js";
 import { MAX_BYTES, MAX_URLS } from "../../protocol/limits.js";
-import { countOf, formatBytes, formatNumber } from "../../protocol/wording.js";
 import { html, type Markup } from "./markup.js";
 import { barStyle, describeShare } from "./share.js";
 

@@ -1,5 +1,5 @@
-import type { Finding } from "../../protocol/finding.js";
-import { formatNumber } from "../../protocol/wording.js";
+import type { Finding } from "../../base/finding.js";
+import { formatNumber } from "../../base/wording.js";
 import { messageUnder, type RuleGroup } from "../groups.js";
 import { html, type Markup } from "./markup.js";
 

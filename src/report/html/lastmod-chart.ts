@@ -1,4 +1,4 @@
-import { countOf, formatNumber } from "../../protocol/wording.js";
+import { countOf, formatNumber } from "../../base/wording.js";
 import { html, type Markup } from "./markup.js";
 import { barStyle, describeShare } from "./share.js";
 

@@ -1,4 +1,4 @@
-import { printable } from "../../protocol/wording.js";
+import { printable } from "../../base/wording.js";
 
 /** HTML that `html` has built, and that therefore needs no more escaping. */
 export class Markup {

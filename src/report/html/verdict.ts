@@ -1,4 +1,4 @@
-import { countOf, formatNumber } from "../../protocol/wording.js";
+import { countOf, formatNumber } from "../../base/wording.js";
 import { describeCount, type RuleGroup } from "../groups.js";
 import { describeRun, describeSite, type Report } from "../report.js";
 import { html, type Markup } from "./markup.js";

@@ -1,7 +1,7 @@
 import { createHash, timingSafeEqual } from "node:crypto";
+import { type ErrorCode, SitemapError } from "../../base/error.js";
 import type { EntryInput } from "../../protocol/entry.js";
-import { type ErrorCode, SitemapError } from "../../protocol/error.js";
-import { keyFileName } from "../../protocol/indexnow-key.js";
+import { keyFileName } from "../../publish/indexnow-key.js";
 import { pathBelow, type SitemapHandler } from "../respond.js";
 import { readFiles } from "../store/file-table.js";
 import { readStoreRow } from "../store/schema.js";

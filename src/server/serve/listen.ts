@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { describeCause, SitemapError, systemCode } from "../../protocol/error.js";
+import { describeCause, SitemapError, systemCode } from "../../base/error.js";
 import { toNodeHandler } from "../node.js";
 import type { SitemapHandler } from "../respond.js";
 

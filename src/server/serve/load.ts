@@ -1,7 +1,7 @@
-import type { BuildLog } from "../../build/build-log.js";
-import { gatherEntries } from "../../build/gather/gather-entries.js";
-import type { GatherOptions } from "../../build/options.js";
-import type { Finding } from "../../protocol/finding.js";
+import type { Finding } from "../../base/finding.js";
+import type { BuildLog } from "../../generate/build-log.js";
+import { gatherEntries } from "../../generate/gather/gather-entries.js";
+import type { GatherOptions } from "../../generate/options.js";
 import type { Revision } from "../store/edit.js";
 import { lastEntryId, pathKey, removedAmong } from "../store/entry-table.js";
 import { storedPage } from "../store/page-listing.js";

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { SitemapError } from "../../protocol/error.js";
-import { MAX_INDEXNOW_URLS, sendToIndexNow } from "../../submit/indexnow.js";
+import { SitemapError } from "../../base/error.js";
+import { MAX_INDEXNOW_URLS, sendToIndexNow } from "../../engines/indexnow.js";
 import { LEASE_MS, sendFromOutbox } from "../store/outbox.js";
 import type { SitemapStore } from "../store/sitemap-store.js";
 

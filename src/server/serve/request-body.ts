@@ -1,7 +1,7 @@
-import { isFields } from "../../build/entries/fields.js";
-import { describeCause } from "../../protocol/error.js";
+import { describeCause } from "../../base/error.js";
+import { formatBytes, printable } from "../../base/wording.js";
 import type { Site } from "../../protocol/site.js";
-import { formatBytes, printable } from "../../protocol/wording.js";
+import { isFields } from "../../sitemap/intake/fields.js";
 
 const MAX_BODY_BYTES = 10 * 1024 * 1024;
 

@@ -1,9 +1,10 @@
 import { once } from "node:events";
-import type { GatherOptions } from "../../build/options.js";
-import { SitemapError } from "../../protocol/error.js";
-import { indexNowKey, requireIndexNowKey } from "../../protocol/indexnow-key.js";
-import { invalidOption } from "../../protocol/option-check.js";
-import { redactUrl, spellUrl } from "../../protocol/url.js";
+import { redactUrl } from "../../base/address.js";
+import { SitemapError } from "../../base/error.js";
+import { invalidOption } from "../../base/option-check.js";
+import type { GatherOptions } from "../../generate/options.js";
+import { spellUrl } from "../../protocol/url.js";
+import { indexNowKey, requireIndexNowKey } from "../../publish/indexnow-key.js";
 import type { StoreOptions } from "../store/options.js";
 import { keepOutbox } from "../store/outbox.js";
 import { SitemapStore } from "../store/sitemap-store.js";

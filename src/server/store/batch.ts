@@ -1,11 +1,11 @@
-import { BuildLog } from "../../build/build-log.js";
-import { isFields } from "../../build/entries/fields.js";
-import { Intake, type IntakeOptions } from "../../build/entries/intake.js";
+import { SitemapError } from "../../base/error.js";
+import type { Finding, Place } from "../../base/finding.js";
+import { countOf, quote } from "../../base/wording.js";
+import { BuildLog } from "../../generate/build-log.js";
 import type { GroupedEntry } from "../../protocol/entry.js";
-import { SitemapError } from "../../protocol/error.js";
-import type { Finding, Place } from "../../protocol/finding.js";
 import type { Site } from "../../protocol/site.js";
-import { countOf, quote } from "../../protocol/wording.js";
+import { isFields } from "../../sitemap/intake/fields.js";
+import { Intake, type IntakeOptions } from "../../sitemap/intake/intake.js";
 import { isVagueName, meaningOf } from "../../sources/table/names.js";
 
 /** The input of one write, spelt and checked by the intake of a build. Rows are numbered from 1. */

@@ -1,10 +1,10 @@
 import { randomBytes } from "node:crypto";
-import { Layout } from "../../build/files/layout.js";
-import { now } from "../../protocol/clock.js";
-import { hashNumber } from "../../protocol/hash.js";
+import { now } from "../../base/clock.js";
+import { hashNumber } from "../../base/hash.js";
 import type { Site } from "../../protocol/site.js";
-import { ENTRY_END, entryXml } from "../../write/entry-xml.js";
-import { utf8Length } from "../../write/escape.js";
+import { Layout } from "../../sitemap/files/layout.js";
+import { ENTRY_END, entryXml } from "../../sitemap/xml/entry-xml.js";
+import { utf8Length } from "../../sitemap/xml/escape.js";
 import type { Session } from "./database.js";
 import {
   deleteEntries,

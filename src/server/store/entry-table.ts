@@ -1,10 +1,10 @@
-import { dateRank } from "../../build/entries/collection.js";
-import type { PageMemory } from "../../build/state/state-format.js";
 import { dateTime } from "../../protocol/date.js";
 import type { GroupedEntry } from "../../protocol/entry.js";
 import { MAX_NEWS_AGE_MS } from "../../protocol/limits.js";
 import type { Site } from "../../protocol/site.js";
 import { urlKey } from "../../protocol/url.js";
+import { dateRank } from "../../sitemap/collection.js";
+import type { PageMemory } from "../../state/state-format.js";
 import { givenRows, putRows, queryGiven, type Session, type SqlValue } from "./database.js";
 
 /** What the last look at a URL's page found. */

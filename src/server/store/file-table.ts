@@ -1,9 +1,9 @@
-import { NEWS, REST } from "../../build/files/groups.js";
-import type { Layout } from "../../build/files/layout.js";
-import { SitemapError } from "../../protocol/error.js";
+import { SitemapError } from "../../base/error.js";
+import { formatNumber } from "../../base/wording.js";
 import { MAX_NEWS, MAX_URLS } from "../../protocol/limits.js";
-import { formatNumber } from "../../protocol/wording.js";
-import { EXTENSIONS } from "../../write/entry-xml.js";
+import { NEWS, REST } from "../../sitemap/files/groups.js";
+import type { Layout } from "../../sitemap/files/layout.js";
+import { EXTENSIONS } from "../../sitemap/xml/entry-xml.js";
 import { putRows, type Session } from "./database.js";
 import type { EntryRow } from "./entry-table.js";
 

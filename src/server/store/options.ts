@@ -1,8 +1,8 @@
-import type { IntakeOptions } from "../../build/entries/intake.js";
-import type { LayoutOptions } from "../../build/files/layout.js";
-import type { GatherOptions } from "../../build/options.js";
-import type { Finding } from "../../protocol/finding.js";
+import type { Finding } from "../../base/finding.js";
+import type { GatherOptions } from "../../generate/options.js";
 import type { SpellingOptions } from "../../protocol/site.js";
+import type { LayoutOptions } from "../../sitemap/files/layout.js";
+import type { IntakeOptions } from "../../sitemap/intake/intake.js";
 import type { ServingOptions } from "../respond.js";
 
 export interface StoreOptions

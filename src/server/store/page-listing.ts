@@ -1,7 +1,7 @@
-import { nextDate } from "../../build/dates/next-date.js";
-import type { PageMemory } from "../../build/state/state-format.js";
 import { FINGERPRINT_VERSION, type Page } from "../../page/page.js";
 import type { GroupedEntry } from "../../protocol/entry.js";
+import { nextDate } from "../../state/next-date.js";
+import type { PageMemory } from "../../state/state-format.js";
 import type { Listing, StoredPage } from "./entry-table.js";
 
 const PAGE_FIELDS = ["alternates", "images", "videos", "news", "lang"] as const;

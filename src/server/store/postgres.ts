@@ -1,6 +1,6 @@
 import type { PoolClient } from "pg";
-import { connectionError, databaseCause, databaseName } from "../../protocol/database-url.js";
-import { SitemapError } from "../../protocol/error.js";
+import { connectionError, databaseCause, databaseName } from "../../base/database-url.js";
+import { SitemapError } from "../../base/error.js";
 import { loadPostgres, postgresSettings } from "../../sources/drivers/postgres.js";
 import { type Database, type Session, type SqlValue, Turns } from "./database.js";
 

@@ -1,6 +1,6 @@
-import { pageEntry } from "../../build/gather/page-entry.js";
+import { SitemapError } from "../../base/error.js";
+import { pageEntry } from "../../generate/gather/page-entry.js";
 import { RequestError } from "../../http/failure.js";
-import { SitemapError } from "../../protocol/error.js";
 import type { Site } from "../../protocol/site.js";
 import { verifyPages } from "../../site/crawl/crawl.js";
 import { allVisits, type SitePages, type Visit } from "../../site/visit.js";

@@ -1,8 +1,8 @@
-import { BuildLog } from "../../build/build-log.js";
-import { Translations } from "../../build/languages/translations.js";
-import type { Finding } from "../../protocol/finding.js";
-import { hashNumber } from "../../protocol/hash.js";
+import type { Finding } from "../../base/finding.js";
+import { hashNumber } from "../../base/hash.js";
+import { BuildLog } from "../../generate/build-log.js";
 import type { Site } from "../../protocol/site.js";
+import { Translations } from "../../sitemap/translations/translations.js";
 import { givenRows, queryGiven, type Session } from "./database.js";
 import { type EntryRow, entriesAt, entriesWithIds, pathKey } from "./entry-table.js";
 

@@ -1,4 +1,4 @@
-import { SitemapError } from "../../protocol/error.js";
+import { SitemapError } from "../../base/error.js";
 import type { Session } from "./database.js";
 
 /** Item N takes the tables from version N to N + 1. Users have data in them: add an item, and never edit one. */

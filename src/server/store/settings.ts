@@ -1,7 +1,7 @@
-import type { Layout } from "../../build/files/layout.js";
-import { languageCode } from "../../build/languages/language-folders.js";
-import { SitemapError } from "../../protocol/error.js";
+import { SitemapError } from "../../base/error.js";
 import type { Site } from "../../protocol/site.js";
+import type { Layout } from "../../sitemap/files/layout.js";
+import { languageCode } from "../../sitemap/translations/language-folders.js";
 import type { Database } from "./database.js";
 import { Edit } from "./edit.js";
 import type { StoreOptions } from "./options.js";

@@ -1,6 +1,6 @@
 import { mkdir } from "node:fs/promises";
 import { dirname } from "node:path";
-import { describeCause, SitemapError } from "../../protocol/error.js";
+import { describeCause, SitemapError } from "../../base/error.js";
 import { openSqlite, type SqliteStatement } from "../../sources/drivers/sqlite.js";
 import { type Database, type Session, type SqlValue, Turns } from "./database.js";
 

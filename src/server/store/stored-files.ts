@@ -1,8 +1,8 @@
-import { groupFilePath } from "../../build/files/groups.js";
-import type { Layout } from "../../build/files/layout.js";
-import { now } from "../../protocol/clock.js";
-import { indexXml, type Role, URLSET_END, urlsetStart } from "../../write/document.js";
-import { EXTENSIONS } from "../../write/entry-xml.js";
+import { now } from "../../base/clock.js";
+import { groupFilePath } from "../../sitemap/files/groups.js";
+import type { Layout } from "../../sitemap/files/layout.js";
+import { indexXml, type Role, URLSET_END, urlsetStart } from "../../sitemap/xml/document.js";
+import { EXTENSIONS } from "../../sitemap/xml/entry-xml.js";
 import { FileBody, type FindFile, type FoundFile } from "../respond.js";
 import type { Database } from "./database.js";
 import { type FileRow, readFiles } from "./file-table.js";

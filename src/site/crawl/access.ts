@@ -1,16 +1,16 @@
+import { SitemapError } from "../../base/error.js";
+import { globTest } from "../../base/path-filter.js";
+import type { RunOptions } from "../../base/progress.js";
+import { countOf } from "../../base/wording.js";
 import type { HttpClient } from "../../http/client.js";
 import { fetchRobots } from "../../http/robots.js";
 import { kindOfName } from "../../page/kind.js";
 import type { Verdict } from "../../page/page.js";
 import { toPreview } from "../../page/preview.js";
 import { judgeFor, notAPage } from "../../page/verdict.js";
-import { SitemapError } from "../../protocol/error.js";
-import { globTest } from "../../protocol/path-filter.js";
-import type { RunOptions } from "../../protocol/progress.js";
 import type { RobotsPolicy, RobotsRule } from "../../protocol/robots.js";
 import type { Site } from "../../protocol/site.js";
 import { originOf } from "../../protocol/url.js";
-import { countOf } from "../../protocol/wording.js";
 import { bareOutcome, type CrawlSettings, type Outcome, unreachable } from "./job.js";
 
 /** A name with a colon is a wiki's page about a file. Endings such as `.js` are also the names of tags and topics. */

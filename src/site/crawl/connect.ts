@@ -1,9 +1,9 @@
+import { SitemapError } from "../../base/error.js";
+import { quote } from "../../base/wording.js";
 import { HttpClient } from "../../http/client.js";
 import { defaultUserAgent, targetHeaders } from "../../http/headers.js";
-import { SitemapError } from "../../protocol/error.js";
 import type { RobotsPolicy } from "../../protocol/robots.js";
 import { originOf } from "../../protocol/url.js";
-import { quote } from "../../protocol/wording.js";
 import { inspectorSettings } from "../visit.js";
 import { obeyRobots } from "./access.js";
 import type { CrawlSettings, Visitor } from "./job.js";

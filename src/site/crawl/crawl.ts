@@ -1,9 +1,9 @@
+import { UrlTable } from "../../base/url-table.js";
+import { countOf, formatNumber } from "../../base/wording.js";
 import { RequestError } from "../../http/failure.js";
 import { describeStatus } from "../../http/retry.js";
 import { toPreview, toPublic } from "../../page/preview.js";
 import { spellUrl } from "../../protocol/url.js";
-import { UrlTable } from "../../protocol/url-table.js";
-import { countOf, formatNumber } from "../../protocol/wording.js";
 import { settle } from "../settle.js";
 import type { SitePages, Visit } from "../visit.js";
 import { ruleAgainst, startIsBlocked } from "./access.js";

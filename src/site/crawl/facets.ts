@@ -1,6 +1,6 @@
-import { Column } from "../../protocol/column.js";
+import { Column } from "../../base/column.js";
+import { UrlTable } from "../../base/url-table.js";
 import { parameterName } from "../../protocol/parameters.js";
-import { UrlTable } from "../../protocol/url-table.js";
 
 /** Parameters that page or translate a list without making another list of it. */
 const PAGING = /^(?:p|pg|page|paged|pagenum|page_?number|start|limitstart|offset|lang|language|locale|hl)$/i;

@@ -1,9 +1,9 @@
+import { Column } from "../../base/column.js";
+import { UrlTable } from "../../base/url-table.js";
 import { MAX_REDIRECTS } from "../../http/client.js";
 import type { CrawlOptions } from "../../http/options.js";
-import { Column } from "../../protocol/column.js";
 import type { Site } from "../../protocol/site.js";
 import { urlKey } from "../../protocol/url.js";
-import { UrlTable } from "../../protocol/url-table.js";
 import { LinkIndex } from "../link-index.js";
 import type { Inspected } from "../visit.js";
 import type { Access } from "./access.js";

@@ -1,9 +1,9 @@
 import { closeSync, ftruncateSync, mkdirSync, openSync, readSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { describeCause } from "../../base/error.js";
+import { hashText } from "../../base/hash.js";
+import { countOf } from "../../base/wording.js";
 import { FINGERPRINT_VERSION } from "../../page/page.js";
-import { describeCause } from "../../protocol/error.js";
-import { hashText } from "../../protocol/hash.js";
-import { countOf } from "../../protocol/wording.js";
 import type { Outcome } from "./job.js";
 
 const FOLDER = ".sitemapsmith";

@@ -1,5 +1,5 @@
+import type { Finding } from "../../base/finding.js";
 import { MAX_REDIRECTS } from "../../http/client.js";
-import type { Finding } from "../../protocol/finding.js";
 import { urlKey } from "../../protocol/url.js";
 import type { Inspected } from "../visit.js";
 

@@ -1,7 +1,7 @@
-import type { Finding } from "../../protocol/finding.js";
+import type { Finding } from "../../base/finding.js";
+import { UrlTable } from "../../base/url-table.js";
+import { formatNumber } from "../../base/wording.js";
 import type { Site } from "../../protocol/site.js";
-import { UrlTable } from "../../protocol/url-table.js";
-import { formatNumber } from "../../protocol/wording.js";
 import { Facets } from "./facets.js";
 
 /** Idle pages in a row after which a series is given up. */

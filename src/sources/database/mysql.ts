@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import type { Connection, FieldPacket } from "mysql2";
-import { CONNECT_TIMEOUT_MS, checkDatabaseUrl, connectionError } from "../../protocol/database-url.js";
-import { importOptional } from "../../protocol/error.js";
+import { CONNECT_TIMEOUT_MS, checkDatabaseUrl, connectionError } from "../../base/database-url.js";
+import { importOptional } from "../../base/error.js";
 import { BATCH_SIZE, type ResultBatch } from "./query.js";
 
 const TIMESTAMP_TYPE = 7;

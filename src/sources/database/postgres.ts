@@ -1,5 +1,5 @@
 import type { CustomTypesConfig, FieldDef } from "pg";
-import { importOptional } from "../../protocol/error.js";
+import { importOptional } from "../../base/error.js";
 import { connectPostgres, loadPostgres } from "../drivers/postgres.js";
 import { BATCH_SIZE, type ResultBatch } from "./query.js";
 

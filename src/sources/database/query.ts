@@ -1,6 +1,6 @@
-import { databaseCause } from "../../protocol/database-url.js";
-import { SitemapError } from "../../protocol/error.js";
-import { countOf } from "../../protocol/wording.js";
+import { databaseCause } from "../../base/database-url.js";
+import { SitemapError } from "../../base/error.js";
+import { countOf } from "../../base/wording.js";
 import type { ListSource, SourceContext } from "../source.js";
 import type { Cell } from "../table/cells.js";
 import { type Grid, readTable } from "../table/table.js";

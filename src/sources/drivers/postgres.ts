@@ -1,6 +1,6 @@
 import type { Client, ClientConfig } from "pg";
-import { CONNECT_TIMEOUT_MS, checkDatabaseUrl, connectionError } from "../../protocol/database-url.js";
-import { importOptional } from "../../protocol/error.js";
+import { CONNECT_TIMEOUT_MS, checkDatabaseUrl, connectionError } from "../../base/database-url.js";
+import { importOptional } from "../../base/error.js";
 
 /** The optional `pg` package. `purpose` starts the sentence that says it is missing. */
 export async function loadPostgres(purpose: string): Promise<typeof import("pg").default> {

@@ -1,4 +1,4 @@
-import { describeCause, importOptional, SitemapError } from "../../protocol/error.js";
+import { describeCause, importOptional, SitemapError } from "../../base/error.js";
 
 type SqliteValue = string | number | bigint | Uint8Array | null;
 type SqliteRow = Record<string, SqliteValue>;

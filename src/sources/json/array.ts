@@ -1,6 +1,6 @@
-import { SitemapError } from "../../protocol/error.js";
-import { quote } from "../../protocol/wording.js";
-import type { Chunks } from "../../read/bytes.js";
+import type { Chunks } from "../../base/decode.js";
+import { SitemapError } from "../../base/error.js";
+import { quote } from "../../base/wording.js";
 import { MAX_ROW_LENGTH, rowTooLong, textOf } from "../lines.js";
 import type { Rows, SourceContext } from "../source.js";
 import { parseJson } from "./parse.js";

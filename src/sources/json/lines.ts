@@ -1,5 +1,5 @@
-import { quote } from "../../protocol/wording.js";
-import type { Chunks } from "../../read/bytes.js";
+import type { Chunks } from "../../base/decode.js";
+import { quote } from "../../base/wording.js";
 import { type Block, blocksOf } from "../lines.js";
 import { loseRow, type Rows, type SourceContext } from "../source.js";
 import { JSON_REMARK, parseJson } from "./parse.js";

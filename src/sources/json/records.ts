@@ -1,6 +1,6 @@
-import { SitemapError } from "../../protocol/error.js";
-import { isRecord } from "../../protocol/json.js";
-import { didYouMean, printable, quote } from "../../protocol/wording.js";
+import { SitemapError } from "../../base/error.js";
+import { isRecord } from "../../base/json.js";
+import { didYouMean, printable, quote } from "../../base/wording.js";
 import type { Rows, SourceContext } from "../source.js";
 import { CONTENT_TESTS, imagesIn, isAddress, isEmpty, isPageAddress } from "../table/cells.js";
 import { withColumnDates } from "../table/dates.js";

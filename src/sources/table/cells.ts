@@ -1,7 +1,7 @@
+import type { Problem } from "../../base/finding.js";
+import { quote } from "../../base/wording.js";
 import { spellChangefreq } from "../../protocol/fields.js";
-import type { Problem } from "../../protocol/finding.js";
 import { dateOrderOf, spellDate } from "../../protocol/loose-date.js";
-import { quote } from "../../protocol/wording.js";
 
 /** Text without padding, or whatever else a sheet or a database holds. An empty cell is "". */
 export type Cell = unknown;

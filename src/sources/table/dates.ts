@@ -1,8 +1,8 @@
+import { SitemapError } from "../../base/error.js";
+import { describePlace } from "../../base/finding.js";
+import { quote } from "../../base/wording.js";
 import { DAY_MS } from "../../protocol/date.js";
-import { SitemapError } from "../../protocol/error.js";
-import { describePlace } from "../../protocol/finding.js";
 import { type DateOrder, dateOrderOf, spellDate } from "../../protocol/loose-date.js";
-import { quote } from "../../protocol/wording.js";
 import type { Rows, SourceContext } from "../source.js";
 
 /** Excel's number for 1 January 1970. */

@@ -1,6 +1,6 @@
-import { SitemapError } from "../../protocol/error.js";
-import type { Problem } from "../../protocol/finding.js";
-import { didYouMean, printable, quote } from "../../protocol/wording.js";
+import { SitemapError } from "../../base/error.js";
+import type { Problem } from "../../base/finding.js";
+import { didYouMean, printable, quote } from "../../base/wording.js";
 import { type Cell, CONTENT_TESTS, hasValue, isAddress, isDateNumber, isImage } from "./cells.js";
 import { type Check, type Field, foldName, isVagueName, meaningOf } from "./names.js";
 

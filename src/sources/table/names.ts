@@ -1,5 +1,5 @@
-import { SitemapError } from "../../protocol/error.js";
-import { didYouMean, quote } from "../../protocol/wording.js";
+import { SitemapError } from "../../base/error.js";
+import { didYouMean, quote } from "../../base/wording.js";
 
 export const FIELDS = ["loc", "lastmod", "changefreq", "priority", "images", "lang", "group"] as const;
 export type Field = (typeof FIELDS)[number];

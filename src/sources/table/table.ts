@@ -1,5 +1,5 @@
-import type { Place } from "../../protocol/finding.js";
-import { countOf, quote } from "../../protocol/wording.js";
+import type { Place } from "../../base/finding.js";
+import { countOf, quote } from "../../base/wording.js";
 import { loseRow, type Rows, type SourceContext } from "../source.js";
 import { type Cell, hasValue, imagesIn, isAddress, isCaption, isEmpty, notAUrl, plainNumber } from "./cells.js";
 import { withColumnDates } from "./dates.js";

@@ -1,8 +1,8 @@
 import { unzipSync, zipSync } from "fflate";
 import readWorkbook from "read-excel-file/node";
-import { describeCause, SitemapError } from "../../protocol/error.js";
-import { didYouMean, formatBytes, printable, quote } from "../../protocol/wording.js";
-import type { Chunks } from "../../read/bytes.js";
+import type { Chunks } from "../../base/decode.js";
+import { describeCause, SitemapError } from "../../base/error.js";
+import { didYouMean, formatBytes, printable, quote } from "../../base/wording.js";
 import type { Rows, SourceContext } from "../source.js";
 import { type Cell, isAddress, tidyCell } from "../table/cells.js";
 import { wallClock } from "../table/dates.js";

@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import type { IQueueBackend, Queue, QueueEvents } from "bullmq";
+import { databaseCause, databaseName } from "../../../base/database-url.js";
+import { SitemapError } from "../../../base/error.js";
+import type { RunOptions } from "../../../base/progress.js";
+import { countOf, printable } from "../../../base/wording.js";
 import { requestLimits } from "../../../http/options.js";
 import { HostPace } from "../../../http/pace.js";
-import { databaseCause, databaseName } from "../../../protocol/database-url.js";
-import { SitemapError } from "../../../protocol/error.js";
-import type { RunOptions } from "../../../protocol/progress.js";
-import { countOf, printable } from "../../../protocol/wording.js";
 import { type Job, type Outcome, unreachable, type Visitor } from "../job.js";
 import { type JobResult, QUEUE_NAME, type QueuedJob, type SharedCrawl, unlessStuck } from "./messages.js";
 import { openStore, type Store } from "./store.js";

@@ -1,4 +1,4 @@
-import type { ErrorCode } from "../../../protocol/error.js";
+import type { ErrorCode } from "../../../base/error.js";
 import type { CrawlSettings, Job, Outcome } from "../job.js";
 
 export const QUEUE_NAME = "sitemapsmith";

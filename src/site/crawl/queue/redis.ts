@@ -1,5 +1,5 @@
-import { CONNECT_TIMEOUT_MS, connectionError } from "../../../protocol/database-url.js";
-import { importOptional } from "../../../protocol/error.js";
+import { CONNECT_TIMEOUT_MS, connectionError } from "../../../base/database-url.js";
+import { importOptional } from "../../../base/error.js";
 import type { Store } from "./store.js";
 
 const PREFIX = "sitemapsmith:";

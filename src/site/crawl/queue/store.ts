@@ -1,7 +1,7 @@
 import type { BackendFactory, IQueueBackend } from "bullmq";
-import { checkDatabaseUrl, databaseName } from "../../../protocol/database-url.js";
-import { SitemapError } from "../../../protocol/error.js";
-import { quote } from "../../../protocol/wording.js";
+import { checkDatabaseUrl, databaseName } from "../../../base/database-url.js";
+import { SitemapError } from "../../../base/error.js";
+import { quote } from "../../../base/wording.js";
 
 /** The server behind a queue: how BullMQ reaches it, and the little that a crawl keeps there besides its jobs. */
 export interface Store {

@@ -1,9 +1,9 @@
 import { once } from "node:events";
+import { databaseCause, databaseName } from "../../../base/database-url.js";
+import { SitemapError } from "../../../base/error.js";
 import { HttpClient } from "../../../http/client.js";
 import { defaultUserAgent, targetHeaders } from "../../../http/headers.js";
 import { type CrawlOptions, requestLimits } from "../../../http/options.js";
-import { databaseCause, databaseName } from "../../../protocol/database-url.js";
-import { SitemapError } from "../../../protocol/error.js";
 import { Site } from "../../../protocol/site.js";
 import { originOf } from "../../../protocol/url.js";
 import type { Visitor } from "../job.js";

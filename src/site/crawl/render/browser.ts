@@ -1,8 +1,8 @@
 import { accessSync, constants, statSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import type { Browser } from "playwright-core";
-import { describeCause, importOptional, SitemapError } from "../../../protocol/error.js";
-import { printable, quote } from "../../../protocol/wording.js";
+import { describeCause, importOptional, SitemapError } from "../../../base/error.js";
+import { printable, quote } from "../../../base/wording.js";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "microsoft-edge"];
 const USUAL_PLACES = [

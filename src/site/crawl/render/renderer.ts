@@ -1,12 +1,12 @@
 import { availableParallelism } from "node:os";
 import type { Browser } from "playwright-core";
+import { describeCause } from "../../../base/error.js";
+import { printable } from "../../../base/wording.js";
 import type { HttpClient } from "../../../http/client.js";
 import { RequestError } from "../../../http/failure.js";
 import { requestLimits } from "../../../http/options.js";
 import { HostPace } from "../../../http/pace.js";
 import type { HttpResponse } from "../../../http/response.js";
-import { describeCause } from "../../../protocol/error.js";
-import { printable } from "../../../protocol/wording.js";
 import type { CrawlSettings } from "../job.js";
 import { launchBrowser } from "./browser.js";
 import { PageLoad, type Rendered } from "./page-load.js";

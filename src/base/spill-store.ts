@@ -1,0 +1,53 @@
+import { closeSync, openSync, readSync, rmSync, writeSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { describeCause, SitemapError } from "./error.js";
+import { type ByteStore, MemoryStore } from "./spool.js";
+
+const MEMORY_BYTES = 2 * 1024 * 1024;
+
+/** Keeps the first bytes in memory and the rest in a temporary file. Small builds never touch the disk. */
+export class SpillStore implements ByteStore {
+  readonly #memory = new MemoryStore();
+  #file: number | undefined;
+
+  append(text: string, bytes: number): void {
+    if (this.#memory.size < MEMORY_BYTES) {
+      this.#memory.append(text, bytes);
+      return;
+    }
+    try {
+      this.#file ??= openNameless();
+      let written = writeSync(this.#file, text, null, bytes === text.length ? "latin1" : "utf8");
+      while (written < bytes) written += writeSync(this.#file, Buffer.from(text), written);
+    } catch (cause) {
+      throw new SitemapError("unwritable", `Cannot write a temporary file in ${tmpdir()}: ${describeCause(cause)}.`, {
+        hint: "Free some space there, or point TMPDIR at another folder.",
+        cause,
+      });
+    }
+  }
+
+  copy(start: number, end: number, target: Uint8Array, at: number): void {
+    const inMemory = this.#memory.size;
+    if (start < inMemory) this.#memory.copy(start, Math.min(end, inMemory), target, at);
+    for (let from = Math.max(start, inMemory); from < end; ) {
+      const read = readSync(this.#file ?? -1, target, at + from - start, end - from, from - inMemory);
+      if (read === 0) throw new SitemapError("unreadable", `A temporary file in ${tmpdir()} was cut short.`);
+      from += read;
+    }
+  }
+
+  close(): void {
+    if (this.#file !== undefined) closeSync(this.#file);
+    this.#file = undefined;
+  }
+}
+
+/** The file loses its name at once, so that the system frees it however the process ends. */
+function openNameless(): number {
+  const path = join(tmpdir(), `sitemapsmith-${crypto.randomUUID()}`);
+  const file = openSync(path, "wx+", 0o600);
+  rmSync(path);
+  return file;
+}

@@ -1,0 +1,100 @@
+import { Column } from "./column.js";
+
+/** Bytes that are written once, in order, and read back in any order. */
+export interface ByteStore {
+  /** `bytes` is the text's size in UTF-8. */
+  append(text: string, bytes: number): void;
+  copy(start: number, end: number, target: Uint8Array, at: number): void;
+}
+
+const encoder = new TextEncoder();
+
+export class MemoryStore implements ByteStore {
+  #bytes = new Uint8Array(0);
+  size = 0;
+
+  append(text: string, bytes: number): void {
+    if (this.size + bytes > this.#bytes.length) {
+      const larger = new Uint8Array((this.size + bytes) * 2);
+      larger.set(this.#bytes);
+      this.#bytes = larger;
+    }
+    this.size += encoder.encodeInto(text, this.#bytes.subarray(this.size)).written;
+  }
+
+  copy(start: number, end: number, target: Uint8Array, at: number): void {
+    target.set(this.#bytes.subarray(start, end), at);
+  }
+}
+
+const FLUSH_BYTES = 64 * 1024;
+const CHUNK_BYTES = 256 * 1024;
+
+/** Records that were read back together. It is valid only until the next is taken. */
+export interface Run {
+  bytes: Uint8Array;
+  /** The records are `ids[from]` up to, and without, `ids[to]`. */
+  from: number;
+  to: number;
+}
+
+/** Numbered records of text, kept as bytes outside the heap until it is known which file each belongs to. */
+export class Spool {
+  count = 0;
+  readonly #store: ByteStore;
+  /** Record n spans from `#ends[n]` to `#ends[n + 1]`. */
+  readonly #ends = new Column(Float64Array);
+  #size = 0;
+  #flushed = 0;
+  #pending = "";
+
+  constructor(store: ByteStore) {
+    this.#store = store;
+  }
+
+  add(text: string, bytes: number): void {
+    this.#pending += text;
+    this.#size += bytes;
+    this.#ends.set(++this.count, this.#size);
+    if (this.#size - this.#flushed >= FLUSH_BYTES) this.#flush();
+  }
+
+  bytesOf(id: number): number {
+    return this.#ends.get(id + 1) - this.#ends.get(id);
+  }
+
+  textOf(id: number): string {
+    const [run] = this.read([id]);
+    return new TextDecoder().decode(run?.bytes);
+  }
+
+  /** The records in this order, in chunks. Neighbours are fetched with one read. */
+  *read(ids: ArrayLike<number>): Generator<Run> {
+    this.#flush();
+    let buffer = new Uint8Array(0);
+    for (let from = 0, to = 0; from < ids.length; from = to) {
+      let size = 0;
+      while (to < ids.length && size < CHUNK_BYTES) size += this.bytesOf(ids[to++] ?? 0);
+      if (size > buffer.length) buffer = new Uint8Array(to < ids.length ? size + FLUSH_BYTES : size);
+      this.#copy(ids, from, to, buffer);
+      yield { bytes: buffer.subarray(0, size), from, to };
+    }
+  }
+
+  #copy(ids: ArrayLike<number>, from: number, to: number, target: Uint8Array): void {
+    for (let index = from, at = 0; index < to; ) {
+      const first = ids[index++] ?? 0;
+      let last = first;
+      while (index < to && ids[index] === last + 1) last = ids[index++] ?? 0;
+      const [start, end] = [this.#ends.get(first), this.#ends.get(last + 1)];
+      this.#store.copy(start, end, target, at);
+      at += end - start;
+    }
+  }
+
+  #flush(): void {
+    if (this.#pending !== "") this.#store.append(this.#pending, this.#size - this.#flushed);
+    this.#pending = "";
+    this.#flushed = this.#size;
+  }
+}

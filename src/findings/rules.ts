@@ -1,0 +1,81 @@
+import type { Severity } from "../base/finding.js";
+
+export interface Rule {
+  severity: Severity;
+  title: string;
+}
+
+const error = (title: string): Rule => ({ severity: "error", title });
+const warning = (title: string): Rule => ({ severity: "warning", title });
+
+/**
+ * Every rule of `check` and `audit`. An error is what the protocol forbids or an engine rejects, and a warning what it
+ * tolerates or advises against.
+ */
+export const RULES = {
+  "xml-syntax": error("XML is not well-formed"),
+  encoding: error("File is not UTF-8"),
+  compression: error("gzip data is damaged"),
+  "leading-whitespace": warning("Whitespace before the XML declaration"),
+  "not-a-sitemap": error("File is not a sitemap"),
+  namespace: error("Namespace is missing or misspelt"),
+  "legacy-namespace": warning("Namespace is that of 2005"),
+  empty: warning("Sitemap has no entries"),
+  "too-many-urls": error("More than 50,000 entries in one file"),
+  "too-large": error("File is too large"),
+  "unknown-element": warning("Element is not part of the format"),
+  "repeated-element": error("Element appears more than once"),
+  "element-order": warning("Elements are out of order"),
+  "deprecated-tag": warning("Element no longer has any effect"),
+
+  "loc-missing": error("Entry has no URL"),
+  "loc-invalid": error("Not an absolute http(s) URL"),
+  "loc-unescaped": error("URL needs escapes"),
+  "loc-too-long": error("URL has 2,048 characters or more"),
+  "loc-duplicate": warning("URL is listed twice"),
+  "loc-fragment": warning("URL has a fragment"),
+  "loc-session-id": warning("URL carries a session id"),
+  "loc-out-of-scope": error("URL is outside the sitemap's scope"),
+  "loc-mixed-origin": warning("File mixes schemes or hosts"),
+  "loc-blocked": error("URL is disallowed by robots.txt"),
+
+  "lastmod-invalid": error("lastmod is not a valid date"),
+  "lastmod-future": warning("lastmod is in the future"),
+  "lastmod-uniform": warning("Every lastmod is the same"),
+  "changefreq-invalid": error("changefreq is not a known word"),
+  "priority-invalid": error("priority is not a number from 0 to 1"),
+  "priority-uniform": warning("Every priority is the same"),
+
+  "index-nested": error("Index lists an index"),
+  "index-unreachable": error("Listed sitemap cannot be read"),
+  "robots-no-sitemap": warning("robots.txt names no sitemap"),
+
+  "hreflang-code": error("hreflang is not a valid code"),
+  "hreflang-self": warning("Alternates leave out the page itself"),
+  "hreflang-return": error("Alternate does not link back"),
+  "hreflang-conflict": error("Alternates contradict each other"),
+
+  "image-invalid": error("Image is incomplete or invalid"),
+  "image-limit": error("More than 1,000 images for one URL"),
+  "video-invalid": error("Video is incomplete or invalid"),
+  "news-invalid": error("News article is incomplete or invalid"),
+  "news-limit": error("More than 1,000 news articles in one file"),
+  "news-stale": warning("News article is over two days old"),
+
+  "page-status": error("Listed page fails"),
+  "page-redirect": error("Listed URL redirects"),
+  "page-noindex": error("Listed page is noindex"),
+  "page-not-canonical": error("Listed URL is not canonical"),
+  "page-soft-404": warning("Listed page looks like an error page"),
+  "page-unlisted": warning("Indexable page is not listed"),
+  "page-orphan": warning("Nothing links to a listed page"),
+  "page-hreflang": warning("hreflang differs from the page"),
+  "page-lastmod": warning("lastmod differs from the page"),
+  "media-unreachable": warning("Image or video fails"),
+} as const satisfies Record<string, Rule>;
+
+export type RuleId = keyof typeof RULES;
+
+export function isRuleId(id: string): id is RuleId {
+  return Object.hasOwn(RULES, id);
+}

@@ -1,0 +1,217 @@
+import { resolve } from "node:path";
+import { redactUrl } from "../base/address.js";
+import { SpillStore } from "../base/spill-store.js";
+import { FINGERPRINT_VERSION } from "../page/page.js";
+import { type Comparison, parseMaxShrink } from "../publish/comparison.js";
+import { FolderOutput } from "../publish/folder-output.js";
+import { indexNowKey, keyFileName } from "../publish/indexnow-key.js";
+import { onlyFolder } from "../publish/location.js";
+import type { Output } from "../publish/output.js";
+import { OwnFiles } from "../publish/own-files.js";
+import { Publication } from "../publish/publication.js";
+import { Collection } from "../sitemap/collection.js";
+import { type Plan, planFiles } from "../sitemap/files/plan.js";
+import { textContent } from "../sitemap/files/render.js";
+import { type FormerState, Ledger } from "../state/ledger.js";
+import { Past } from "../state/past.js";
+import { loadState, pageDetails, type StatePlace, selectionOf, statePlace } from "../state/state.js";
+import { stateOutput } from "../state/state-location.js";
+import type { BuildLog } from "./build-log.js";
+import { Gatherer } from "./gather/gather.js";
+import type { Sources } from "./gather/open-sources.js";
+import type { BuildOptions, BuildResult, BuiltFile } from "./options.js";
+import { PeoplePage } from "./people-page.js";
+import { refuseBadResult, refuseStdoutExtras, warnOfOptions } from "./refusals.js";
+import { ROBOTS_FILE, RobotsFile } from "./robots-file.js";
+import { singleFile, stageSitemap } from "./sitemap-files.js";
+
+interface Destination {
+  out: string;
+  /** Absent for stdout. */
+  publication: Publication | undefined;
+  log: BuildLog;
+}
+
+type Written = Pick<BuildResult, "files" | "otherFiles" | "removedFiles" | "content">;
+
+/** One build, from open sources to published files. */
+export class BuildRun {
+  readonly #sources: Sources;
+  readonly #options: BuildOptions;
+  readonly #out: string;
+  readonly #log: BuildLog;
+  readonly #main: Publication | undefined;
+  /** Other folders that this build writes to: the state's, and the site's for its robots.txt. */
+  readonly #side: Publication[] = [];
+  readonly #stores = [new SpillStore(), new SpillStore()] as const;
+  readonly #entries: Collection;
+  readonly #place: StatePlace | undefined;
+  readonly #ledger: Ledger | undefined;
+  readonly #peoplePage: PeoplePage | undefined;
+
+  constructor(sources: Sources, options: BuildOptions, { out, publication, log }: Destination) {
+    this.#sources = sources;
+    this.#options = options;
+    this.#out = out;
+    this.#log = log;
+    this.#main = publication;
+    this.#entries = new Collection(sources.site, options, this.#stores[0], log);
+    this.#place = statePlace(sources.site, out, this.#entries.layout, options);
+    this.#ledger = this.#place && new Ledger(this.#entries, this.#stores[1]);
+    this.#peoplePage = options.html ? new PeoplePage(sources.site, this.#entries.layout) : undefined;
+    if (!publication) refuseStdoutExtras(options, this.#place);
+  }
+
+  async run(): Promise<BuildResult> {
+    try {
+      return await this.#build();
+    } finally {
+      for (const store of this.#stores) store.close();
+      for (const { output } of this.#side) await output.close();
+    }
+  }
+
+  async #build(): Promise<BuildResult> {
+    const [entries, options, log, place, main] = [this.#entries, this.#options, this.#log, this.#place, this.#main];
+    const { site, layout } = entries;
+    const maxShrink = parseMaxShrink(options.maxShrink);
+    const key = indexNowKey();
+    warnOfOptions(options, layout, log);
+    if (main) await this.#peoplePage?.refuseForeign(main.output);
+    const stateHome = place?.remote === false ? await this.#openSide(stateOutput(place.source, options)) : main;
+    const former = place && (await loadState(place, site, options));
+    const robots = await RobotsFile.find(site, this.#robotsPlaces());
+
+    const partial = await this.#gather(former, robots);
+    refuseBadResult(entries, this.#sources, options, log);
+    const comparison = await this.#compare(former);
+    if (!options.force) comparison?.guard(maxShrink, entries.size, log);
+
+    const plan = planFiles(entries, this.#ledger?.formerFiles);
+    const sitemap = layout.urlOf(plan.entryPoint);
+    const written = main
+      ? await this.#stage(main, plan, robots, key)
+      : { ...singleFile(entries, plan), otherFiles: [], removedFiles: [] };
+    if (place && this.#ledger) {
+      const header = {
+        site: site.base,
+        sitemap,
+        fingerprint: FINGERPRINT_VERSION,
+        content: options.content,
+        selection: selectionOf(options),
+        partial,
+      };
+      await stateHome?.add(place.path, this.#ledger.content(header, plan), 0);
+    }
+    await this.#commit(written);
+    if (main) robots.advise(sitemap, layout, options.robots ?? false, log);
+
+    return {
+      site: site.base,
+      sitemap,
+      out: this.#out,
+      urls: entries.size,
+      dated: entries.dated,
+      ...written,
+      skipped: log.skipped,
+      leftOut: log.leftOut,
+      firstBuild: comparison === undefined,
+      changes: comparison?.changes(entries.size) ?? { added: entries.size, changed: 0, removed: 0 },
+      pending: this.#ledger?.pending() ?? 0,
+      state: place && redactUrl(place.source),
+      findings: log.findings.findings,
+      counts: log.findings.counts,
+      notes: log.notes,
+    };
+  }
+
+  #openSide(output: Output): Promise<Publication> {
+    const publication = new Publication(output, this.#options.dryRun ?? false);
+    this.#side.push(publication);
+    return publication.open();
+  }
+
+  /** The source folder holds the site's own robots.txt. The output holds it too, unless it is served elsewhere. */
+  #robotsPlaces(): Output[] {
+    const folder = onlyFolder(this.#options);
+    const inFolder = folder === undefined ? [] : [new FolderOutput(folder, "robots", this.#options)];
+    return this.#main && this.#options.filesUrl === undefined ? [this.#main.output, ...inFolder] : inFolder;
+  }
+
+  /** Reads every source into the collection. Gives true while no crawl has seen the whole site. */
+  async #gather(former: FormerState | undefined, robots: RobotsFile): Promise<true | undefined> {
+    const { site, folders, crawls } = this.#sources;
+    const hasPages = folders.length + crawls.length > 0 || this.#options.verify;
+    const past = await new Past(site, hasPages ? former : undefined).load();
+    const gatherer = new Gatherer(this.#sources, this.#options, {
+      sink: this.#entries,
+      log: this.#log,
+      past,
+      remembers: this.#ledger !== undefined,
+      robots: site.basePath === "/" ? robots.policy : undefined,
+      onListed: (entry, page): void => {
+        this.#ledger?.record(entry, page && pageDetails(entry, page));
+        this.#peoplePage?.add({ loc: entry.loc, title: page?.visit.page?.title });
+      },
+    });
+    await gatherer.run();
+    this.#entries.complete();
+    this.#entries.translations.folders?.warnOfUnpaired(this.#log);
+    return (gatherer.visitor.cutShort && !past.isComplete) || undefined;
+  }
+
+  /** The baseline is the state, else our own files in the output. With neither, this is a first build. */
+  async #compare(former: FormerState | undefined): Promise<Comparison | undefined> {
+    if (!former) return this.#main && new OwnFiles(this.#main.output, this.#entries.layout).compare(this.#entries);
+    await this.#ledger?.compare(former, this.#log);
+    return this.#ledger?.comparison;
+  }
+
+  async #stage(main: Publication, plan: Plan, robots: RobotsFile, key: string | undefined): Promise<Written> {
+    const { layout } = this.#entries;
+    const files = await stageSitemap(this.#entries, plan, main, this.#options);
+    const recorded = this.#ledger?.formerFiles.map((file) => file.path) ?? [];
+    const removedFiles = await new OwnFiles(main.output, layout).stale(main.paths, recorded);
+    const others: Omit<BuiltFile, "urls">[] = [];
+    if (this.#peoplePage) others.push(await main.add(this.#peoplePage.path, this.#peoplePage.content()));
+    const home = this.#options.robots || key !== undefined ? await this.#siteHome(main) : undefined;
+    if (this.#options.robots && home) {
+      const formerUrls = removedFiles.map((path) => layout.urlOf(path));
+      others.push(await home.add(ROBOTS_FILE, robots.naming(layout.urlOf(plan.entryPoint), formerUrls, this.#log)));
+    }
+    if (key !== undefined) {
+      await home?.add(keyFileName(key), textContent(key));
+      this.#log.note(
+        home
+          ? "The IndexNow key file goes out with the sitemap."
+          : "Put the IndexNow key file on the site yourself: the files are served elsewhere.",
+      );
+    }
+    return { files, otherFiles: others.map((file) => ({ ...file, urls: 0 })), removedFiles };
+  }
+
+  /** Where files that belong at the site's own address go, if that is within reach. */
+  async #siteHome(main: Publication): Promise<Publication | undefined> {
+    if (this.#entries.layout.filesUrl === this.#sources.site.base) return main;
+    const folder = onlyFolder(this.#options);
+    if (folder === undefined) return undefined;
+    return resolve(folder) === resolve(this.#out)
+      ? main
+      : this.#openSide(new FolderOutput(folder, "robots", this.#options));
+  }
+
+  /**
+   * A local state goes first. If the process dies after it, the changes are already pending, and the next build finds
+   * that the files differ and writes them. A state inside the output goes last, since only it records what is live.
+   */
+  async #commit({ files, removedFiles }: Written): Promise<void> {
+    const [state, ...rest] = this.#place?.remote === false ? this.#side : [undefined, ...this.#side];
+    for (const side of this.#side) await side.prepare();
+    const touched = files.filter((file) => file.changed).map((file) => file.path);
+    await this.#main?.prepare([...touched, ...removedFiles]);
+    this.#options.signal?.throwIfAborted();
+    await state?.commit();
+    await this.#main?.commit(removedFiles);
+    for (const side of rest) await side?.commit();
+  }
+}

@@ -1,0 +1,247 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { describeCause, SitemapError } from "../../base/error.js";
+import { describePlace, type Place } from "../../base/finding.js";
+import { checkChoice, invalidOption } from "../../base/option-check.js";
+import { countOf } from "../../base/wording.js";
+import type { GroupedEntry } from "../../protocol/entry.js";
+import type { RobotsPolicy } from "../../protocol/robots.js";
+import { type EntrySink, Intake } from "../../sitemap/intake/intake.js";
+import { originOfRow } from "../../sitemap/site-address.js";
+import type { Past } from "../../state/past.js";
+import type { BuildLog } from "../build-log.js";
+import { datePages } from "../dates/date-pages.js";
+import { type GatherOptions, LASTMOD_MODES } from "../options.js";
+import type { OpenList, Sources } from "./open-sources.js";
+import { mergedEntry, pageEntry } from "./page-entry.js";
+import type { PageRecord } from "./page-set.js";
+import { PageVisitor } from "./visit-pages.js";
+
+export interface GatherContext {
+  sink: EntrySink;
+  log: BuildLog;
+  past: Past;
+  /** Whether fingerprints will be kept. Without a state they would be wasted work. */
+  remembers: boolean;
+  robots?: RobotsPolicy;
+  /** Told of each entry that the sink took, and of its page if it has one. */
+  onListed?(entry: GroupedEntry, page: PageRecord | undefined): void;
+  /** Awaited after each batch. */
+  onBatch?(): Promise<void>;
+}
+
+interface HeldRow {
+  entry: GroupedEntry;
+  place: Place;
+  isSeed: boolean;
+}
+
+const PAGES_PER_BATCH = 1000;
+/** Lists in memory never wait for anything, and would keep signals and timers from being served. */
+const TURN_MS = 50;
+
+/**
+ * Sources to entries. Pages are visited first, so that lists can stream past them: a row for a page is merged
+ * into it, and any other row goes straight to the sink. The pages follow at the end.
+ */
+export class Gatherer {
+  readonly visitor: PageVisitor;
+  readonly #sources: Sources;
+  readonly #options: GatherOptions;
+  readonly #context: GatherContext;
+  readonly #intake: Intake;
+  /** Rows that wait for `verify`. */
+  readonly #held: HeldRow[] = [];
+  #done = 0;
+  #lastTurn = performance.now();
+
+  constructor(sources: Sources, options: GatherOptions, context: GatherContext) {
+    const { transform, news } = options;
+    checkChoice("--lastmod", options.lastmod, LASTMOD_MODES);
+    if (transform !== undefined && typeof transform !== "function")
+      throw invalidOption("transform", transform, "a function");
+    if (news !== undefined && (typeof news !== "string" || news.trim() === "")) {
+      throw invalidOption("--news", news, "the publication's name");
+    }
+    this.#sources = sources;
+    this.#options = options;
+    this.#context = context;
+    this.#intake = new Intake(context.sink, options, context.log);
+    this.#intake.robots = context.robots;
+    this.visitor = new PageVisitor(sources, options, context.past, context.remembers, context.log);
+  }
+
+  async run(): Promise<void> {
+    await this.visitor.visitSites();
+    await this.#readLists();
+    if (this.#held.length > 0) await this.#verifyHeld();
+    await this.#listPages();
+    await this.#endBatch(0);
+  }
+
+  async #readLists(): Promise<void> {
+    const { log } = this.#context;
+    let oldSitemap: string | undefined;
+    for (const list of this.#sources.lists) {
+      const { name, datesAreSeeds } = list.source;
+      const duplicates = log.skipped.duplicate;
+      await this.#readList(list);
+      if (datesAreSeeds) oldSitemap ??= name;
+      else if (oldSitemap !== undefined && log.skipped.duplicate !== duplicates) {
+        log.note(`A URL's first row wins. To update the entries of ${oldSitemap} from ${name}, give ${name} first.`);
+      }
+    }
+  }
+
+  async #readList(list: OpenList): Promise<void> {
+    const { name, datesAreSeeds: isSeed = false } = list.source;
+    const { place } = this.#intake;
+    let count = 0;
+    for (let batch = await list.next(); batch; batch = await list.next()) {
+      const { rows, lines } = batch;
+      place.file = batch.file ?? name;
+      for (let index = 0; index < rows.length; index++) {
+        place.line = lines?.[index] ?? count + index + 1;
+        const waiting = this.#takeRow(rows[index], isSeed);
+        if (waiting) await waiting;
+      }
+      count += rows.length;
+      await this.#endBatch(rows.length);
+    }
+  }
+
+  #takeRow(row: unknown, isSeed: boolean): Promise<void> | undefined {
+    const entry = this.#intake.normalise(row);
+    if (!entry && this.#sources.siteIsGuess) this.#refuseSecondSite(row);
+    if (!entry) return undefined;
+    if (!this.#options.verify || this.visitor.pages.find(entry.loc)) return this.#takeEntry(entry, isSeed);
+    if (this.#intake.admits(entry.loc)) this.#held.push({ entry, place: { ...this.#intake.place }, isSeed });
+    return undefined;
+  }
+
+  #refuseSecondSite(row: unknown): void {
+    const other = originOfRow(row);
+    const { origin } = this.#sources.site;
+    if (other === undefined || other === origin) return;
+    const where = describePlace(this.#intake.place);
+    throw new SitemapError("usage", `${where}: this URL is on ${other}, and the first is on ${origin}.`, {
+      hint: `One build covers one site. Say which, as in --site ${origin}, and the other URLs are left out.`,
+    });
+  }
+
+  async #verifyHeld(): Promise<void> {
+    await this.visitor.verify(this.#held.map(({ entry }) => entry.loc));
+    for (const { entry, place, isSeed } of this.#held) {
+      Object.assign(this.#intake.place, place);
+      await this.#takeEntry(entry, isSeed);
+    }
+  }
+
+  #takeEntry(entry: GroupedEntry, isSeed: boolean): Promise<void> | undefined {
+    const page = this.visitor.pages.find(entry.loc);
+    // A list may name a file that is no page, such as a PDF that a crawl came across.
+    if (!page || page.visit.verdict.reason === "not-a-page") {
+      if (page) page.listed = entry;
+      return this.#intake.admits(entry.loc) ? this.#list(entry) : undefined;
+    }
+    page[isSeed ? "seed" : "listed"] ??= entry;
+    // With another spelling in the list, links to that one would otherwise stay.
+    if (page.visit.verdict.loc === undefined) this.#context.sink.leaveOut(entry.loc);
+    return undefined;
+  }
+
+  async #listPages(): Promise<void> {
+    const { past, log } = this.#context;
+    const { records } = this.visitor.pages;
+    const listed = records.filter((record) => record.visit.verdict.loc !== undefined);
+    const dates = await datePages(listed, past, this.#options, log);
+    this.#explainUndated(listed.filter((record) => !dates.get(record) && !record.listed?.lastmod));
+    for (const [index, record] of records.entries()) {
+      const { url, file, verdict } = record.visit;
+      Object.assign(this.#intake.place, { file, line: undefined, url });
+      if (verdict.loc !== undefined) await this.#listPage(record, verdict.loc, dates.get(record));
+      else if (verdict.reason !== "not-a-page" || !record.listed)
+        this.#intake.leaveOut(url, verdict.reason, verdict.detail);
+      if (index % PAGES_PER_BATCH === PAGES_PER_BATCH - 1) await this.#endBatch(PAGES_PER_BATCH);
+    }
+  }
+
+  #explainUndated({ length }: PageRecord[]): void {
+    const { log, remembers } = this.#context;
+    if (length === 0 || (this.#options.lastmod ?? "auto") !== "auto") return;
+    const remedy = remembers
+      ? "Each gets one when its content next changes, so keep the state between builds."
+      : "With a state, each would get one when its content next changes.";
+    log.note(`No true date is known for ${countOf(length, "page")}. ${remedy}`);
+  }
+
+  #listPage(record: PageRecord, loc: string, lastmod: string | undefined): Promise<void> | undefined {
+    const own = this.#intake.normalise(pageEntry(loc, record.visit.page, this.#options.news));
+    if (!own) return undefined;
+    const entry = mergedEntry(own, lastmod, record, this.#options);
+    // A page's link to an address that the whole site lacks leads nowhere.
+    for (const { href } of this.visitor.pages.complete ? (own.alternates ?? []) : []) {
+      if (this.#sources.site.contains(href)) this.#context.sink.leaveOut(href);
+    }
+    return this.#list(entry, record);
+  }
+
+  /** Gives a promise only when there is a transform to wait for. */
+  #list(entry: GroupedEntry, page?: PageRecord): Promise<void> | undefined {
+    if (this.#options.lastmod === "none") entry.lastmod = undefined;
+    if (entry.alternates && this.visitor.pages.records.length > 0) this.#respellAlternates(entry);
+    this.#intake.applyDefaults(entry);
+    const { transform } = this.#options;
+    if (!transform) return this.#add(entry, page);
+    const { loc } = entry;
+    const fail = (cause: unknown): never => {
+      throw new SitemapError("config", `transform failed for ${loc}: ${describeCause(cause)}`, { cause });
+    };
+    let result: unknown;
+    try {
+      result = transform(entry);
+    } catch (cause) {
+      fail(cause);
+    }
+    if (!(result instanceof Promise)) return this.#addTransformed(result, loc, page);
+    return result.then((settled) => this.#addTransformed(settled, loc, page), fail);
+  }
+
+  /** Links use the address under which their target is listed. */
+  #respellAlternates({ alternates = [] }: GroupedEntry): void {
+    for (const link of alternates) {
+      const target = this.visitor.pages.find(link.href)?.visit;
+      link.href = target?.verdict.loc ?? target?.url ?? link.href;
+    }
+  }
+
+  #addTransformed(result: unknown, loc: string, page: PageRecord | undefined): undefined {
+    if (result === undefined) {
+      throw new SitemapError("config", `transform returned nothing for ${loc}.`, {
+        hint: "Return the entry, or null to drop it.",
+      });
+    }
+    if (result === null) {
+      this.#intake.leaveOut(loc, "transform", "transform dropped it");
+      return undefined;
+    }
+    const entry = this.#intake.normalise(result);
+    if (entry && entry.loc !== loc) this.#context.sink.rename(loc, entry.loc);
+    return entry && (entry.loc === loc || this.#intake.admits(entry.loc)) ? this.#add(entry, page) : undefined;
+  }
+
+  #add(entry: GroupedEntry, page: PageRecord | undefined): undefined {
+    if (this.#intake.list(entry)) this.#context.onListed?.(entry, page);
+    return undefined;
+  }
+
+  async #endBatch(size: number): Promise<void> {
+    this.#done += size;
+    this.#options.onProgress?.({ stage: "read", done: this.#done });
+    await this.#context.onBatch?.();
+    if (performance.now() - this.#lastTurn > TURN_MS) {
+      await nextTurn();
+      this.#lastTurn = performance.now();
+    }
+    this.#options.signal?.throwIfAborted();
+  }
+}

@@ -1,0 +1,65 @@
+import { SitemapError } from "../base/error.js";
+import { countOf, formatNumber } from "../base/wording.js";
+import { outBelowSource } from "../publish/location.js";
+import type { Collection } from "../sitemap/collection.js";
+import type { Layout } from "../sitemap/files/layout.js";
+import type { StatePlace } from "../state/state.js";
+import type { BuildLog } from "./build-log.js";
+import type { Sources } from "./gather/open-sources.js";
+import type { BuildOptions } from "./options.js";
+
+export function refuseStdoutExtras({ gzip, html, robots, splitBy }: BuildOptions, state: StatePlace | undefined): void {
+  const extras = {
+    "--gzip": gzip,
+    "--html": html,
+    "--robots": robots,
+    "--split-by": splitBy,
+    "--state URL": state?.remote,
+  };
+  const [flag] = Object.entries(extras).find(([, given]) => given) ?? [];
+  if (flag === undefined) return;
+  throw new SitemapError("usage", `${flag} writes more than one file, and stdout takes one.`, {
+    hint: "Give a folder with --out.",
+  });
+}
+
+export function warnOfOptions(options: BuildOptions, layout: Layout, log: BuildLog): void {
+  if (options.protocol === "0.84") {
+    log.warn({
+      rule: "legacy-namespace",
+      message: "Protocol 0.84 dates from 2005, and search engines no longer say that they read it.",
+      hint: "Leave --protocol out, unless a system of yours needs that version.",
+    });
+  }
+  const below = outBelowSource(options);
+  if (below !== undefined && options.filesUrl === undefined) {
+    log.note(
+      `The files go into a subfolder of the site, and are named as if served from its top. If they are deployed there, add --files-url ${layout.urlOf(below)}`,
+    );
+  }
+  if (layout.format === "txt" && (options.images || options.videos || options.news || options.languages)) {
+    log.note("A text sitemap holds only URLs: no dates, media or translations.");
+  }
+}
+
+/** Throws rather than let an empty result, or a lossy one in a strict build, replace a good sitemap. */
+export function refuseBadResult(entries: Collection, sources: Sources, { strict }: BuildOptions, log: BuildLog): void {
+  if (strict && log.losses > 0) {
+    throw log.refusal(
+      "strict",
+      `${countOf(log.losses, "row or field", "rows or fields")} could not be used, so nothing was written.`,
+      "Correct the input, or leave --strict out to build without what is bad.",
+    );
+  }
+  if (entries.size > 0) return;
+  const reasons = Object.entries(log.skipped).map(([reason, count]) => `${formatNumber(count)} ${reason}`);
+  const cause =
+    reasons.length > 0 ? `Everything was left out (${reasons.join(", ")})` : "The sources hold no page or URL";
+  throw log.refusal("empty", `${cause}, so nothing was written.`, emptyHint(sources, log));
+}
+
+function emptyHint({ folders }: Sources, log: BuildLog): string {
+  if (Object.keys(log.skipped).length > 0) return "--explain says why each was left out.";
+  if (folders.length === 0) return "Check that the source is the right one, and complete.";
+  return `There is no HTML file in ${folders.join(", ")}. Build the site first. If a server renders its pages, crawl it (sitemapsmith build http://localhost:3000 --site ...) or give a list of URLs.`;
+}

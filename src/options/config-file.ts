@@ -1,0 +1,64 @@
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { describeCause, SitemapError } from "../base/error.js";
+import { isRecord } from "../base/json.js";
+import type { Options } from "../cli/flags.js";
+
+const CONFIG_FILES = ["ts", "js", "mjs", "json"].map((extension) => `sitemapsmith.config.${extension}`);
+
+export function findConfigFile(): string | undefined {
+  return CONFIG_FILES.find((name) => existsSync(name));
+}
+
+export async function loadConfigFile(file: string): Promise<Options> {
+  let config: unknown;
+  try {
+    const bytes = await readFile(file);
+    config = /\.json$/i.test(file) ? await readJson(bytes) : await importModule(file);
+  } catch (cause) {
+    throw new SitemapError("config", `Cannot load ${file}: ${describeCause(cause)}`, { cause });
+  }
+  if (isRecord(config)) return config;
+  throw new SitemapError("config", `${file} does not hold an object of settings.`, {
+    hint: 'In a script, write: export default defineConfig({ site: "https://example.com" })',
+  });
+}
+
+async function importModule(file: string): Promise<unknown> {
+  const { createJiti } = await import("jiti");
+  // The alias lets a config import `defineConfig` when the CLI is installed globally or run through npx.
+  const alias = { sitemapsmith: fileURLToPath(new URL("../index.js", import.meta.url)) };
+  const jiti = createJiti(import.meta.url, { alias, fsCache: false, interopDefault: false });
+  const module = await jiti.import<{ default?: unknown }>(resolve(file));
+  return "default" in module ? module.default : module;
+}
+
+/** In any encoding, and with comments and trailing commas. */
+async function readJson(bytes: Buffer): Promise<unknown> {
+  const [{ decodeBytes }, { parseJson }] = await Promise.all([
+    import("../base/decode.js"),
+    import("../sources/json/parse.js"),
+  ]);
+  const text = decodeBytes(bytes).replace(/\r\n?/g, "\n");
+  const config = parseJson(text);
+  if (config === undefined) throw new Error(`it is not valid JSON${placeOfFault(text)}.`);
+  return config;
+}
+
+/** The parser's own message quotes the text, which may hold a secret header. */
+function placeOfFault(text: string): string {
+  const failsWithin = (length: number): boolean => {
+    try {
+      JSON.parse(text.slice(0, length));
+      return false;
+    } catch (error) {
+      const position = /at position (\d+)/.exec(describeCause(error))?.[1];
+      return position === undefined ? !describeCause(error).includes("end of JSON") : Number(position) < length;
+    }
+  };
+  const lineEnds = [...text.matchAll(/$/gm)].map((match) => match.index);
+  const line = lineEnds.findIndex(failsWithin);
+  return line < 0 ? ": it ends too early" : ` on line ${line + 1}`;
+}

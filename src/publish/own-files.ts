@@ -1,0 +1,114 @@
+import { decodePath } from "../base/address.js";
+import { isValidDate } from "../protocol/date.js";
+import { MAX_BYTES } from "../protocol/limits.js";
+import { GzipError, type OpenedBytes, openBytes } from "../read/bytes.js";
+import { type Collection, dateRank } from "../sitemap/collection.js";
+import type { Layout } from "../sitemap/files/layout.js";
+import { generatorComment, type Role } from "../sitemap/xml/document.js";
+import { unescapeUrl } from "../sitemap/xml/escape.js";
+import { blocksOf } from "../sources/lines.js";
+import { Comparison } from "./comparison.js";
+import type { Output } from "./output.js";
+import { isInside } from "./output.js";
+
+const LOCATED = /<loc>([^<]*)<\/loc>(?:<lastmod>([^<]*))?/g;
+/** The comment follows the XML declaration. */
+const COMMENT_WITHIN = 200;
+
+/** The files that earlier builds of this sitemap left in the output. Nothing else is ever removed. */
+export class OwnFiles {
+  readonly #output: Output;
+  readonly #layout: Layout;
+
+  constructor(output: Output, layout: Layout) {
+    this.#output = output;
+    this.#layout = layout;
+  }
+
+  /** Whether a file has a name that this sitemap would give it. Text files can carry no comment. */
+  #isTextPart(path: string): boolean {
+    const name = path.slice(path.lastIndexOf("/") + 1);
+    return name.startsWith(this.#layout.stem) && /^(?:-.+)?\.txt(?:\.gz)?$/i.test(name.slice(this.#layout.stem.length));
+  }
+
+  /** What `use` makes of a file, if that is there and has our comment for one of these roles. */
+  async #ifOurs<T>(path: string, roles: Role[], use: (file: OpenedBytes) => T | Promise<T>): Promise<T | undefined> {
+    const chunks = await this.#output.stream(path);
+    let file: OpenedBytes | undefined;
+    try {
+      file = chunks && (await openBytes(chunks, { name: path, maxBytes: MAX_BYTES * 2 }));
+      const start = file?.head.subarray(0, COMMENT_WITHIN);
+      const isOurs = this.#isTextPart(path) || roles.some((role) => start?.includes(generatorComment(role)));
+      return file && isOurs ? await use(file) : undefined;
+    } catch (error) {
+      // A damaged file must not stop the build that would replace it.
+      if (error instanceof GzipError) return undefined;
+      throw error;
+    } finally {
+      await file?.close();
+    }
+  }
+
+  /** The entry point if it is ours, and the files that it names. */
+  async published(): Promise<{ entryPoint: string[]; parts: string[] }> {
+    const { indexName, filesUrl } = this.#layout;
+    const parts: string[] = [];
+    const found = await this.#ifOurs(indexName, ["main"], async (file) => {
+      if (!file.head.includes("<sitemapindex")) return true;
+      await eachRow(file, indexName, (url) => {
+        parts.push(decodePath(url.slice(url.startsWith(filesUrl) ? filesUrl.length : url.lastIndexOf("/") + 1)));
+      });
+      return true;
+    });
+    return { entryPoint: found ? [indexName] : [], parts: parts.filter(isInside) };
+  }
+
+  /** Those of our files that `current` does not hold. `recorded` are the files of the last state. */
+  async stale(current: readonly string[], recorded: readonly string[]): Promise<string[]> {
+    const { stem } = this.#layout;
+    const { entryPoint, parts } = await this.published();
+    const known = new Set([...recorded, ...(await this.#output.leftovers()), ...entryPoint, ...parts]);
+    const numbered = (await this.#output.list()).filter(
+      (name) => name.startsWith(stem) && /^(?:-news)?-\d+\.xml(?:\.gz)?$/.test(name.slice(stem.length)),
+    );
+    // Where letter case does not count, removing `IT/sitemap.xml` would remove the new `it/sitemap.xml`.
+    const staying = new Set(current.map((path) => path.toLowerCase()));
+    const stale: string[] = [];
+    for (const path of new Set([...known, ...numbered])) {
+      if (staying.has(path.toLowerCase()) || !isInside(path)) continue;
+      // Another sitemap's entry point may have a name like one of our parts.
+      if (await this.#ifOurs(path, known.has(path) ? ["main", "part"] : ["part"], () => true)) stale.push(path);
+    }
+    return stale.sort();
+  }
+
+  /** For a build without a state: its entries against those of our files, if there are any. */
+  async compare(entries: Collection): Promise<Comparison | undefined> {
+    const { entryPoint, parts } = await this.published();
+    const comparison = new Comparison();
+    const seen = new Uint8Array(entries.size);
+    for (const path of parts.length > 0 ? parts : entryPoint) {
+      const hasDates = !this.#isTextPart(path);
+      const hold = (loc: string, lastmod: string | undefined): void => {
+        const id = entries.idOf(loc);
+        if (id < 0) comparison.lose(loc);
+        if (id < 0 || seen[id]) return;
+        seen[id] = 1;
+        comparison.kept++;
+        const rank = lastmod !== undefined && isValidDate(lastmod) ? dateRank(lastmod) : 0;
+        if (hasDates && rank !== entries.dates.get(id)) comparison.changed++;
+      };
+      await this.#ifOurs(path, ["main", "part"], (file) => eachRow(file, path, hold));
+    }
+    return comparison.kept + comparison.removed > 0 ? comparison : undefined;
+  }
+}
+
+/** Our own files have an entry on each line, which spares loading the XML reader. */
+async function eachRow(file: OpenedBytes, path: string, take: (loc: string, lastmod?: string) => void): Promise<void> {
+  const isText = /\.txt(?:\.gz)?$/i.test(path);
+  for await (const { text } of blocksOf(file.chunks, path)) {
+    if (isText) for (const loc of text.match(/\S+/g) ?? []) take(loc);
+    else for (const [, loc = "", lastmod] of text.matchAll(LOCATED)) take(unescapeUrl(loc), lastmod);
+  }
+}

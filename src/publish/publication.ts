@@ -1,0 +1,72 @@
+import { once } from "node:events";
+import type { BuiltFile } from "../generate/options.js";
+import type { Content } from "../sitemap/files/render.js";
+import type { Output } from "./output.js";
+
+/** Files on their way to one output. Those that are already there with the same bytes are not touched. */
+export class Publication {
+  readonly output: Output;
+  readonly #dryRun: boolean;
+  /** In the order in which they were added, which is the order in which they will appear. */
+  readonly #files = new Map<string, boolean>();
+
+  constructor(output: Output, dryRun: boolean) {
+    this.output = output;
+    this.#dryRun = dryRun;
+  }
+
+  get paths(): string[] {
+    return [...this.#files.keys()];
+  }
+
+  async open(): Promise<this> {
+    if (!this.#dryRun) await this.output.open();
+    return this;
+  }
+
+  /** Stages a file, compressed if its name ends in .gz. */
+  async add(path: string, plain: Content, plainBytes?: number): Promise<Omit<BuiltFile, "urls">> {
+    this.#files.set(path, false);
+    const isGzip = path.endsWith(".gz");
+    const content = isGzip ? await gzipped(plain) : plain;
+    const changed = !(await this.output.holds(path, content));
+    if (changed && !this.#dryRun) await this.output.stage(path, content);
+    this.#files.set(path, changed);
+    return { path, bytes: (isGzip ? undefined : plainBytes) ?? sizeOf(content), changed };
+  }
+
+  async prepare(ours: readonly string[] = []): Promise<void> {
+    if (!this.#dryRun) await this.output.prepare(ours);
+  }
+
+  async commit(stale: readonly string[] = []): Promise<void> {
+    if (!this.#dryRun)
+      await this.output.commit(
+        this.paths.filter((path) => this.#files.get(path)),
+        stale,
+      );
+  }
+}
+
+function sizeOf(content: Content): number {
+  let size = 0;
+  for (const chunk of content()) size += chunk.length;
+  return size;
+}
+
+/** On sitemaps, more than twice as fast as the default level for files about a tenth larger. */
+const GZIP_LEVEL = 2;
+const GZIP_OS_BYTE = 9;
+const UNIX = 3;
+
+/** Runs on the thread pool. The header holds no time and no system, so the same content gives the same bytes. */
+async function gzipped(content: Content): Promise<Content> {
+  const { createGzip } = await import("node:zlib");
+  const gzip = createGzip({ level: GZIP_LEVEL, chunkSize: 256 * 1024 });
+  const chunks: Buffer[] = [];
+  gzip.on("data", (chunk: Buffer) => chunks.push(chunk));
+  for (const chunk of content()) await new Promise((written) => gzip.write(chunk, written));
+  await once(gzip.end(), "end");
+  chunks[0]?.writeUInt8(UNIX, GZIP_OS_BYTE);
+  return () => chunks;
+}

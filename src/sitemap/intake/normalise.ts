@@ -1,0 +1,119 @@
+import { now } from "../../base/clock.js";
+import type { Problem } from "../../base/finding.js";
+import { quote } from "../../base/wording.js";
+import { dateTime, isFuture } from "../../protocol/date.js";
+import type { GroupedEntry, News } from "../../protocol/entry.js";
+import { CHANGEFREQS, spellChangefreq, spellPriority } from "../../protocol/fields.js";
+import { dateOrderOf, spellDate } from "../../protocol/loose-date.js";
+import { type FieldContext, type Fields, isFields, isGiven, plainText, urlText } from "./fields.js";
+import { normaliseAlternates, normaliseCode } from "./normalise-alternates.js";
+import { normaliseImages, normaliseNews, normaliseVideos } from "./normalise-media.js";
+
+/** Turns input of any accepted shape into entries that are valid to write. Bad optional fields go to `context.lose`. */
+export class Normaliser {
+  readonly #context: FieldContext;
+  /** A clock that was set back for a reproducible build must not turn real dates into future ones. */
+  readonly #now = Math.max(now(), Date.now());
+
+  constructor(context: FieldContext) {
+    this.#context = context;
+  }
+
+  /** The entry, or why the input cannot be listed at all. */
+  entry(input: unknown): GroupedEntry | Problem {
+    const described = isFields(input) && !(input instanceof URL);
+    const text = urlText(described ? (input.loc ?? input.url) : input);
+    if (text === undefined || text === "") {
+      return {
+        rule: "loc-missing",
+        message: `${quote(input)} has no URL.`,
+        hint: 'Give a URL, or an object with "loc".',
+      };
+    }
+    const loc = this.#context.site.locate(text);
+    if (typeof loc !== "string") return loc;
+    if (loc !== text && loc.includes("%CC") && text !== text.normalize()) {
+      this.#context.warn({
+        rule: "loc-decomposed",
+        message: `${quote(text)} has an accent stored as a separate character, and was listed so.`,
+        hint: "Most servers take that for another address than the usual spelling. Text copied from macOS file names has this form.",
+      });
+    }
+    const entry: GroupedEntry = { loc };
+    if (described) {
+      this.#addCoreFields(entry, input);
+      this.#addExtensions(entry, input);
+    }
+    return entry;
+  }
+
+  #addCoreFields(entry: GroupedEntry, input: Fields): void {
+    const lastmod = input.lastmod ?? input.lastmodISO ?? input.lastModified;
+    if (isGiven(lastmod)) entry.lastmod = this.#lastmod(lastmod);
+    const changefreq = input.changefreq ?? input.changeFrequency;
+    if (isGiven(changefreq)) {
+      entry.changefreq =
+        spellChangefreq(changefreq) ?? this.#drop("changefreq", changefreq, `Use one of ${CHANGEFREQS.join(", ")}.`);
+    }
+    if (isGiven(input.priority)) {
+      entry.priority =
+        spellPriority(input.priority) ?? this.#drop("priority", input.priority, "Use a number from 0.0 to 1.0.");
+    }
+  }
+
+  #addExtensions(entry: GroupedEntry, input: Fields): void {
+    const context = this.#context;
+    const images = input.images ?? input.img;
+    if (isGiven(images)) entry.images = unlessEmpty(normaliseImages(images, context));
+    const videos = input.videos ?? input.video;
+    if (isGiven(videos)) entry.videos = unlessEmpty(normaliseVideos(videos, entry.loc, context));
+    if (isGiven(input.news)) entry.news = this.#news(input.news);
+    if (isGiven(input.alternates ?? input.links ?? input.alternateRefs)) {
+      entry.alternates = unlessEmpty(normaliseAlternates(input, entry.loc, context));
+    }
+    if (isGiven(input.lang)) entry.lang = normaliseCode(input.lang, context);
+    if (isGiven(input.group)) entry.group = plainText(typeof input.group === "bigint" ? `${input.group}` : input.group);
+  }
+
+  #news(value: unknown): News | undefined {
+    const news = normaliseNews(value, this.#context);
+    if (!news || !isFuture(dateTime(news.publicationDate), this.#now)) return news;
+    this.#context.lose({
+      rule: "news-invalid",
+      message: `The news block was dropped: its publication date ${news.publicationDate} is in the future.`,
+    });
+    return undefined;
+  }
+
+  #lastmod(value: unknown): string | undefined {
+    if (typeof value === "string" && dateTime(value) <= this.#now) return value;
+    const date = spellDate(value, this.#context.dates);
+    if (date === undefined) {
+      const ambiguous = typeof value === "string" && dateOrderOf(value) !== undefined && !this.#context.dates.dateOrder;
+      const hint = ambiguous
+        ? "Say which comes first with --date-order dmy or mdy."
+        : "Use a real date such as 2026-03-01.";
+      return this.#drop("lastmod", value, hint);
+    }
+    if (!isFuture(dateTime(date), this.#now)) return date;
+    this.#context.lose({
+      rule: "lastmod-future",
+      message: `The lastmod ${quote(value)} is in the future, and was dropped.`,
+      hint: "lastmod is the time of the page's last real change.",
+    });
+    return undefined;
+  }
+
+  #drop(field: string, value: unknown, hint: string): undefined {
+    this.#context.lose({
+      rule: `${field}-invalid`,
+      message: `The ${field} ${quote(value)} is not valid, and was dropped.`,
+      hint,
+    });
+    return undefined;
+  }
+}
+
+function unlessEmpty<T>(items: T[]): T[] | undefined {
+  return items.length > 0 ? items : undefined;
+}

@@ -1,0 +1,58 @@
+import { UrlTable } from "../base/url-table.js";
+import type { Site } from "../protocol/site.js";
+import { urlKey } from "../protocol/url.js";
+import type { FormerState } from "./ledger.js";
+import type { History } from "./next-date.js";
+import { type RowDetails, readStateRecords } from "./state-format.js";
+
+export interface RememberedPage extends RowDetails {
+  url: string;
+  /** What it was listed as. */
+  loc: string;
+}
+
+/** What the last build knew of the site's pages. Empty for a first build. */
+export class Past {
+  readonly pages = new Map<string, RememberedPage>();
+  /** Finds a page again after its file or the URL style changed from `a.html` to `a/`. */
+  readonly #byPageKey = new Map<string, RememberedPage>();
+  readonly #listed = new UrlTable();
+  readonly #site: Site;
+  readonly #state: FormerState | undefined;
+
+  constructor(site: Site, state?: FormerState) {
+    this.#site = site;
+    this.#state = state;
+  }
+
+  async load(): Promise<this> {
+    if (!this.#state) return this;
+    for await (const records of readStateRecords(this.#state.file, this.#state.header)) {
+      for (const record of records) {
+        if (record.mark === "file" || record.mark === "-") continue;
+        const { loc, details } = record;
+        this.#listed.add(urlKey(loc));
+        if (details?.page === undefined) continue;
+        const page = { ...details, loc, url: details.page === true ? loc : details.page };
+        this.pages.set(urlKey(page.url), page);
+        this.#byPageKey.set(this.#site.pageKey(page.url), page);
+      }
+    }
+    return this;
+  }
+
+  /** Whether the last build saw every page that the site had. */
+  get isComplete(): boolean {
+    return this.pages.size > 0 && this.#state?.sawEveryPage === true;
+  }
+
+  wasListed(url: string): boolean {
+    return this.#listed.find(urlKey(url)) >= 0;
+  }
+
+  historyOf(url: string): History {
+    const memory = this.pages.get(urlKey(url)) ?? this.#byPageKey.get(this.#site.pageKey(url));
+    if (memory) return { memory, comparable: this.#state?.comparable ?? false };
+    return this.isComplete && !this.wasListed(url) ? "new" : "unknown";
+  }
+}

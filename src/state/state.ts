@@ -1,0 +1,77 @@
+import { join } from "node:path";
+import { isRemote } from "../base/address.js";
+import { hashText } from "../base/hash.js";
+import type { PageRecord } from "../generate/gather/page-set.js";
+import type { BuildOptions } from "../generate/options.js";
+import { FINGERPRINT_VERSION } from "../page/page.js";
+import type { GroupedEntry } from "../protocol/entry.js";
+import type { Site } from "../protocol/site.js";
+import { STDOUT } from "../publish/location.js";
+import type { Layout } from "../sitemap/files/layout.js";
+import type { FormerState } from "./ledger.js";
+import { type RowDetails, readStateHeader, unusableState } from "./state-format.js";
+import { defaultStatePath, localState, localStateName, remoteState, remoteStatePath } from "./state-location.js";
+
+/** Where a build's state is read and written. */
+export interface StatePlace {
+  /** A local path, or an address on the live site. */
+  source: string;
+  remote: boolean;
+  /** Its name in its own folder; or, if it is remote, its path in the output. */
+  path: string;
+}
+
+export function statePlace(
+  site: Site,
+  out: string,
+  layout: Layout,
+  { state, name, sources = [] }: BuildOptions,
+): StatePlace | undefined {
+  if (state === false || (state === undefined && out === STDOUT)) return undefined;
+  const source = state ?? defaultStatePath(site.base, out, name);
+  if (isRemote(source)) return { source, remote: true, path: remoteStatePath(source, layout.filesUrl) };
+  const taken = [join(out, layout.singleName), ...sources.filter((given) => typeof given === "string")];
+  return { source, remote: false, path: localStateName(source, taken) };
+}
+
+/** Undefined for a first build. */
+export async function loadState(
+  place: StatePlace,
+  site: Site,
+  options: BuildOptions,
+): Promise<FormerState | undefined> {
+  if (options.initState) return undefined;
+  const file = place.remote ? await remoteState(place.source, options) : localState(place.source);
+  if (!file) return undefined;
+  const header = await readStateHeader(file);
+  if (header.site !== site.base) {
+    throw unusableState(file.name, `belongs to ${header.site}, not to ${site.base}`, "Correct --site or --state");
+  }
+  const comparable = header.fingerprint === FINGERPRINT_VERSION && header.content === options.content;
+  const sawEveryPage = !header.partial && header.selection === selectionOf(options);
+  return { file, header, comparable, sawEveryPage, carriesPending: !place.remote };
+}
+
+/** Hashed, because a glob may name what is not public. */
+export function selectionOf({ include = [], exclude = [], documents = false }: BuildOptions): string | undefined {
+  if (include.length === 0 && exclude.length === 0 && !documents) return undefined;
+  return hashText(JSON.stringify([include.toSorted(), exclude.toSorted(), documents]));
+}
+
+/** What the state keeps of a listed page. */
+export function pageDetails({ loc }: GroupedEntry, { visit, folder, memory }: PageRecord): RowDetails {
+  const { verdict, page } = visit;
+  const details: RowDetails = { page: verdict.loc === loc || verdict.loc, ...memory };
+  if (folder !== undefined || !page) return details;
+  const some = <T>(items: T[] | undefined): T[] | undefined => (items?.length ? items : undefined);
+  const { title, lang, article } = page;
+  const facts = {
+    title,
+    lang,
+    article,
+    alternates: some(page.alternates),
+    images: some(page.images),
+    videos: some(page.videos),
+  };
+  return { ...details, facts };
+}
