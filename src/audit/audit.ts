@@ -1,5 +1,8 @@
+import { Log } from "../findings/log.js";
+import type { AuditOptions } from "../options/audit.js";
+import { AUDIT } from "../options/audit.js";
+import { checkOptions } from "../options/schema.js";
 import { targetName } from "../read/target.js";
-import type { AuditOptions } from "./options.js";
 import type { AuditResult } from "./result.js";
 
 /**
@@ -10,6 +13,7 @@ import type { AuditResult } from "./result.js";
  * const { summary, findings } = await audit("dist", { site: "https://example.com" });
  */
 export async function audit(target: string | URL, options: AuditOptions = {}): Promise<AuditResult> {
+  const { checked, warnings } = checkOptions(AUDIT, options);
   const { runAudit } = await import("./run.js");
-  return runAudit(targetName(target), options);
+  return runAudit(targetName(target), checked, new Log(checked, warnings));
 }

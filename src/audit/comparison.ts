@@ -1,12 +1,12 @@
 import type { Place } from "../base/finding.js";
 import { UrlTable } from "../base/url-table.js";
+import type { Fault } from "../findings/log.js";
 import type { Verdict } from "../page/page.js";
 import { urlKey } from "../protocol/url.js";
 import type { Visit } from "../site/visit.js";
 import { hreflangProblem, lastmodProblem } from "./disagreements.js";
 import { judgeListed } from "./listed-page.js";
 import type { Listed, Listing } from "./listing.js";
-import type { AuditProblem, AuditReporter } from "./problem.js";
 import type { PageOutcome } from "./result.js";
 import type { Survey } from "./survey.js";
 
@@ -16,12 +16,12 @@ export class Comparison {
   checked = 0;
   readonly #listing: Listing;
   readonly #survey: Survey;
-  readonly #report: AuditReporter;
+  readonly #report: (fault: Fault) => void;
   readonly #indexable: [Listed, Visit][] = [];
   /** The indexable pages that are accounted for. */
   readonly #covered = new UrlTable();
 
-  constructor(survey: Survey, listing: Listing, report: AuditReporter) {
+  constructor(survey: Survey, listing: Listing, report: (fault: Fault) => void) {
     this.#listing = listing;
     this.#survey = survey;
     this.#report = report;
@@ -123,7 +123,7 @@ export class Comparison {
     return this.#survey.offline ? urlKey(loc) : this.#survey.site.pageKey(loc);
   }
 
-  #reportAt({ file, line, column, url }: Place, problem: AuditProblem | undefined): void {
+  #reportAt({ file, line, column, url }: Place, problem: Fault | undefined): void {
     if (problem) this.#report({ ...problem, file, line, column, url });
   }
 }

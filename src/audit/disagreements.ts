@@ -1,3 +1,4 @@
+import type { Fault } from "../findings/log.js";
 import type { Page } from "../page/page.js";
 import { DAY_MS } from "../protocol/date.js";
 import type { Alternate } from "../protocol/entry.js";
@@ -6,13 +7,12 @@ import { spellHreflang, X_DEFAULT } from "../protocol/language.js";
 import type { Site } from "../protocol/site.js";
 import { spellUrl } from "../protocol/url.js";
 import type { Listed } from "./listing.js";
-import type { AuditProblem } from "./problem.js";
 
 /** Covers a date given in another time zone, or without its time. */
 const TOLERANCE_MS = DAY_MS;
 const NAMED_DIFFERENCES = 3;
 
-export function lastmodProblem({ url, lastmod }: Listed, { modified }: Page): AuditProblem | undefined {
+export function lastmodProblem({ url, lastmod }: Listed, { modified }: Page): Fault | undefined {
   if (lastmod === undefined || modified === undefined || modified.startsWith(lastmod.slice(0, 10))) return undefined;
   const gap = Math.abs(Date.parse(lastmod) - Date.parse(modified));
   if (!/^\d{4}(?:-|$)/.test(lastmod) || Number.isNaN(gap) || gap < TOLERANCE_MS) return undefined;
@@ -29,7 +29,7 @@ export function hreflangProblem(
   page: Page,
   site: Site,
   isListed: (url: string) => boolean,
-): AuditProblem | undefined {
+): Fault | undefined {
   const inSitemap = byLanguage(alternates, site);
   const onPage = byLanguage(page.alternates, site);
   if (inSitemap.size === 0 || onPage.size === 0) return undefined;

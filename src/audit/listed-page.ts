@@ -1,14 +1,14 @@
 import { decodePath } from "../base/address.js";
+import type { Fault } from "../findings/log.js";
 import { describeStatus } from "../http/retry.js";
 import { urlKey } from "../protocol/url.js";
 import type { Visit } from "../site/visit.js";
-import type { AuditProblem } from "./problem.js";
 import type { PageOutcome } from "./result.js";
 import type { Survey } from "./survey.js";
 
 export interface Judgement {
   outcome: PageOutcome;
-  problem?: AuditProblem;
+  problem?: Fault;
 }
 
 const HINTS = {
@@ -27,7 +27,7 @@ export function judgeListed(url: string, visit: Visit | undefined, survey: Surve
   if (visit === undefined) return { outcome: "unchecked" };
   const { verdict } = visit;
   if (verdict.loc !== undefined) return judgeSpelling(url, visit, survey);
-  const found = (outcome: PageOutcome, rule: AuditProblem["rule"], predicate: string, hint: string): Judgement => ({
+  const found = (outcome: PageOutcome, rule: Fault["rule"], predicate: string, hint: string): Judgement => ({
     outcome,
     problem: { rule, message: `${url} ${predicate}.`, hint },
   });

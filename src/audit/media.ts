@@ -1,10 +1,10 @@
 import type { RunOptions } from "../base/progress.js";
+import type { Fault } from "../findings/log.js";
 import type { HttpClient } from "../http/client.js";
 import { RequestError } from "../http/failure.js";
 import { describeStatus } from "../http/retry.js";
 import { inOrder } from "../site/crawl/in-order.js";
 import type { Listed, ListedMedia } from "./listing.js";
-import type { AuditReporter } from "./problem.js";
 
 /** What is wrong with a file, in words that follow its URL. False if nothing is, and undefined if it was not checked. */
 export type MediaProbe = (media: ListedMedia) => Promise<string | false | undefined>;
@@ -12,7 +12,7 @@ export type MediaProbe = (media: ListedMedia) => Promise<string | false | undefi
 interface MediaOptions extends RunOptions {
   probe: MediaProbe;
   concurrency: number;
-  report: AuditReporter;
+  report: (fault: Fault) => void;
 }
 
 /** Checks each distinct image and video once, and reports it where it first stands. Gives how many were not checked. */

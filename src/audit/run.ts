@@ -2,14 +2,14 @@ import { SitemapError } from "../base/error.js";
 import { pathFilter } from "../base/path-filter.js";
 import { countOf, formatNumber, quote } from "../base/wording.js";
 import { CheckRun } from "../check/run.js";
+import { type Fault, Log } from "../findings/log.js";
 import { defaultUserAgent } from "../http/headers.js";
+import type { AuditOptions } from "../options/audit.js";
 import { Site } from "../protocol/site.js";
 import { Comparison } from "./comparison.js";
 import { surveyFolder } from "./folder-survey.js";
 import { type Listed, Listing, type Sample } from "./listing.js";
-import type { AuditOptions } from "./options.js";
 import type { AuditResult, Coverage } from "./result.js";
-import { SiteRemarks } from "./site-remarks.js";
 import { findSubject, type Subject, siteOfListing } from "./subject.js";
 import type { Survey } from "./survey.js";
 
@@ -23,12 +23,10 @@ interface Context {
   wanted: Listed[];
 }
 
-export async function runAudit(target: string, options: AuditOptions): Promise<AuditResult> {
+export async function runAudit(target: string, options: AuditOptions, log: Log): Promise<AuditResult> {
   const sample = sampleOf(options);
-  const startNotes: string[] = [];
-  const subject = await findSubject(target, options, (text) => startNotes.push(text));
-  const run = new CheckRun({ ...options, site: subject.site, fix: false });
-  run.notes.push(...startNotes);
+  const subject = await findSubject(target, options, log.note);
+  const run = new CheckRun({ ...options, site: subject.site, fix: false }, log);
   const listing = new Listing(sample);
   await run.read([subject.sitemap], {
     robotsFrom: subject.start,
@@ -43,15 +41,15 @@ export async function runAudit(target: string, options: AuditOptions): Promise<A
   const { dropParam, keepParam } = options;
   const site = new Site(subject.site ?? siteOfListing(subject.start, entries), { dropParam, keepParam });
   if (options.site === undefined && subject.kind === "folder") {
-    run.notes.push(`The folder was taken to be served at ${site.base} (--site changes that).`);
+    run.log.note(`The folder was taken to be served at ${site.base} (--site changes that).`);
   }
   if (sample) {
     const share = `${formatNumber(entries.length)} of ${countOf(listing.size, "URL")}`;
-    run.notes.push(`The sample holds ${share}. It cannot show unlisted pages or orphans.`);
+    run.log.note(`The sample holds ${share}. It cannot show unlisted pages or orphans.`);
   }
   const own = entries.filter(({ url }) => site.contains(site.clean(url)));
-  if (own.length < entries.length) run.notes.push(describeForeign(entries.length - own.length, own.length, site));
-  if (own.length === 0 && entries.length > 0 && run.log.kept.errors === 0) {
+  if (own.length < entries.length) run.log.note(describeForeign(entries.length - own.length, own.length, site));
+  if (own.length === 0 && entries.length > 0 && run.log.errors === 0) {
     // Otherwise an audit that compared nothing would pass.
     throw new SitemapError("usage", `No listed URL is under ${site.base}: the first is ${quote(entries[0]?.url)}.`, {
       hint: "Give the site's public address with --site.",
@@ -68,7 +66,7 @@ export async function runAudit(target: string, options: AuditOptions): Promise<A
   const outcomes = comparison.judge(wanted);
   if (outcomes.blocked > 0 && !run.robotsFor(site.origin)) {
     const blocked = countOf(outcomes.blocked, "listed URL");
-    run.notes.push(`The folder's robots.txt disallows ${blocked}, but counts only at ${site.origin}/robots.txt`);
+    run.log.note(`The folder's robots.txt disallows ${blocked}, but counts only at ${site.origin}/robots.txt`);
   }
   const coverage = bothWays ? compareLinks(comparison, survey, context) : undefined;
   if (run.log.isOn("media-unreachable") && wanted.some(({ media }) => media)) await auditMedia(context);
@@ -76,12 +74,9 @@ export async function runAudit(target: string, options: AuditOptions): Promise<A
 }
 
 function sampleOf({ sample, seed }: AuditOptions): Sample | undefined {
-  if (sample === undefined) {
-    if (seed !== undefined) throw new SitemapError("usage", "--seed chooses a sample, and needs --sample.");
-    return undefined;
-  }
-  if (Number.isInteger(sample) && sample > 0) return { size: sample, seed: seed ?? 1 };
-  throw new SitemapError("usage", `--sample cannot be ${quote(sample)}.`, { hint: "Give a whole number, 1 or more." });
+  if (sample !== undefined) return { size: sample, seed: seed ?? 1 };
+  if (seed !== undefined) throw new SitemapError("usage", "--seed chooses a sample, and needs --sample.");
+  return undefined;
 }
 
 function describeForeign(foreign: number, own: number, { base }: Site): string {
@@ -91,10 +86,13 @@ function describeForeign(foreign: number, own: number, { base }: Site): string {
 
 async function surveySite({ run, subject, site, options, wanted }: Context, followLinks: boolean): Promise<Survey> {
   const { include, exclude, crawl, signal, onProgress } = options;
-  const remarks = new SiteRemarks();
-  const note = (text: string): void => void run.notes.push(text);
+  const remarks = new Log({ maxFindings: 1 });
+  function report(fault: Fault): void {
+    remarks.add(fault);
+    if (options.rules?.[fault.rule]) run.log.add(fault);
+  }
   const reading = { site, links: followLinks, documents: true, include, exclude, signal, onProgress };
-  const visiting = { ...reading, report: remarks.add, note };
+  const visiting = { ...reading, report, note: run.log.note };
   let survey: Survey;
   if (subject.kind === "folder") survey = await surveyFolder(subject.start, visiting);
   else {
@@ -102,9 +100,22 @@ async function surveySite({ run, subject, site, options, wanted }: Context, foll
     const ownPolicy = run.robotsFor(site.origin)?.policyFor(crawl?.userAgent ?? defaultUserAgent());
     survey = await surveyLive(subject.start, { ...visiting, crawl, seeds: wanted.map(({ url }) => url), ownPolicy });
   }
-  run.notes.push(...remarks.notes());
-  if (remarks.needsScripts) survey.partial ??= "its pages are empty until their scripts run (see --render)";
+  noteRemarks(remarks, run.log, options);
+  if (remarks.counts["page-shell"]) survey.partial ??= "its pages are empty until their scripts run (see --render)";
   return survey;
+}
+
+/** Said in other ways, as by page-status or page-redirect, where they concern the sitemap. */
+const COVERED = ["page-unreachable", "redirect-loop", "loc-duplicate", "page-shell"];
+
+/** What reading the site turned up besides its verdicts is only a note, unless the user has given the rule a level. */
+function noteRemarks({ findings, counts }: Log, log: Log, { rules = {} }: AuditOptions): void {
+  for (const { rule, url, message } of findings) {
+    if (COVERED.includes(rule) || rule in rules) continue;
+    const more = (counts[rule] ?? 1) - 1;
+    const rest = more > 0 ? ` The same goes for ${formatNumber(more)} more.` : "";
+    log.note(`${url === undefined ? "" : `${url}: `}${message}${rest}`);
+  }
 }
 
 /** Finds unlisted pages and orphans, each only where the evidence allows it. */
@@ -113,18 +124,17 @@ function compareLinks(
   { partial, blindSpots }: Survey,
   { run, options }: Context,
 ): Coverage | undefined {
-  if (partial !== undefined)
-    run.notes.push(`Not all of the site was seen, so no page is called an orphan: ${partial}.`);
+  if (partial !== undefined) run.log.note(`Not all of the site was seen, so no page is called an orphan: ${partial}.`);
   const { orphans, undecided } = partial === undefined ? comparison.findOrphans() : { orphans: 0, undecided: 0 };
   if (undecided > 0) {
     const pages = countOf(undecided, "listed page");
-    run.notes.push(`No link was seen to ${pages} in an endless section, but its unvisited part may have one.`);
+    run.log.note(`No link was seen to ${pages} in an endless section, but its unvisited part may have one.`);
   }
   if (orphans > 0 && blindSpots.length > 0 && run.log.isOn("page-orphan")) {
-    run.notes.push(`An orphan may yet be linked from ${blindSpots.join(" or from ")}.`);
+    run.log.note(`An orphan may yet be linked from ${blindSpots.join(" or from ")}.`);
   }
   if (run.incomplete) {
-    run.notes.push("Part of the sitemap could not be read, so no page is called unlisted.");
+    run.log.note("Part of the sitemap could not be read, so no page is called unlisted.");
     return undefined;
   }
   const onlyLinked = comparison.findUnlisted(options.documents === true);
@@ -160,5 +170,5 @@ async function auditMedia({ run, subject, site, options, wanted }: Context): Pro
   if (unchecked === 0) return;
   const subjectText = countOf(unchecked, "image or video was", "images and videos were");
   const reason = externalMedia ? "robots.txt keeps this crawler out" : "--external-media requests those on other hosts";
-  run.notes.push(`${subjectText} not checked: ${reason}.`);
+  run.log.note(`${subjectText} not checked: ${reason}.`);
 }

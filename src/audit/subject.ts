@@ -3,13 +3,13 @@ import { join } from "node:path";
 import { isRemote, schemeHint } from "../base/address.js";
 import { describeCause, SitemapError } from "../base/error.js";
 import { quote } from "../base/wording.js";
+import type { AuditOptions } from "../options/audit.js";
 import { Site } from "../protocol/site.js";
 import { originOf, scopeOf } from "../protocol/url.js";
 import { commonest } from "../site/implied-site.js";
 import { inferSite } from "../site/infer-site.js";
 import { hasFile, pageNames } from "./folder-survey.js";
 import type { Listed } from "./listing.js";
-import type { AuditOptions } from "./options.js";
 
 /** What is being audited. */
 export interface Subject {

@@ -1,4 +1,5 @@
 import type { Finding, LeftOut } from "./finding.js";
+import { quote } from "./wording.js";
 
 /** The call ran, and declined to publish or send. The CLI exits with 1. */
 const REFUSALS = ["empty", "shrink", "strict", "too-large", "invalid-entry", "refused"] as const;
@@ -40,6 +41,10 @@ export class SitemapError extends Error {
     this.findings = findings;
     this.leftOut = leftOut;
   }
+}
+
+export function invalidOption(flag: string, value: unknown, expected: string, hint?: string): SitemapError {
+  return new SitemapError("usage", `${flag} must be ${expected}, not ${quote(value)}.`, { hint });
 }
 
 export function isRefusal(error: SitemapError): boolean {

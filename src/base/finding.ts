@@ -8,14 +8,25 @@ export interface Place {
   url?: string;
 }
 
+/** What a message says, as data, so that no program has to read it. */
+export interface Facts {
+  /** The element, field or option concerned, such as `lastmod`. */
+  field?: string;
+  /** What stands there. A long value is cut. */
+  value?: string;
+  /** The other address involved: an alternate, a canonical, where a redirect leads. */
+  target?: string;
+}
+
 /** What is wrong and what to do about it, before it has a place. */
-export interface Problem {
-  rule: string;
+export interface Problem<Rule extends string = string> extends Facts {
+  rule: Rule;
   message: string;
   hint?: string;
 }
 
 export interface Finding extends Problem, Place {
+  rule: string;
   severity: Severity;
   /** A short piece of the file around the place, and the column of the place within that piece. */
   excerpt?: { text: string; column: number };
@@ -25,38 +36,6 @@ export interface Finding extends Problem, Place {
 export interface LeftOut extends Place {
   reason: string;
   detail: string;
-}
-
-const DEFAULT_MAX_FINDINGS = 100;
-
-/** Counts every finding and keeps the first of each rule, so that a fault on a million rows costs no memory. */
-export class FindingLog {
-  readonly findings: Finding[] = [];
-  /** Exact counts by rule. */
-  readonly counts: Record<string, number> = {};
-  errors = 0;
-  warnings = 0;
-  readonly #maxPerRule: number;
-
-  constructor(maxPerRule: number = DEFAULT_MAX_FINDINGS) {
-    this.#maxPerRule = maxPerRule;
-  }
-
-  /** Whether the next finding of this rule will be kept. If not, `count` spares building it. */
-  keeps(rule: string): boolean {
-    return (this.counts[rule] ?? 0) < this.#maxPerRule;
-  }
-
-  count(rule: string, severity: Severity): void {
-    this.counts[rule] = (this.counts[rule] ?? 0) + 1;
-    if (severity === "error") this.errors++;
-    else this.warnings++;
-  }
-
-  add(finding: Finding): void {
-    if (this.keeps(finding.rule)) this.findings.push(finding);
-    this.count(finding.rule, finding.severity);
-  }
 }
 
 /** `file:line:column` as far as known, else the URL. */

@@ -10,3 +10,10 @@ export function tryJson(text: string): unknown {
     return undefined;
   }
 }
+
+/** An input object, of which nothing is known yet. */
+export type Fields = Readonly<Record<string, unknown>>;
+
+export function isFields(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null;
+}

@@ -1,6 +1,6 @@
 import picomatch from "picomatch";
 import { decodePath, redactUrl } from "./address.js";
-import { invalidOption } from "./option-check.js";
+import { invalidOption } from "./error.js";
 
 export interface PathFilterOptions {
   /** List only paths below the site that match one of these globs. */

@@ -1,17 +1,10 @@
 import { SitemapError } from "../base/error.js";
-import type { RuleLevel } from "../findings/log.js";
-import type { RuleId } from "../findings/rules.js";
-import { type TargetOptions, targetName } from "../read/target.js";
+import { Log } from "../findings/log.js";
+import { CHECK, type CheckOptions } from "../options/check.js";
+import { callback } from "../options/kinds.js";
+import { checkOptions } from "../options/schema.js";
+import { targetName } from "../read/target.js";
 import type { CheckResult } from "./result.js";
-
-export interface CheckOptions extends TargetOptions {
-  /** Turns rules off, or changes their severity. */
-  rules?: Readonly<Partial<Record<RuleId, RuleLevel>>>;
-  /** How many findings of each rule to keep. All are counted. Default: 100. */
-  maxFindings?: number;
-  /** Repair local files in place first, and report what remains. */
-  fix?: boolean;
-}
 
 /**
  * Validates sitemaps. A target is a file, a folder, `-` for stdin, a sitemap's URL or a site's. Indexes are followed.
@@ -24,12 +17,14 @@ export async function check(
   targets: string | URL | readonly (string | URL)[],
   options: CheckOptions = {},
 ): Promise<CheckResult> {
+  // Tests put their own DNS in.
+  const { checked, warnings } = checkOptions({ ...CHECK, resolver: callback() }, options);
   const names = [targets].flat().map(targetName);
   if (names.length === 0) {
     throw new SitemapError("usage", "There is nothing to check.", { hint: "Name a file, a folder or a URL." });
   }
   const { CheckRun } = await import("./run.js");
-  const run = new CheckRun(options);
+  const run = new CheckRun(checked, new Log(checked, warnings));
   await run.read(names);
   return run.result();
 }

@@ -2,13 +2,13 @@ import { Column } from "../base/column.js";
 import { SitemapError } from "../base/error.js";
 import { TextStore } from "../base/text-store.js";
 import { UrlTable } from "../base/url-table.js";
+import { toFinding } from "../findings/log.js";
+import { DIFF, type DiffOptions } from "../options/read.js";
+import { checkOptions } from "../options/schema.js";
 import { dateTime } from "../protocol/date.js";
 import { spellUrl, urlKey } from "../protocol/url.js";
-import type { ReadOptions } from "../read/read.js";
 import { type FoundEntry, foundEntry } from "../read/row.js";
 import { targetName } from "../read/target.js";
-
-export type DiffOptions = Omit<ReadOptions, "follow">;
 
 type Field = Exclude<keyof FoundEntry, "loc">;
 
@@ -39,6 +39,8 @@ export async function diff(
   newTarget: string | URL,
   options: DiffOptions = {},
 ): Promise<DiffResult> {
+  const { checked, warnings } = checkOptions(DIFF, options);
+  for (const fault of warnings) checked.onFinding?.(toFinding(fault, "warning"));
   if (oldTarget === "-" && newTarget === "-") {
     throw new SitemapError("usage", "Only one side can come from stdin.", {
       hint: "Name a file or URL for the other.",
@@ -50,12 +52,12 @@ export async function diff(
   const result: DiffResult = { added: [], removed: [], changed: [], unchanged: 0 };
   const idOf = ({ loc }: FoundEntry): number => urls.add(urlKey((/^https?:\/\//i.test(loc) && spellUrl(loc)) || loc));
 
-  await eachEntry(oldTarget, options, (entry) => {
+  await eachEntry(oldTarget, checked, (entry) => {
     const id = idOf(entry);
     if (!oldEntries.has(id)) oldEntries.set(id, JSON.stringify(entry));
   });
   const oldCount = urls.size;
-  await eachEntry(newTarget, options, (entry) => {
+  await eachEntry(newTarget, checked, (entry) => {
     const id = idOf(entry);
     if (isInNew.get(id)) return;
     isInNew.set(id, 1);

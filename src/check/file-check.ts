@@ -1,4 +1,4 @@
-import type { RuleLog } from "../findings/log.js";
+import type { Log } from "../findings/log.js";
 import type { RuleId } from "../findings/rules.js";
 import type { Detail } from "../read/fault.js";
 import type { Batch, SitemapFile } from "../read/file.js";
@@ -13,7 +13,7 @@ import { type Months, Totals } from "./rules/totals.js";
 
 /** What the files of one run share. */
 export interface Shared {
-  log: RuleLog;
+  log: Log;
   now: number;
   listed: ListedUrls;
   months: Months;
@@ -28,7 +28,7 @@ export class FileCheck implements RuleContext {
   readonly file: SitemapFile;
   /** False once entries may be missing. */
   isWhole = true;
-  readonly #log: RuleLog;
+  readonly #log: Log;
   readonly #listed: ListedUrls;
   readonly #months: Months | undefined;
   readonly #rowCheck: RowCheck;
@@ -48,13 +48,12 @@ export class FileCheck implements RuleContext {
   }
 
   report(rule: RuleId, row: Row, at: number, detail: Detail): void {
-    const { message, hint, tolerated } = detail;
     if (!this.#log.keeps(rule)) {
-      this.#log.count(rule, tolerated);
+      this.#log.count(rule, detail.tolerated ? "warning" : undefined);
       return;
     }
     const place = { file: this.file.name, url: row.loc.slice(0, 4096), ...this.window.spot(at) };
-    this.#log.add({ rule, message, hint, tolerated, ...place });
+    this.#log.add({ rule, ...detail, ...place });
   }
 
   async take({ rows, faults, window }: Batch): Promise<void> {

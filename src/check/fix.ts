@@ -6,13 +6,13 @@ import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import { Decoder } from "../base/decode.js";
 import { describeCause, SitemapError } from "../base/error.js";
-import type { RuleLog } from "../findings/log.js";
+import type { Log } from "../findings/log.js";
 import { openFile } from "../read/bytes.js";
 import { MAX_INFLATED_BYTES } from "../read/file.js";
 import { type Repairs, repairText } from "./repair.js";
 
 /** Repairs a file in place, under the rules that are on. Gives the repairs, or the reason why it made none. */
-export async function fixFile(path: string, log: RuleLog): Promise<Repairs | string> {
+export async function fixFile(path: string, log: Log): Promise<Repairs | string> {
   let bytes: Buffer;
   let gzipLayers: number;
   try {

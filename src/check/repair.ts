@@ -1,6 +1,6 @@
 import { now } from "../base/clock.js";
 import type { RuleId } from "../findings/rules.js";
-import { type Detail, type Edit, type Fault, replacing } from "../read/fault.js";
+import { type Detail, type Edit, type ReadFault, replacing } from "../read/fault.js";
 import { type Batch, FileParser, newFile } from "../read/file.js";
 import type { Row } from "../read/row.js";
 import { sniff } from "../read/sniff.js";
@@ -24,7 +24,7 @@ class Survey implements RuleContext {
   /** The key of each URL. */
   readonly urls = new Set<string>();
   /** A fault that hides part of the file. */
-  damage: Fault | undefined;
+  damage: ReadFault | undefined;
   readonly #text: string;
   readonly #isOn: IsOn;
   readonly #ofSyntax: (Edit & { rule: RuleId })[] = [];

@@ -3,13 +3,13 @@ import { now } from "../base/clock.js";
 import { SitemapError } from "../base/error.js";
 import type { Finding } from "../base/finding.js";
 import { countOf } from "../base/wording.js";
-import { RuleLog } from "../findings/log.js";
+import type { Log } from "../findings/log.js";
+import type { CheckOptions } from "../options/check.js";
 import type { Robots } from "../protocol/robots.js";
 import type { Batch } from "../read/file.js";
 import { type FoundEntry, foundEntry } from "../read/row.js";
 import type { InternalOptions, RobotsFile, Target } from "../read/target.js";
 import { openTarget, Walker } from "../read/walk.js";
-import type { CheckOptions } from "./check.js";
 import { FileCheck, type Shared } from "./file-check.js";
 import type { CheckedFile, CheckResult, FixedFile } from "./result.js";
 import { ListedUrls } from "./rules/listed.js";
@@ -31,8 +31,7 @@ export interface ReadHooks {
 
 /** One run of the rules. Others may add findings to its log before they take the result. */
 export class CheckRun {
-  readonly log: RuleLog;
-  readonly notes: string[] = [];
+  readonly log: Log;
   /** Whether entries may be missing, as from a truncated file or a sitemap that failed. */
   incomplete = false;
   readonly #options: CheckOptions & InternalOptions;
@@ -43,9 +42,9 @@ export class CheckRun {
   readonly #robots = new Map<string, Robots>();
   #urls = 0;
 
-  constructor(options: CheckOptions & InternalOptions) {
+  constructor(options: CheckOptions & InternalOptions, log: Log) {
     this.#options = options;
-    this.log = new RuleLog(options.rules, options.maxFindings);
+    this.log = log;
   }
 
   /** Call it once. */
@@ -77,7 +76,7 @@ export class CheckRun {
   }
 
   result(): CheckResult {
-    const { findings, counts, errors, warnings } = this.log.kept;
+    const { findings, counts, errors, warnings } = this.log;
     const order = new Map(this.#files.map(({ file }, index) => [file, index]));
     const rankOf = ({ file }: Finding): number => order.get(file ?? "") ?? order.size;
     const byPlace = (a: Finding, b: Finding): number =>
@@ -89,7 +88,7 @@ export class CheckRun {
       omitted: errors + warnings - findings.length,
       files: this.#files,
       lastmodByMonth: this.#months.toRecord(),
-      notes: this.notes,
+      notes: this.log.notes,
       ...(this.#options.fix && { fixed: this.#fixed }),
     };
   }
@@ -110,7 +109,7 @@ export class CheckRun {
         this.incomplete ||= !check.isWhole;
         this.#files.push(await check.finish());
         if (step.file.address === undefined && step.file.format !== "unknown" && this.log.isOn("loc-out-of-scope")) {
-          this.#note("Without --site, it is not known whether the URLs lie within the sitemap's host and folder.");
+          this.log.note("Without --site, it is not known whether the URLs lie within the sitemap's host and folder.");
         }
       }
     }
@@ -128,13 +127,9 @@ export class CheckRun {
     });
   }
 
-  #note(text: string): void {
-    if (!this.notes.includes(text)) this.notes.push(text);
-  }
-
   async #lookUp(target: Target, origin: string): Promise<RobotsFile | undefined> {
     const found = await target.robotsFor(origin);
-    if (typeof found === "string") this.#note(`${found} Its rules were not applied.`);
+    if (typeof found === "string") this.log.note(`${found} Its rules were not applied.`);
     if (typeof found !== "object") return undefined;
     this.#robots.set(origin, found.robots);
     return found;
@@ -143,10 +138,10 @@ export class CheckRun {
   async #fix(file: string): Promise<void> {
     const { fixFile } = await import("./fix.js");
     const repairs = await fixFile(file, this.log);
-    if (typeof repairs === "string") this.#note(`${file} was left as it is: ${repairs}.`);
+    if (typeof repairs === "string") this.log.note(`${file} was left as it is: ${repairs}.`);
     if (typeof repairs === "string" || repairs.size === 0) return;
     this.#fixed.push({ file, repairs: Object.fromEntries(repairs) });
     const total = [...repairs.values()].reduce((sum, count) => sum + count);
-    this.#note(`Made ${countOf(total, "repair")} to ${file}: ${[...repairs.keys()].join(", ")}.`);
+    this.log.note(`Made ${countOf(total, "repair")} to ${file}: ${[...repairs.keys()].join(", ")}.`);
   }
 }

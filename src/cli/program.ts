@@ -1,8 +1,8 @@
 import { Command as Commander } from "commander";
 import { packageVersion } from "../base/version.js";
-import { findConfigFile, loadConfigFile } from "../options/config-file.js";
+import { configuredSettings } from "../options/config-file.js";
 import type { Command, ExitCode } from "./command.js";
-import { applyFlags, type Options, toOption } from "./flags.js";
+import { addFlags, applyFlags } from "./flags.js";
 import type { Terminal } from "./terminal.js";
 
 /** Only the command that is asked for is loaded. */
@@ -39,7 +39,9 @@ export async function runProgram(argv: string[], terminal: Terminal): Promise<Ex
     if (name !== asked) continue;
     const { command } = await load();
     describe(parser, command).action(async () => {
-      exitCode = await command.run(parser.args, await optionsFor(name, command, parser.opts()), terminal);
+      const given = parser.opts<{ config?: string }>();
+      const configured = await configuredSettings(name, command.schema, given.config);
+      exitCode = await command.run(parser.args, applyFlags(configured, command.schema, given), terminal);
     });
   }
   await program.parseAsync(argv.length === 0 ? ["--help"] : argv, { from: "user" });
@@ -48,10 +50,7 @@ export async function runProgram(argv: string[], terminal: Terminal): Promise<Ex
 
 function describe(parser: Commander, command: Command): Commander {
   for (const { spec, help } of command.arguments) parser.argument(spec, help);
-  for (const [heading, flags] of Object.entries(command.flags)) {
-    parser.optionsGroup(`${heading}:`);
-    for (const flag of flags) parser.addOption(toOption(flag));
-  }
+  addFlags(parser, command.schema);
   return parser
     .optionsGroup("General:")
     .option("--config <file>", "the config file (default: sitemapsmith.config.ts, .js, .mjs or .json)")
@@ -59,14 +58,4 @@ function describe(parser: Commander, command: Command): Commander {
     .helpOption("-h, --help", "show this help")
     .showHelpAfterError(`Run "sitemapsmith ${parser.name()} --help" for its flags.`)
     .addHelpText("after", examplesText(command.examples));
-}
-
-async function optionsFor(name: string, command: Command, given: Options): Promise<Options> {
-  const file = typeof given.config === "string" ? given.config : findConfigFile();
-  let configured: Options = {};
-  if (file !== undefined) {
-    const { optionsFromConfig } = await import("./config-check.js");
-    configured = optionsFromConfig(await loadConfigFile(file), file, name, command);
-  }
-  return applyFlags(configured, Object.values(command.flags).flat(), given);
 }

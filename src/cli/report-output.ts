@@ -5,39 +5,11 @@ import { describeCause, SitemapError } from "../base/error.js";
 import { packageVersion } from "../base/version.js";
 import { countOf, formatNumber, printable, quote } from "../base/wording.js";
 import type { CheckResult } from "../check/result.js";
-import { FORMATS, type Format, type FormatName, formatOfFile } from "../report/formats.js";
+import type { ReportOptions } from "../options/check.js";
+import { FORMATS, type Format, formatOfFile } from "../report/formats.js";
 import { describeRun, notesOf, type Report } from "../report/report.js";
-import type { ExitCode, Flag } from "./command.js";
+import type { ExitCode } from "./command.js";
 import type { Terminal } from "./terminal.js";
-
-export interface ReportOptions {
-  format?: FormatName;
-  report?: string;
-  maxWarnings?: number;
-  maxFindings?: number;
-}
-
-/** What `check` and `audit` share. */
-export const REPORT_FLAGS: Flag[] = [
-  {
-    spec: "--format <name>",
-    choices: Object.keys(FORMATS),
-    help: "default: by the name of the --report file, else pretty",
-  },
-  { spec: "--report <file>", help: "write the report to this file in place of stdout" },
-  {
-    spec: "--rule <id=level>",
-    key: "rules",
-    type: "pairs",
-    help: "set a rule to off, warning or error; repeatable",
-  },
-  { spec: "--max-warnings <n>", type: "integer", help: "exit with 1 when there are more warnings than this" },
-  {
-    spec: "--max-findings <n>",
-    type: "integer",
-    help: "findings to show of each rule (default: 10 in pretty, 100,000 in csv and html, else 100)",
-  },
-];
 
 /** Runs a check or an audit, prints or writes its report, and gives the exit code. */
 export async function reportOn(

@@ -5,11 +5,11 @@ import type { Site } from "../protocol/site.js";
 import { originOf, spellUrl, withoutFragment } from "../protocol/url.js";
 import { requireIndexNowKey } from "../publish/indexnow-key.js";
 import { read } from "../read/read.js";
-import { siteAt } from "../sitemap/site-address.js";
+import { siteAt } from "../sitemap/index.js";
 import type { PendingChanges } from "../state/pending.js";
 import type { UrlRecord } from "../state/state-format.js";
 import { MAX_INDEXNOW_URLS, sendToIndexNow } from "./indexnow.js";
-import type { IndexNowResult } from "./options.js";
+import type { IndexNowResult } from "./result.js";
 import type { Submission } from "./submission.js";
 
 /** Bounds the memory of batches that were accepted and are not yet noted in the state. */

@@ -4,13 +4,13 @@ import { SitemapError } from "../base/error.js";
 import { countOf } from "../base/wording.js";
 import { type HttpClient, withClient } from "../http/client.js";
 import { RequestError } from "../http/failure.js";
-import type { CrawlOptions } from "../http/options.js";
 import { describeStatus } from "../http/retry.js";
+import type { CrawlOptions } from "../options/common.js";
+import type { SubmitOptions } from "../options/submit.js";
 import { MAX_BYTES } from "../protocol/limits.js";
 import { originOf } from "../protocol/url.js";
 import { keyFileName } from "../publish/indexnow-key.js";
-import type { LastBuild } from "../state/pending.js";
-import type { SubmitOptions } from "./options.js";
+import type { LastBuild } from "./last-build.js";
 
 const DEFAULT_WAIT_SECONDS = 600;
 const FIRST_POLL_MS = 500;

@@ -2,13 +2,13 @@ import { join } from "node:path";
 import { SitemapError } from "../base/error.js";
 import { countOf, quote } from "../base/wording.js";
 import { check } from "../check/check.js";
-import type { BuildOptions } from "../generate/options.js";
 import type { ClientOptions } from "../http/client.js";
-import type { CrawlOptions } from "../http/options.js";
+import type { BuildOptions } from "../options/build.js";
+import type { CrawlOptions } from "../options/common.js";
+import type { SubmitOptions } from "../options/submit.js";
 import { isBucket } from "../publish/output.js";
-import { findLastBuild, type LastBuild } from "../state/pending.js";
+import { findLastBuild, type LastBuild } from "./last-build.js";
 import { LiveSite } from "./live-site.js";
-import type { SubmitOptions } from "./options.js";
 
 /** What the engines of one `submit` call share, so that each check is made once. */
 export class Submission {

@@ -1,59 +1,126 @@
-import { SitemapError } from "../base/error.js";
-import { FindingLog, type Severity } from "../base/finding.js";
-import { didYouMean, quote } from "../base/wording.js";
-import { defaultSeverity, type Fault, toFinding } from "../read/fault.js";
-import { isRuleId, RULES, type RuleId } from "./rules.js";
+import { type ErrorCode, SitemapError } from "../base/error.js";
+import type { Finding, LeftOut, Place, Severity } from "../base/finding.js";
+import { isRuleId, RULES, type RuleId, type RuleLevel, type RuleLevels } from "./rules.js";
 
-export type RuleLevel = Severity | "off";
+/** A finding before it has a severity. */
+export interface Fault extends Omit<Finding, "rule" | "severity"> {
+  rule: RuleId;
+  /** This case of the rule is only a warning, unless the user says otherwise. */
+  tolerated?: boolean;
+}
 
-const LEVELS: readonly RuleLevel[] = ["off", "warning", "error"];
+interface LogOptions {
+  rules?: RuleLevels;
+  /** How many findings of each rule to keep. */
+  maxFindings?: number;
+  /** Makes each loss an error. */
+  strict?: boolean;
+  /** Keeps what was left out. */
+  explain?: boolean;
+}
 
-/** Counts and keeps findings under the user's settings for each rule. */
-export class RuleLog {
-  readonly kept: FindingLog;
-  readonly #levels = new Map<RuleId, RuleLevel>();
+const MAX_VALUE_LENGTH = 2048;
 
-  constructor(rules: Readonly<Record<string, string | undefined>> = {}, maxFindings?: number) {
-    if (maxFindings !== undefined && !(maxFindings >= 0)) {
-      throw new SitemapError("usage", `maxFindings cannot be ${quote(maxFindings)}.`, { hint: "Give 0 or more." });
-    }
-    this.kept = new FindingLog(maxFindings);
-    for (const [id, wanted] of Object.entries(rules)) {
-      if (!isRuleId(id)) {
-        const hint = didYouMean(id, Object.keys(RULES)) ?? `The rules are ${Object.keys(RULES).join(", ")}.`;
-        throw new SitemapError("usage", `There is no rule ${quote(id)}.`, { hint });
-      }
-      if (wanted === undefined) continue;
-      const level = LEVELS.find((known) => known === wanted);
-      if (!level) {
-        const hint = "A rule is off, warning or error.";
-        throw new SitemapError("usage", `The rule ${id} cannot be set to ${quote(wanted)}.`, { hint });
-      }
-      this.#levels.set(id, level);
-    }
+export function toFinding(fault: Fault, severity: Severity): Finding {
+  const { rule, message, hint, file, line, column, url, field, target, excerpt } = fault;
+  const details = {
+    hint,
+    file,
+    line,
+    column,
+    url,
+    field,
+    value: fault.value?.slice(0, MAX_VALUE_LENGTH),
+    target,
+    excerpt,
+  };
+  const known = Object.entries(details).filter(([, detail]) => detail !== undefined);
+  return { rule, severity, message, ...Object.fromEntries(known) };
+}
+
+/**
+ * All that a run has to say, under the user's levels. It counts every finding and keeps the first of each rule, so that
+ * a fault on a million rows costs no memory. Its arrow functions may be passed around alone.
+ */
+export class Log {
+  readonly findings: Finding[] = [];
+  /** Exact, by rule. */
+  readonly counts: Record<string, number> = {};
+  errors = 0;
+  warnings = 0;
+  readonly notes: string[] = [];
+  /** Pages and rows left out, by reason. */
+  readonly skipped: Record<string, number> = {};
+  readonly leftOut: LeftOut[] | undefined;
+  /** Rows and fields that were lost to bad input, and count as errors. */
+  refusedLosses = 0;
+  readonly #levels: RuleLevels;
+  readonly #maxFindings: number;
+  readonly #strict: boolean;
+
+  constructor(
+    { rules = {}, maxFindings = 100, strict = false, explain = false }: LogOptions = {},
+    warnings: readonly Fault[] = [],
+  ) {
+    this.#levels = rules;
+    this.#maxFindings = maxFindings;
+    this.#strict = strict;
+    this.leftOut = explain ? [] : undefined;
+    for (const fault of warnings) this.warn(fault);
   }
 
   isOn(rule: RuleId): boolean {
-    return this.#levels.get(rule) !== "off";
+    return this.#levels[rule] !== "off";
   }
 
   /** Whether the next finding of this rule will be kept. If not, `count` spares building it. */
   keeps(rule: RuleId): boolean {
-    return this.isOn(rule) && this.kept.keeps(rule);
+    return this.isOn(rule) && (this.counts[rule] ?? 0) < this.#maxFindings;
   }
 
-  count(rule: RuleId, tolerated?: boolean): void {
-    const level = this.#levelOf(rule, tolerated);
-    if (level !== "off") this.kept.count(rule, level);
+  /** `severity` holds where the user has set no level. */
+  count(rule: RuleId, severity: Severity = RULES[rule].severity): RuleLevel {
+    const level = this.#levels[rule] ?? severity;
+    if (level === "off") return level;
+    this.counts[rule] = (this.counts[rule] ?? 0) + 1;
+    if (level === "error") this.errors++;
+    else this.warnings++;
+    return level;
   }
 
-  add(fault: Fault): void {
-    const level = this.#levelOf(fault.rule, fault.tolerated);
-    if (level !== "off" && this.kept.keeps(fault.rule)) this.kept.add(toFinding(fault, level));
-    else this.count(fault.rule, fault.tolerated);
+  add(fault: Fault, severity: Severity | undefined = fault.tolerated ? "warning" : undefined): RuleLevel {
+    const isKept = this.keeps(fault.rule);
+    const level = this.count(fault.rule, severity);
+    if (isKept && level !== "off") this.findings.push(toFinding(fault, level));
+    return level;
   }
 
-  #levelOf(rule: RuleId, tolerated: boolean | undefined): RuleLevel {
-    return this.#levels.get(rule) ?? defaultSeverity(rule, tolerated);
+  /** Takes over a finding of another run. */
+  readonly relay = ({ rule, severity, ...finding }: Finding): void => {
+    if (isRuleId(rule)) this.add({ rule, ...finding }, severity);
+  };
+
+  /** Something that was repaired, or that lost nothing. */
+  readonly warn = (fault: Fault): void => void this.add(fault, "warning");
+
+  /** A row or field was dropped. */
+  readonly lose = (fault: Fault): void => {
+    if (this.add(fault, this.#strict ? "error" : "warning") === "error") this.refusedLosses++;
+  };
+
+  /** Counts a page or row as left out, for a kebab-case reason. */
+  readonly skip = (reason: string, detail: string, place: Place): void => {
+    this.skipped[reason] = (this.skipped[reason] ?? 0) + 1;
+    this.leftOut?.push({ ...place, reason, detail });
+  };
+
+  /** A sentence for the closing summary. */
+  readonly note = (text: string): void => {
+    if (!this.notes.includes(text)) this.notes.push(text);
+  };
+
+  /** The error for a run that declines to go on, with all that it found on the way. */
+  refusal(code: ErrorCode, message: string, hint?: string): SitemapError {
+    return new SitemapError(code, message, { hint, findings: this.findings, leftOut: this.leftOut });
   }
 }

@@ -9,8 +9,8 @@ const error = (title: string): Rule => ({ severity: "error", title });
 const warning = (title: string): Rule => ({ severity: "warning", title });
 
 /**
- * Every rule of `check` and `audit`. An error is what the protocol forbids or an engine rejects, and a warning what it
- * tolerates or advises against.
+ * Every rule of every command. An error is what the protocol forbids or an engine rejects, and a warning what it
+ * tolerates or advises against. A fault that a build repairs or leaves out is only a warning there.
  */
 export const RULES = {
   "xml-syntax": error("XML is not well-formed"),
@@ -72,9 +72,36 @@ export const RULES = {
   "page-hreflang": warning("hreflang differs from the page"),
   "page-lastmod": warning("lastmod differs from the page"),
   "media-unreachable": warning("Image or video fails"),
+
+  "canonical-ignored": warning("Canonical cannot be honoured"),
+  "hreflang-ignored": warning("hreflang links stand outside the head"),
+  "json-ld-invalid": warning("JSON-LD is not valid JSON"),
+  "page-too-large": warning("Page was read only in part"),
+  "page-shell": warning("Page is empty until its scripts run"),
+  "content-unmatched": warning("--content matches nothing"),
+  "lastmod-unknown": warning("git cannot date the pages"),
+
+  "page-unreachable": warning("Page could not be fetched"),
+  "redirect-loop": warning("Redirects never end"),
+  "crawl-trap": warning("Links never end"),
+  "crawl-incomplete": error("Crawl did not reach every page"),
+
+  "row-invalid": warning("Row cannot be read"),
+  "json-syntax": warning("Line is not valid JSON"),
+  "column-unused": warning("Dates in a column are not used"),
+  "sheet-unread": warning("URLs in another sheet are not read"),
+  "loc-decomposed": warning("URL has an accent stored apart"),
+
+  "glob-base-path": warning("Glob starts with the base path"),
+  "option-unknown": warning("Option does not exist"),
 } as const satisfies Record<string, Rule>;
 
 export type RuleId = keyof typeof RULES;
+
+export type RuleLevel = Severity | "off";
+
+/** The user's own levels. */
+export type RuleLevels = Readonly<Partial<Record<RuleId, RuleLevel>>>;
 
 export function isRuleId(id: string): id is RuleId {
   return Object.hasOwn(RULES, id);

@@ -36,9 +36,11 @@ export default function sitemap(options: PluginOptions = {}): AstroIntegration {
         config = context.config;
       },
       "astro:build:done"({ dir, logger }): Promise<void> {
-        const site = siteWithBase(options.site ?? config.site, config.base);
-        const urlStyle = options.urlStyle ?? URL_STYLES[config.trailingSlash];
-        return buildFolder(relative(".", fileURLToPath(dir)) || ".", { ...options, site, urlStyle }, logger);
+        const complete = ({ site = config.site, urlStyle }: PluginOptions): PluginOptions => ({
+          site: siteWithBase(site, config.base),
+          urlStyle: urlStyle ?? URL_STYLES[config.trailingSlash],
+        });
+        return buildFolder(relative(".", fileURLToPath(dir)) || ".", options, complete, logger);
       },
     },
   };

@@ -1,7 +1,7 @@
 import { SitemapError } from "../base/error.js";
 import { describePlace, type Finding } from "../base/finding.js";
 import { formatNumber, printable } from "../base/wording.js";
-import type { BuildOptions } from "../generate/options.js";
+import type { BuildOptions } from "../options/build.js";
 
 /** The options of `build`. They win over the framework's settings, and `sources` are read besides its pages. */
 export type PluginOptions = BuildOptions;
@@ -19,15 +19,28 @@ export function siteWithBase(site: string | URL | undefined, base: string): stri
   return url?.pathname === "/" && /^\/[^/]/.test(base) ? url.origin + base : site;
 }
 
-/** Builds the sitemap of the folder that a framework has written, and speaks through the framework's logger. */
-export async function buildFolder(folder: string, options: PluginOptions, logger: Logger): Promise<void> {
+/**
+ * Builds the sitemap of the folder that a framework has written, and speaks through the framework's logger.
+ * The plugin's own options win over the config file, and `complete` adds what the framework knows.
+ */
+export async function buildFolder(
+  folder: string,
+  own: PluginOptions,
+  complete: (options: PluginOptions) => PluginOptions,
+  logger: Logger,
+): Promise<void> {
   // A config is also loaded for the dev server, which should not wait for these.
-  const [{ build }, { explanation, plain, summary }] = await Promise.all([
+  const [{ build }, { explanation, plain, summary }, { pluginOptions }] = await Promise.all([
     import("../generate/build.js"),
     import("../generate/summary.js"),
+    import("./plugin-options.js"),
   ]);
   try {
-    const result = await build({ out: folder, ...options, sources: [folder, ...(options.sources ?? [])] });
+    const options = await pluginOptions(folder, own);
+    const result = await build({ ...options, ...complete(options) });
+    if (result.findings.some(({ severity }) => severity === "error")) {
+      throw new SitemapError("refused", "The sitemap was written, but has errors.", { findings: result.findings });
+    }
     warnOf(result.findings, logger);
     logger.info([...explanation(result.leftOut ?? [], plain), ...summary(result, options.dryRun)].join("\n"));
   } catch (error) {

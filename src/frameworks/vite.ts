@@ -52,8 +52,8 @@ export default function sitemap(options: PluginOptions = {}): VitePlugin {
         const folder = relative(".", written) || ".";
         written = undefined;
         const { base, logger } = config;
-        const site = siteWithBase(options.site ?? (/^https?:/.test(base) ? base : undefined), base);
-        await buildFolder(folder, { ...options, site }, logger);
+        const hosted = /^https?:/.test(base) ? base : undefined;
+        await buildFolder(folder, options, ({ site = hosted }) => ({ site: siteWithBase(site, base) }), logger);
       },
     },
   };

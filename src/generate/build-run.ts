@@ -1,27 +1,28 @@
 import { resolve } from "node:path";
 import { redactUrl } from "../base/address.js";
+import { textContent } from "../base/content.js";
 import { SpillStore } from "../base/spill-store.js";
+import type { Log } from "../findings/log.js";
+import type { BuildOptions } from "../options/build.js";
 import { FINGERPRINT_VERSION } from "../page/page.js";
-import { type Comparison, parseMaxShrink } from "../publish/comparison.js";
+import type { Comparison } from "../publish/comparison.js";
 import { FolderOutput } from "../publish/folder-output.js";
 import { indexNowKey, keyFileName } from "../publish/indexnow-key.js";
 import { onlyFolder } from "../publish/location.js";
 import type { Output } from "../publish/output.js";
 import { OwnFiles } from "../publish/own-files.js";
 import { Publication } from "../publish/publication.js";
-import { Collection } from "../sitemap/collection.js";
-import { type Plan, planFiles } from "../sitemap/files/plan.js";
-import { textContent } from "../sitemap/files/render.js";
+import { Collection, type Plan, planFiles } from "../sitemap/index.js";
 import { type FormerState, Ledger } from "../state/ledger.js";
 import { Past } from "../state/past.js";
-import { loadState, pageDetails, type StatePlace, selectionOf, statePlace } from "../state/state.js";
+import { loadState, type StatePlace, selectionOf, statePlace } from "../state/state.js";
 import { stateOutput } from "../state/state-location.js";
-import type { BuildLog } from "./build-log.js";
 import { Gatherer } from "./gather/gather.js";
 import type { Sources } from "./gather/open-sources.js";
-import type { BuildOptions, BuildResult, BuiltFile } from "./options.js";
+import { pageDetails } from "./gather/page-entry.js";
 import { PeoplePage } from "./people-page.js";
 import { refuseBadResult, refuseStdoutExtras, warnOfOptions } from "./refusals.js";
+import type { BuildResult, BuiltFile } from "./result.js";
 import { ROBOTS_FILE, RobotsFile } from "./robots-file.js";
 import { singleFile, stageSitemap } from "./sitemap-files.js";
 
@@ -29,7 +30,7 @@ interface Destination {
   out: string;
   /** Absent for stdout. */
   publication: Publication | undefined;
-  log: BuildLog;
+  log: Log;
 }
 
 type Written = Pick<BuildResult, "files" | "otherFiles" | "removedFiles" | "content">;
@@ -39,7 +40,7 @@ export class BuildRun {
   readonly #sources: Sources;
   readonly #options: BuildOptions;
   readonly #out: string;
-  readonly #log: BuildLog;
+  readonly #log: Log;
   readonly #main: Publication | undefined;
   /** Other folders that this build writes to: the state's, and the site's for its robots.txt. */
   readonly #side: Publication[] = [];
@@ -74,7 +75,6 @@ export class BuildRun {
   async #build(): Promise<BuildResult> {
     const [entries, options, log, place, main] = [this.#entries, this.#options, this.#log, this.#place, this.#main];
     const { site, layout } = entries;
-    const maxShrink = parseMaxShrink(options.maxShrink);
     const key = indexNowKey();
     warnOfOptions(options, layout, log);
     if (main) await this.#peoplePage?.refuseForeign(main.output);
@@ -85,7 +85,7 @@ export class BuildRun {
     const partial = await this.#gather(former, robots);
     refuseBadResult(entries, this.#sources, options, log);
     const comparison = await this.#compare(former);
-    if (!options.force) comparison?.guard(maxShrink, entries.size, log);
+    if (!options.force) comparison?.guard(entries.size, log, options.maxShrink);
 
     const plan = planFiles(entries, this.#ledger?.formerFiles);
     const sitemap = layout.urlOf(plan.entryPoint);
@@ -104,14 +104,14 @@ export class BuildRun {
       await stateHome?.add(place.path, this.#ledger.content(header, plan), 0);
     }
     await this.#commit(written);
-    if (main) robots.advise(sitemap, layout, options.robots ?? false, log);
+    const robotsLine = main && robots.advise(sitemap, layout, options.robots ?? false, log);
 
     return {
       site: site.base,
       sitemap,
       out: this.#out,
       urls: entries.size,
-      dated: entries.dated,
+      dated: entries.lastmods.count,
       ...written,
       skipped: log.skipped,
       leftOut: log.leftOut,
@@ -119,9 +119,10 @@ export class BuildRun {
       changes: comparison?.changes(entries.size) ?? { added: entries.size, changed: 0, removed: 0 },
       pending: this.#ledger?.pending() ?? 0,
       state: place && redactUrl(place.source),
-      findings: log.findings.findings,
-      counts: log.findings.counts,
+      findings: log.findings,
+      counts: log.counts,
       notes: log.notes,
+      ...(robotsLine && { robotsLine }),
     };
   }
 

@@ -1,9 +1,12 @@
+import { Log } from "../findings/log.js";
+import type { BuildOptions } from "../options/build.js";
+import { BUILD } from "../options/build.js";
+import { checkOptions } from "../options/schema.js";
 import { outOf, outputAt, STDOUT } from "../publish/location.js";
 import { Publication } from "../publish/publication.js";
-import { BuildLog } from "./build-log.js";
 import { BuildRun } from "./build-run.js";
 import { sourcesOf, withSources } from "./gather/open-sources.js";
-import type { BuildOptions, BuildResult } from "./options.js";
+import type { BuildResult } from "./result.js";
 
 /**
  * Builds sitemap files from folders, crawls, lists and databases. On any failure the old files stay as they were.
@@ -12,17 +15,18 @@ import type { BuildOptions, BuildResult } from "./options.js";
  * const { urls, files } = await build({ site: "https://example.com", sources: ["dist"] });
  */
 export async function build(options: BuildOptions): Promise<BuildResult> {
-  sourcesOf(options);
-  options.signal?.throwIfAborted();
-  const log = new BuildLog(options);
-  const out = outOf(options);
+  const { checked, warnings } = checkOptions(BUILD, options);
+  sourcesOf(checked);
+  checked.signal?.throwIfAborted();
+  const log = new Log(checked, warnings);
+  const out = outOf(checked);
   const publication =
-    out === STDOUT ? undefined : new Publication(await outputAt(out, options), options.dryRun ?? false);
+    out === STDOUT ? undefined : new Publication(await outputAt(out, checked), checked.dryRun ?? false);
   try {
     // The lock comes before the sources, since the output may be one of them.
     await publication?.open();
-    return await withSources(options, log, (sources) =>
-      new BuildRun(sources, options, { out, publication, log }).run(),
+    return await withSources(checked, log, (sources) =>
+      new BuildRun(sources, checked, { out, publication, log }).run(),
     );
   } finally {
     await publication?.output.close();

@@ -1,15 +1,13 @@
 import { decodePath } from "../base/address.js";
+import { HTML_GENERATOR } from "../page/page.js";
+import { escapeXml } from "../protocol/escape.js";
 import { xmlSafe } from "../protocol/fields.js";
 import type { Site } from "../protocol/site.js";
-import { escapeXml } from "../sitemap/xml/escape.js";
 
 export interface PageLink {
   loc: string;
   title?: string;
 }
-
-/** Marks the page as ours: it may be overwritten, and it is not listed. */
-export const HTML_GENERATOR = '<meta name="generator" content="sitemapsmith">';
 
 const STYLE = `:root{color-scheme:light dark}
 body{font:1rem/1.6 system-ui,sans-serif;max-width:60rem;margin:2rem auto;padding:0 1rem;overflow-wrap:anywhere}

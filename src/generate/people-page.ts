@@ -1,10 +1,11 @@
+import { type Content, textContent } from "../base/content.js";
 import { SitemapError } from "../base/error.js";
 import { formatNumber } from "../base/wording.js";
+import { HTML_GENERATOR } from "../page/page.js";
 import type { Site } from "../protocol/site.js";
 import type { Output } from "../publish/output.js";
-import type { Layout } from "../sitemap/files/layout.js";
-import { type Content, textContent } from "../sitemap/files/render.js";
-import { HTML_GENERATOR, htmlPage, type PageLink } from "./people-html.js";
+import type { Layout } from "../sitemap/index.js";
+import { htmlPage, type PageLink } from "./people-html.js";
 
 const MAX_LINKS = 50_000;
 

@@ -1,12 +1,11 @@
 import { SitemapError } from "../base/error.js";
 import { countOf, formatNumber } from "../base/wording.js";
+import type { Log } from "../findings/log.js";
+import type { BuildOptions } from "../options/build.js";
 import { outBelowSource } from "../publish/location.js";
-import type { Collection } from "../sitemap/collection.js";
-import type { Layout } from "../sitemap/files/layout.js";
+import type { Collection, Layout } from "../sitemap/index.js";
 import type { StatePlace } from "../state/state.js";
-import type { BuildLog } from "./build-log.js";
 import type { Sources } from "./gather/open-sources.js";
-import type { BuildOptions } from "./options.js";
 
 export function refuseStdoutExtras({ gzip, html, robots, splitBy }: BuildOptions, state: StatePlace | undefined): void {
   const extras = {
@@ -23,7 +22,7 @@ export function refuseStdoutExtras({ gzip, html, robots, splitBy }: BuildOptions
   });
 }
 
-export function warnOfOptions(options: BuildOptions, layout: Layout, log: BuildLog): void {
+export function warnOfOptions(options: BuildOptions, layout: Layout, log: Log): void {
   if (options.protocol === "0.84") {
     log.warn({
       rule: "legacy-namespace",
@@ -43,12 +42,12 @@ export function warnOfOptions(options: BuildOptions, layout: Layout, log: BuildL
 }
 
 /** Throws rather than let an empty result, or a lossy one in a strict build, replace a good sitemap. */
-export function refuseBadResult(entries: Collection, sources: Sources, { strict }: BuildOptions, log: BuildLog): void {
-  if (strict && log.losses > 0) {
+export function refuseBadResult(entries: Collection, sources: Sources, { strict }: BuildOptions, log: Log): void {
+  if (log.refusedLosses > 0) {
     throw log.refusal(
       "strict",
-      `${countOf(log.losses, "row or field", "rows or fields")} could not be used, so nothing was written.`,
-      "Correct the input, or leave --strict out to build without what is bad.",
+      `${countOf(log.refusedLosses, "row or field", "rows or fields")} could not be used, so nothing was written.`,
+      `Correct the input, or ${strict ? "leave --strict out" : "lower the rule to a warning"} to build without what is bad.`,
     );
   }
   if (entries.size > 0) return;
@@ -58,7 +57,7 @@ export function refuseBadResult(entries: Collection, sources: Sources, { strict 
   throw log.refusal("empty", `${cause}, so nothing was written.`, emptyHint(sources, log));
 }
 
-function emptyHint({ folders }: Sources, log: BuildLog): string {
+function emptyHint({ folders }: Sources, log: Log): string {
   if (Object.keys(log.skipped).length > 0) return "--explain says why each was left out.";
   if (folders.length === 0) return "Check that the source is the right one, and complete.";
   return `There is no HTML file in ${folders.join(", ")}. Build the site first. If a server renders its pages, crawl it (sitemapsmith build http://localhost:3000 --site ...) or give a list of URLs.`;

@@ -1,11 +1,11 @@
+import type { Content } from "../base/content.js";
 import { SitemapError } from "../base/error.js";
+import type { Log } from "../findings/log.js";
 import { parseRobots, type RobotsPolicy, SEARCH_AGENT } from "../protocol/robots.js";
 import type { Site } from "../protocol/site.js";
 import { spellUrl } from "../protocol/url.js";
 import type { Output } from "../publish/output.js";
-import type { Layout } from "../sitemap/files/layout.js";
-import type { Content } from "../sitemap/files/render.js";
-import type { BuildLog } from "./build-log.js";
+import type { Layout } from "../sitemap/index.js";
 import { withSitemapLine } from "./robots-line.js";
 
 export const ROBOTS_FILE = "robots.txt";
@@ -34,7 +34,7 @@ export class RobotsFile {
   }
 
   /** Its bytes with a line that names the sitemap. */
-  naming(sitemap: string, formerUrls: readonly string[], log: BuildLog): Content {
+  naming(sitemap: string, formerUrls: readonly string[], log: Log): Content {
     if (this.#bytes.includes(0)) {
       throw new SitemapError(
         "unreadable",
@@ -49,8 +49,8 @@ export class RobotsFile {
     return () => [Buffer.from(text, "latin1")];
   }
 
-  /** Says what the site's robots.txt still needs. `updated` tells that this build wrote the line. */
-  advise(sitemap: string, { filesUrl }: Layout, updated: boolean, log: BuildLog): void {
+  /** Says what the site's robots.txt still needs, and gives the line if that is the next step. `updated` tells that this build wrote the line. */
+  advise(sitemap: string, { filesUrl }: Layout, updated: boolean, log: Log): string | undefined {
     const { base, origin, basePath } = this.#site;
     const isOutOfScope = !base.startsWith(filesUrl);
     const line = `Sitemap: ${sitemap}`;
@@ -60,6 +60,8 @@ export class RobotsFile {
       log.note(`Crawlers read robots.txt only at ${origin}/robots.txt. That file should have the line: ${line}`);
     } else if (!updated && !parseRobots(this.#bytes.toString()).sitemaps.some(({ url }) => spellUrl(url) === sitemap)) {
       log.note(`Next: tell crawlers in robots.txt, with --robots or by hand: ${line}`);
+      return line;
     }
+    return undefined;
   }
 }

@@ -1,11 +1,11 @@
+import { bytesOf } from "../base/content.js";
 import { SitemapError } from "../base/error.js";
 import type { RunOptions } from "../base/progress.js";
 import { countOf } from "../base/wording.js";
 import type { Publication } from "../publish/publication.js";
-import type { Collection } from "../sitemap/collection.js";
-import type { Plan } from "../sitemap/files/plan.js";
-import { bytesOf, fileContent, indexContent } from "../sitemap/files/render.js";
-import type { BuiltFile } from "./options.js";
+import type { Collection, Plan } from "../sitemap/index.js";
+import { fileContent, indexContent } from "../sitemap/index.js";
+import type { BuiltFile } from "./result.js";
 
 /** Enough to keep the thread pool compressing while the next file is rendered. */
 const FILES_AT_ONCE = 3;
@@ -26,8 +26,8 @@ export async function stageSitemap(
       if (failed) return;
       run.signal?.throwIfAborted();
       const { path, bytes, changed } = await publication.add(file.path, fileContent(entries, file, plan), file.bytes);
-      files[index] = { path, urls: file.ids.length, bytes, changed };
-      done += file.ids.length;
+      files[index] = { path, urls: file.urls, bytes, changed };
+      done += file.urls;
       run.onProgress?.({ stage: "write", done });
     }
   }

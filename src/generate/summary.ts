@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { describePlace, type LeftOut } from "../base/finding.js";
 import { countOf, formatBytes, formatNumber, printable } from "../base/wording.js";
 import { isBucket } from "../publish/output.js";
-import type { BuildResult, BuiltFile } from "./options.js";
+import type { BuildResult, BuiltFile } from "./result.js";
 
 const MAX_FILES_SHOWN = 12;
 
@@ -84,9 +84,9 @@ function changesLine({ firstBuild, changes, pending }: BuildResult): string {
 }
 
 function nextStep(result: BuildResult, dryRun: boolean): string[] {
-  const { notes, pending, content, files, out } = result;
+  const { robotsLine, pending, content, files, out } = result;
   if (dryRun) return ["Nothing was written. Run it without --dry-run to publish."];
-  if (content !== undefined || notes.some((note) => note.startsWith("Next:"))) return [];
+  if (content !== undefined || robotsLine !== undefined) return [];
   const isLive = isBucket(out);
   if (pending > 0) {
     return [printable(`Next: ${isLive ? "" : "deploy, then "}tell the search engines: ${submitCommand(result)}`)];

@@ -4,12 +4,13 @@ import type { Dispatcher } from "undici";
 import { SitemapError } from "../base/error.js";
 import type { RunOptions } from "../base/progress.js";
 import { countOf, quote } from "../base/wording.js";
+import type { CrawlOptions } from "../options/common.js";
 import { originOf, spellUrl, withoutFragment } from "../protocol/url.js";
 import { Deadline } from "./deadline.js";
 import { type Failure, RequestError, showUrl, toRequestError } from "./failure.js";
 import { AddressGuard, type Resolver } from "./guard.js";
 import { commonHeaders, defaultUserAgent, type RequestHeaders, targetHeaders } from "./headers.js";
-import { type CrawlOptions, requestLimits } from "./options.js";
+import { requestLimits } from "./limits.js";
 import { HostPace, type Pace } from "./pace.js";
 import { type Hop, HttpResponse } from "./response.js";
 import {

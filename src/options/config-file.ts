@@ -4,7 +4,8 @@ import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describeCause, SitemapError } from "../base/error.js";
 import { isRecord } from "../base/json.js";
-import type { Options } from "../cli/flags.js";
+import { commandSettings } from "./config.js";
+import type { Schema, Settings } from "./schema.js";
 
 const CONFIG_FILES = ["ts", "js", "mjs", "json"].map((extension) => `sitemapsmith.config.${extension}`);
 
@@ -12,7 +13,12 @@ export function findConfigFile(): string | undefined {
   return CONFIG_FILES.find((name) => existsSync(name));
 }
 
-export async function loadConfigFile(file: string): Promise<Options> {
+/** What the config file, if there is one, says to a command. */
+export async function configuredSettings(command: string, schema: Schema, file = findConfigFile()): Promise<Settings> {
+  return file === undefined ? {} : commandSettings(await loadConfigFile(file), file, command, schema);
+}
+
+async function loadConfigFile(file: string): Promise<Settings> {
   let config: unknown;
   try {
     const bytes = await readFile(file);
@@ -39,7 +45,7 @@ async function importModule(file: string): Promise<unknown> {
 async function readJson(bytes: Buffer): Promise<unknown> {
   const [{ decodeBytes }, { parseJson }] = await Promise.all([
     import("../base/decode.js"),
-    import("../sources/json/parse.js"),
+    import("../base/lenient-json.js"),
   ]);
   const text = decodeBytes(bytes).replace(/\r\n?/g, "\n");
   const config = parseJson(text);

@@ -1,5 +1,5 @@
-import type { Problem } from "../base/finding.js";
 import { quote } from "../base/wording.js";
+import type { Fault } from "../findings/log.js";
 import { spellDate } from "../protocol/loose-date.js";
 import { hasType, textOf } from "./json-ld.js";
 import { oneLine } from "./markup.js";
@@ -13,9 +13,9 @@ const NOT_THE_PAGE = /(?:WebSite|Organization|Person|Comment|ImageObject|Breadcr
 /** The first of the declared values that is a date. If there are values and none is, that is a problem. */
 function firstDate(
   values: (string | undefined)[],
-  rule: string,
+  rule: Fault["rule"],
   name: string,
-  problems: Problem[],
+  problems: Fault[],
 ): string | undefined {
   const declared = values.filter((value) => value !== undefined);
   const date = declared.map((value) => spellDate(value)).find((spelt) => spelt !== undefined);

@@ -1,5 +1,5 @@
-import type { Problem } from "../base/finding.js";
 import { formatBytes } from "../base/wording.js";
+import type { Fault } from "../findings/log.js";
 import { Site, type SpellingOptions } from "../protocol/site.js";
 import { decodeHtml } from "./charset.js";
 import { articleOf, modifiedOf } from "./dates.js";
@@ -51,7 +51,7 @@ export interface Inspection {
   contentMissing?: boolean;
   /** Nothing marks its content off from the rest of its body. */
   unstructured?: boolean;
-  problems: Problem[];
+  problems: Fault[];
 }
 
 export interface Inspector {
@@ -59,7 +59,7 @@ export interface Inspector {
 }
 
 const MAX_PROBLEMS = 20;
-const TOO_LARGE: Problem = {
+const TOO_LARGE: Fault = {
   rule: "page-too-large",
   message: `Only the first ${formatBytes(MAX_PAGE_BYTES)} of the page were read.`,
   hint: "Search engines read even less of it. Split the page.",

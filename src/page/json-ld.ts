@@ -1,8 +1,8 @@
 import { decodeHTML } from "entities/decode";
 import { describeCause } from "../base/error.js";
-import type { Problem } from "../base/finding.js";
 import { isRecord } from "../base/json.js";
 import { printable } from "../base/wording.js";
+import type { Fault } from "../findings/log.js";
 import { oneLine } from "./markup.js";
 
 export type JsonNode = Readonly<Record<string, unknown>>;
@@ -37,7 +37,7 @@ export function textOf(value: unknown): string | undefined {
 }
 
 /** Reads a page's JSON-LD scripts. A broken one is added to `problems` and passed over. */
-export function parseJsonLd(scripts: readonly string[], problems: Problem[]): StructuredData {
+export function parseJsonLd(scripts: readonly string[], problems: Fault[]): StructuredData {
   const data: StructuredData = { blocks: [], subjects: [], nodes: [] };
   for (const [index, script] of scripts.entries()) {
     const json = unwrapped(script);

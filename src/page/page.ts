@@ -66,3 +66,6 @@ export const MAX_PAGE_BYTES = 16 * 1024 * 1024;
 
 /** By lower-case name. A header that was repeated is an array, since joining loses which bot each rule was for. */
 export type RawHeaders = Readonly<Record<string, string | readonly string[] | undefined>>;
+
+/** Marks the page as ours: it may be overwritten, and it is not listed. */
+export const HTML_GENERATOR = '<meta name="generator" content="sitemapsmith">';

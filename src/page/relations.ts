@@ -1,6 +1,6 @@
 import { decodePath } from "../base/address.js";
-import type { Problem } from "../base/finding.js";
 import { quote } from "../base/wording.js";
+import type { Fault } from "../findings/log.js";
 import type { Alternate } from "../protocol/entry.js";
 import type { Site } from "../protocol/site.js";
 import { oneLine, type Relation } from "./markup.js";
@@ -27,7 +27,7 @@ export function samePage(site: Site, one: string, other: string): boolean {
 export function canonicalOf(
   relations: ResolvedRelation[],
   isOwn: (url: string) => boolean,
-  problems: Problem[],
+  problems: Fault[],
 ): string | undefined {
   const ignore = (message: string, hint: string): void => {
     problems.push({ rule: "canonical-ignored", message, hint });
@@ -64,7 +64,7 @@ export function canonicalOf(
 export function alternatesOf(
   relations: ResolvedRelation[],
   isOwn: (url: string) => boolean,
-  problems: Problem[],
+  problems: Fault[],
 ): Alternate[] {
   const alternates = new Map<string, Alternate>();
   let tooLate: string | undefined;

@@ -1,4 +1,4 @@
-import type { Problem } from "../base/finding.js";
+import type { Fault } from "../findings/log.js";
 import type { Site } from "../protocol/site.js";
 import type { StructuredData } from "./json-ld.js";
 import type { Markup } from "./markup.js";
@@ -11,5 +11,5 @@ export interface PageSource {
   resolver: Resolver;
   site: Site;
   /** Takes what is wrong with the page. */
-  problems: Problem[];
+  problems: Fault[];
 }

@@ -14,6 +14,8 @@ export interface SpellingOptions extends ParameterOptions {
   urlCharset?: UrlCharset;
 }
 
+type LocProblem = Problem<"loc-invalid" | "loc-out-of-scope" | "loc-too-long">;
+
 /** What a list holds in place of a URL when a cell is prose, a failed formula or a missing value. */
 const NOT_A_PATH = /^(?:https?\W|www\.|[#<{["'=])|^[^/]*\s[^/.\s]*$|^(?:none|null|undefined|nan|n\/a|-)$/i;
 const GLUED_URLS = /\shttps?:\/\//i;
@@ -110,7 +112,7 @@ export class Site {
   }
 
   /** The address to list for a URL or path from a list, or the reason why it cannot be listed. */
-  locate(text: string): string | Problem {
+  locate(text: string): string | LocProblem {
     const direct = this.basePath === "/" && text[0] === "/" && text[1] !== "/" ? this.origin + text : text;
     return this.isListable(direct) ? direct : this.locateByParsing(text);
   }
@@ -125,11 +127,12 @@ export class Site {
   }
 
   /** The general path of `locate`. */
-  locateByParsing(text: string): string | Problem {
+  locateByParsing(text: string): string | LocProblem {
     const spelt = this.resolve(text);
     if (spelt === undefined) {
       return {
         rule: "loc-invalid",
+        value: redactUrl(text),
         message: `${quote(redactUrl(text))} is neither an http(s) URL nor a path.`,
         hint: "Give a full URL, or a path that starts with a slash.",
       };
@@ -139,10 +142,11 @@ export class Site {
   }
 
   /** Why a spelt page address cannot stand in this site's sitemap, if it cannot. */
-  problemWith(loc: string): Problem | undefined {
+  problemWith(loc: string): LocProblem | undefined {
     if (!this.contains(loc)) {
       return {
         rule: "loc-out-of-scope",
+        value: loc,
         message: `${quote(loc)} is not under ${this.base}.`,
         hint: "A sitemap covers one scheme, host and folder. Correct the URL or --site, or give that site a build of its own.",
       };
@@ -150,6 +154,7 @@ export class Site {
     if (loc.length > MAX_LOC_LENGTH) {
       return {
         rule: "loc-too-long",
+        value: loc,
         message: `${quote(loc)} has ${formatNumber(loc.length)} characters once escaped.`,
         hint: "A URL in a sitemap must be shorter than 2,048 characters.",
       };
@@ -157,6 +162,7 @@ export class Site {
     if (loc.length >= MIN_LOC_LENGTH) return undefined;
     return {
       rule: "loc-invalid",
+      value: loc,
       message: `${quote(loc)} is under the ${MIN_LOC_LENGTH} characters that the schema demands.`,
     };
   }

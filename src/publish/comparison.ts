@@ -1,6 +1,5 @@
-import { invalidOption } from "../base/option-check.js";
 import { countOf, formatNumber } from "../base/wording.js";
-import type { BuildLog } from "../generate/build-log.js";
+import type { Log } from "../findings/log.js";
 
 export interface Changes {
   added: number;
@@ -27,8 +26,9 @@ export class Comparison {
     return { added: urls - this.kept, changed: this.changed, removed: this.removed };
   }
 
-  /** Refuses a build that loses more than `maxShare` of the last one's URLs. */
-  guard(maxShare: number, urls: number, log: BuildLog): void {
+  /** Refuses a build that loses more than the allowed percentage of the last one's URLs. */
+  guard(urls: number, log: Log, maxShrink: number | string = "50%"): void {
+    const maxShare = Number.parseFloat(String(maxShrink)) / 100;
     const before = this.kept + this.removed;
     if (before < MIN_GUARDED_URLS || this.removed <= before * maxShare + 1e-9) return;
     const share = `${Math.round((this.removed / before) * 100)}%`;
@@ -40,13 +40,4 @@ export class Comparison {
       `If that is meant, run it once with --force, or raise --max-shrink from ${Number((maxShare * 100).toFixed(2))}%.`,
     );
   }
-}
-
-/** `50%`, or a share from 0 to 1. A bare number above 1 is a percentage. */
-export function parseMaxShrink(given: number | string = "50%"): number {
-  const [, digits, percent] = /^(\d+(?:\.\d+)?|\.\d+) ?(%?)$/.exec(String(given).trim()) ?? [];
-  const share = percent || Number(digits) > 1 ? Number(digits) / 100 : Number(digits);
-  // A bare 1 could be 1% or all.
-  if (share < 1 || (share === 1 && digits !== "1")) return share;
-  throw invalidOption("--max-shrink", given, "a percentage from 0% to 100%");
 }

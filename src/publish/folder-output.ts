@@ -1,11 +1,11 @@
 import fs from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
+import type { Content } from "../base/content.js";
 import type { Chunks } from "../base/decode.js";
 import { describeCause, SitemapError, systemCode } from "../base/error.js";
 import type { RunOptions } from "../base/progress.js";
 import { fileChunks } from "../read/bytes.js";
-import type { Content } from "../sitemap/files/render.js";
 import { acquireLock, type Lock } from "./lock.js";
 import type { Output } from "./output.js";
 

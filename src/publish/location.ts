@@ -2,8 +2,8 @@ import { statSync } from "node:fs";
 import { relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { SitemapError } from "../base/error.js";
-import type { BuildOptions } from "../generate/options.js";
-import { stemOf } from "../sitemap/files/layout.js";
+import type { BuildOptions } from "../options/build.js";
+import { stemOf } from "../sitemap/index.js";
 import { FolderOutput } from "./folder-output.js";
 import { isBucket, isInside, type Output } from "./output.js";
 
@@ -19,10 +19,11 @@ function isFolder(path: string): boolean {
 }
 
 /** The source folder, if exactly one source is a folder. */
-export function onlyFolder({ sources }: BuildOptions): string | undefined {
-  const folders = (Array.isArray(sources) ? sources : [])
+export function onlyFolder({ sources = [] }: BuildOptions): string | undefined {
+  const folders = sources
     .map((source) => (source instanceof URL && source.protocol === "file:" ? fileURLToPath(source) : source))
-    .filter((source) => typeof source === "string" && isFolder(source));
+    .filter((source) => typeof source === "string")
+    .filter(isFolder);
   return folders.length === 1 ? folders[0] : undefined;
 }
 

@@ -1,5 +1,5 @@
+import type { Content } from "../base/content.js";
 import type { Chunks } from "../base/decode.js";
-import type { Content } from "../sitemap/files/render.js";
 
 /** Where a build's files go. Paths are relative and use slashes. Failures are `SitemapError`s. */
 export interface Output {

@@ -1,11 +1,10 @@
 import { decodePath } from "../base/address.js";
 import { isValidDate } from "../protocol/date.js";
+import { unescapeUrl } from "../protocol/escape.js";
 import { MAX_BYTES } from "../protocol/limits.js";
 import { GzipError, type OpenedBytes, openBytes } from "../read/bytes.js";
-import { type Collection, dateRank } from "../sitemap/collection.js";
-import type { Layout } from "../sitemap/files/layout.js";
-import { generatorComment, type Role } from "../sitemap/xml/document.js";
-import { unescapeUrl } from "../sitemap/xml/escape.js";
+import type { Collection, Layout } from "../sitemap/index.js";
+import { dateRank, generatorComment, type Role } from "../sitemap/index.js";
 import { blocksOf } from "../sources/lines.js";
 import { Comparison } from "./comparison.js";
 import type { Output } from "./output.js";
@@ -96,7 +95,7 @@ export class OwnFiles {
         seen[id] = 1;
         comparison.kept++;
         const rank = lastmod !== undefined && isValidDate(lastmod) ? dateRank(lastmod) : 0;
-        if (hasDates && rank !== entries.dates.get(id)) comparison.changed++;
+        if (hasDates && rank !== entries.lastmods.rankOf(id)) comparison.changed++;
       };
       await this.#ifOurs(path, ["main", "part"], (file) => eachRow(file, path, hold));
     }

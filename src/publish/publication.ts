@@ -1,7 +1,15 @@
 import { once } from "node:events";
-import type { BuiltFile } from "../generate/options.js";
-import type { Content } from "../sitemap/files/render.js";
+import type { Content } from "../base/content.js";
 import type { Output } from "./output.js";
+
+export interface PublishedFile {
+  /** Relative to `out`. */
+  path: string;
+  /** As stored, so after compression. */
+  bytes: number;
+  /** False if the file was already there with these bytes. */
+  changed: boolean;
+}
 
 /** Files on their way to one output. Those that are already there with the same bytes are not touched. */
 export class Publication {
@@ -25,7 +33,7 @@ export class Publication {
   }
 
   /** Stages a file, compressed if its name ends in .gz. */
-  async add(path: string, plain: Content, plainBytes?: number): Promise<Omit<BuiltFile, "urls">> {
+  async add(path: string, plain: Content, plainBytes?: number): Promise<PublishedFile> {
     this.#files.set(path, false);
     const isGzip = path.endsWith(".gz");
     const content = isGzip ? await gzipped(plain) : plain;

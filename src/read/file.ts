@@ -2,7 +2,7 @@ import { type Chunks, Decoder } from "../base/decode.js";
 import { SitemapError } from "../base/error.js";
 import { MAX_BYTES } from "../protocol/limits.js";
 import { GzipError, limited, openBytes } from "./bytes.js";
-import type { Fault } from "./fault.js";
+import type { ReadFault } from "./fault.js";
 import { LimitReached, Output, type Parser } from "./parser.js";
 import type { Row } from "./row.js";
 import { type Format, SNIFF_LENGTH, type Sniffed, sniff } from "./sniff.js";
@@ -38,7 +38,7 @@ export interface SitemapFile {
 export interface Batch {
   file: SitemapFile;
   rows: Row[];
-  faults: Fault[];
+  faults: ReadFault[];
   window: TextWindow;
 }
 
@@ -116,8 +116,8 @@ export async function* readFile(file: SitemapFile, stored: Chunks): AsyncGenerat
   const encoding = new EncodingWatch(decoder);
   let parser: FileParser | undefined;
   let head = "";
-  let stop: Fault | undefined;
-  const faults: Fault[] = [];
+  let stop: ReadFault | undefined;
+  const faults: ReadFault[] = [];
   try {
     const { chunks, gzipLayers } = await openBytes(stored, { name: file.name, headSize: 2 });
     if (gzipLayers > 1) faults.push({ rule: "compression", file: file.name, ...GZIPPED_TWICE });
@@ -146,7 +146,7 @@ export async function* readFile(file: SitemapFile, stored: Chunks): AsyncGenerat
 }
 
 /** The fault for a failure that lies in the file itself. Any other is thrown again. */
-function faultOf(error: unknown, { name }: SitemapFile): Fault {
+function faultOf(error: unknown, { name }: SitemapFile): ReadFault {
   if (!(error instanceof GzipError || (error instanceof SitemapError && error.code === "limit"))) throw error;
   const rule = error instanceof GzipError ? "compression" : "too-large";
   return { rule, file: name, message: error.message, hint: error.hint, loses: true };

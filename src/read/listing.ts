@@ -1,11 +1,12 @@
 import { redactUrl } from "../base/address.js";
 import type { Chunks } from "../base/decode.js";
 import { SitemapError } from "../base/error.js";
-import { describePlace, type Finding, FindingLog } from "../base/finding.js";
-import { type Fault, toFinding } from "./fault.js";
+import { describePlace, type Finding } from "../base/finding.js";
+import { Log, toFinding } from "../findings/log.js";
+import type { ReadOptions } from "../options/read.js";
+import type { ReadFault } from "./fault.js";
 import type { Batch } from "./file.js";
 import { LocalTarget } from "./local.js";
-import type { ReadOptions } from "./read.js";
 import type { InternalOptions } from "./target.js";
 import { openTarget, Walker } from "./walk.js";
 
@@ -14,7 +15,7 @@ const MAX_LOSSES = 100;
 /** The entries of one target, in batches, and what was wrong with its files. */
 export class Listing {
   /** Each repair and each loss, with exact counts. */
-  readonly log = new FindingLog();
+  readonly log = new Log();
   /** The findings because of which entries may be missing. */
   readonly losses: Finding[] = [];
   readonly #target: string;
@@ -51,19 +52,12 @@ export class Listing {
     }
   }
 
-  report(fault: Fault): void {
-    const { onFinding } = this.#options;
+  report(fault: ReadFault): void {
     // What was repaired is no error for someone who only reads.
     const severity = fault.loses ? "error" : "warning";
-    const isLoss = fault.loses && this.losses.length < MAX_LOSSES;
-    if (!isLoss && !onFinding && !this.log.keeps(fault.rule)) {
-      this.log.count(fault.rule, severity);
-      return;
-    }
-    const finding = toFinding(fault, severity);
-    this.log.add(finding);
-    if (isLoss) this.losses.push(finding);
-    onFinding?.(finding);
+    this.log.add(fault, severity);
+    if (fault.loses && this.losses.length < MAX_LOSSES) this.losses.push(toFinding(fault, severity));
+    this.#options.onFinding?.(toFinding(fault, severity));
   }
 
   assertWhole(): void {

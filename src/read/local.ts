@@ -9,7 +9,7 @@ import { parseRobots } from "../protocol/robots.js";
 import { Site } from "../protocol/site.js";
 import { escapeFilePath, scopeOf, spellUrl } from "../protocol/url.js";
 import { fileChunks, nameOfPath, openFile } from "./bytes.js";
-import type { Fault } from "./fault.js";
+import type { ReadFault } from "./fault.js";
 import { localPaths } from "./local-paths.js";
 import { type Format, sniff } from "./sniff.js";
 import {
@@ -43,7 +43,7 @@ export class LocalTarget implements Target {
     this.#folder = dirname(path);
   }
 
-  async start(): Promise<{ leads: (Lead | DeadEnd)[]; faults: Fault[] }> {
+  async start(): Promise<{ leads: (Lead | DeadEnd)[]; faults: ReadFault[] }> {
     if (this.#path !== "-" && (await isFolder(this.#path))) return this.#search();
     const lead = this.#lead(this.#path);
     const chunks = this.#opened;
@@ -93,7 +93,7 @@ export class LocalTarget implements Target {
   }
 
   /** Indexes come first, so that their sitemaps are reached through them. */
-  async #search(): Promise<{ leads: (Lead | DeadEnd)[]; faults: Fault[] }> {
+  async #search(): Promise<{ leads: (Lead | DeadEnd)[]; faults: ReadFault[] }> {
     const folder = this.#path;
     this.#folder = folder;
     const robots = await readRobots(folder);

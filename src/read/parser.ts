@@ -1,5 +1,5 @@
 import type { RuleId } from "../findings/rules.js";
-import type { Detail, Fault } from "./fault.js";
+import type { Detail, ReadFault } from "./fault.js";
 import type { Row } from "./row.js";
 import { type Spot, TextWindow } from "./window.js";
 
@@ -7,7 +7,7 @@ import { type Spot, TextWindow } from "./window.js";
 export class Output {
   window = new TextWindow();
   rows: Row[] = [];
-  faults: Fault[] = [];
+  faults: ReadFault[] = [];
   /** Whether the file has the namespace of 2005, and so the size limit of that time. */
   legacy = false;
   readonly #file: string;

@@ -1,16 +1,10 @@
-import type { Finding } from "../base/finding.js";
 import { quote } from "../base/wording.js";
+import { LIST, type ReadOptions } from "../options/read.js";
+import { checkOptions } from "../options/schema.js";
 import type { Entry } from "../protocol/entry.js";
 import { spellChangefreq, spellPriority } from "../protocol/fields.js";
 import { foundEntry } from "./row.js";
-import { type TargetOptions, targetName } from "./target.js";
-
-export interface ReadOptions extends TargetOptions {
-  /** With false, an index gives its own rows in place of the entries of its sitemaps. */
-  follow?: boolean;
-  /** Called for each repair (a warning), and for each fault because of which entries may be missing (an error). */
-  onFinding?: (finding: Finding) => void;
-}
+import { targetName } from "./target.js";
 
 /**
  * The entries of a sitemap, an index, a text sitemap or a feed. The target is a file, a folder, `-` for stdin, a
@@ -23,8 +17,10 @@ export interface ReadOptions extends TargetOptions {
  * for await (const entry of read("https://example.com/sitemap.xml")) console.log(entry.loc);
  */
 export async function* read(target: string | URL, options: ReadOptions = {}): AsyncGenerator<Entry, void, undefined> {
+  const { checked, warnings } = checkOptions(LIST, options);
   const { Listing } = await import("./listing.js");
-  const listing = new Listing(targetName(target), options);
+  const listing = new Listing(targetName(target), checked);
+  for (const fault of warnings) listing.report(fault);
   for await (const { rows, file, window } of listing.batches()) {
     for (const row of rows) {
       const entry = foundEntry(row);

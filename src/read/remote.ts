@@ -10,7 +10,7 @@ import { type FetchedRobots, fetchRobots } from "../http/robots.js";
 import { Site } from "../protocol/site.js";
 import { originOf, spellUrl, withoutFragment } from "../protocol/url.js";
 import { openBytes } from "./bytes.js";
-import type { Fault } from "./fault.js";
+import type { ReadFault } from "./fault.js";
 import { MAX_INFLATED_BYTES } from "./file.js";
 import { sniff } from "./sniff.js";
 import {
@@ -64,7 +64,7 @@ export class RemoteTarget implements Target {
     this.#preview = { served: origin + (keepsBasePath ? given.basePath : "/"), site: given };
   }
 
-  async start(): Promise<{ leads: (Lead | DeadEnd)[]; faults: Fault[] }> {
+  async start(): Promise<{ leads: (Lead | DeadEnd)[]; faults: ReadFault[] }> {
     const url = this.#url;
     const home = `${originOf(url)}/`;
     if (url === home || url === `${home}robots.txt`) return this.#search(home);
@@ -99,7 +99,7 @@ export class RemoteTarget implements Target {
     return fetched;
   }
 
-  async #search(folder: string): Promise<{ leads: (Lead | DeadEnd)[]; faults: Fault[] }> {
+  async #search(folder: string): Promise<{ leads: (Lead | DeadEnd)[]; faults: ReadFault[] }> {
     const { url: name, state, robots, error } = await this.#fetchRobots(originOf(folder));
     if (error && error.kind !== "status") throw error;
     const named = mentionsIn({ name, robots }).map((mention) => this.#follow(mention, name));

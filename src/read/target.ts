@@ -2,29 +2,20 @@ import { fileURLToPath } from "node:url";
 import type { Chunks } from "../base/decode.js";
 import { SitemapError } from "../base/error.js";
 import type { Place } from "../base/finding.js";
-import type { RunOptions } from "../base/progress.js";
 import { quote } from "../base/wording.js";
 import type { ClientOptions } from "../http/client.js";
-import type { CrawlOptions } from "../http/options.js";
+import type { ReadOptions } from "../options/read.js";
 import type { Robots } from "../protocol/robots.js";
-import type { Detail, Fault } from "./fault.js";
-
-export interface TargetOptions extends RunOptions {
-  /**
-   * The public address of a local folder, or of the site that a preview server shows.
-   * Sitemaps named under it are then read from that folder or server.
-   */
-  site?: string;
-  crawl?: CrawlOptions;
-}
+import type { Detail, ReadFault } from "./fault.js";
 
 /** Tests put their own DNS in. */
-export type InternalOptions = TargetOptions & Pick<ClientOptions, "resolver">;
+export type InternalOptions = Pick<ReadOptions, "site" | "crawl" | "signal" | "onProgress"> &
+  Pick<ClientOptions, "resolver">;
 
 /** A line of robots.txt or a row of an index. */
 export interface Mention {
   loc: string;
-  place: Pick<Fault, keyof Place | "excerpt">;
+  place: Pick<ReadFault, keyof Place | "excerpt">;
 }
 
 /** A sitemap that can be opened. */
@@ -56,7 +47,7 @@ export interface Target {
   /** How many files to fetch ahead of the one being read. */
   readonly lookahead: number;
   /** Its top-level sitemaps, and what was wrong on the way to them. */
-  start(): Promise<{ leads: (Lead | DeadEnd)[]; faults: Fault[] }>;
+  start(): Promise<{ leads: (Lead | DeadEnd)[]; faults: ReadFault[] }>;
   childrenOf(index: Lead, rows: Mention[]): (Lead | DeadEnd)[];
   /** The robots.txt that governs an origin, where there is one within reach. A string says why it could not be read. */
   robotsFor(origin: string): Promise<RobotsFile | string | undefined>;
@@ -74,7 +65,7 @@ export function mentionsIn({ name, robots }: RobotsFile): Mention[] {
   return robots.sitemaps.map(({ url, line }) => ({ loc: url, place: { file: name, line, column: 1 } }));
 }
 
-export function unnamedInRobots(robotsName: string, sitemapUrl: string, exists: boolean): Fault {
+export function unnamedInRobots(robotsName: string, sitemapUrl: string, exists: boolean): ReadFault {
   return {
     rule: "robots-no-sitemap",
     file: robotsName,

@@ -1,7 +1,7 @@
 import { isRemote } from "../base/address.js";
 import { SitemapError } from "../base/error.js";
 import { formatNumber, quote } from "../base/wording.js";
-import type { Detail, Fault } from "./fault.js";
+import type { Detail, ReadFault } from "./fault.js";
 import { type Batch, newFile, readFile, type SitemapFile } from "./file.js";
 import { LocalTarget } from "./local.js";
 import type { DeadEnd, InternalOptions, Lead, Mention, Target } from "./target.js";
@@ -14,7 +14,7 @@ export type Step =
   /** After a file's last batch. */
   | { kind: "end"; file: SitemapFile }
   /** What is wrong between files: in robots.txt, or with a row of an index. */
-  | { kind: "fault"; fault: Fault };
+  | { kind: "fault"; fault: ReadFault };
 
 export interface WalkOptions {
   /** Whether to read the sitemaps that an index lists. Default: true. */

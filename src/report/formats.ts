@@ -1,3 +1,4 @@
+import type { FormatName } from "../options/check.js";
 import type { Report } from "./report.js";
 
 export interface Format {
@@ -13,7 +14,7 @@ export interface Format {
 /** For the formats that are worked through as a to-do list. */
 const FULL_LIST = 100_000;
 
-export const FORMATS = {
+export const FORMATS: Record<FormatName, Format> = {
   pretty: { load: () => import("./pretty.js"), maxFindings: 10, speaksForItself: true },
   json: { load: () => import("./json.js"), extension: /\.json$/i },
   sarif: { load: () => import("./sarif.js"), extension: /\.sarif(?:\.json)?$/i },
@@ -21,11 +22,9 @@ export const FORMATS = {
   github: { load: () => import("./github.js"), speaksForItself: true },
   csv: { load: () => import("./csv.js"), extension: /\.csv$/i, maxFindings: FULL_LIST },
   html: { load: () => import("./html/document.js"), extension: /\.html?$/i, maxFindings: FULL_LIST },
-} satisfies Record<string, Format>;
-
-export type FormatName = keyof typeof FORMATS;
+};
 
 /** The format that a file's name asks for. The last match wins, as `.sarif.json` is also `.json`. */
 export function formatOfFile(file: string): Format | undefined {
-  return Object.values<Format>(FORMATS).findLast((format) => format.extension?.test(file));
+  return Object.values(FORMATS).findLast((format) => format.extension?.test(file));
 }

@@ -1,26 +1,13 @@
-import { SitemapError } from "../base/error.js";
-import type { Finding } from "../base/finding.js";
-import { invalidOption } from "../base/option-check.js";
+import { invalidOption, SitemapError } from "../base/error.js";
+import { HANDLER, type HandlerOptions } from "../options/live.js";
+import { checkOptions } from "../options/schema.js";
 import type { EntrySource } from "../protocol/entry.js";
-import { MemoryBuild, type MemoryOptions } from "../sitemap/in-memory.js";
+import { MemoryBuild } from "../sitemap/index.js";
 import { sequenceSource } from "../sources/sequence.js";
 import { LastGood } from "./last-good.js";
-import { checkSeconds, FileBody, fileHandler, type ServingOptions, type SitemapHandler } from "./respond.js";
+import { FileBody, fileHandler, type SitemapHandler } from "./respond.js";
 
-export type { SitemapHandler };
-
-export interface HandlerOptions extends MemoryOptions, ServingOptions {
-  /** A function that gives all the entries, called for each rebuild. An array will do for a fixed list. */
-  entries: EntrySource;
-  /** Seconds after which a request starts a rebuild, and the `max-age` of Cache-Control. Default: 600. */
-  ttl?: number;
-  /** Seconds after which a rebuild counts as failed. Default: 120. */
-  timeout?: number;
-  /** Receives each bad row or field of a rebuild, which is left out. */
-  onFinding?: (finding: Finding) => void;
-  /** Keeps a serverless function alive while it rebuilds after its response: `after` in Next, or the host's `waitUntil`. */
-  waitUntil?: (rebuild: Promise<unknown>) => void;
-}
+export type { HandlerOptions, SitemapHandler };
 
 /** Entries in memory never wait for anything, and would keep the app from serving its other requests. */
 const TURN_MS = 25;
@@ -33,22 +20,28 @@ const TURN_MS = 25;
  * export const GET = sitemapHandler({ site: "https://example.com", entries: () => listPosts() });
  */
 export function sitemapHandler(options: HandlerOptions): SitemapHandler {
-  const { entries, ttl = 600, timeout = 120, onError, waitUntil } = options;
+  const { checked, warnings } = checkOptions(HANDLER, options);
+  const { entries, ttl = 600, timeout = 120, onError, waitUntil } = checked;
   // A wrong option is thrown now, when the app starts, and not at the first request.
-  const { layout } = new MemoryBuild(options).entries;
-  if (typeof entries !== "function" && (typeof entries !== "object" || entries === null)) {
-    throw invalidOption("entries", entries, "a function that gives the entries, or an array");
-  }
-  checkSeconds("timeout", timeout);
+  const {
+    entries: { layout },
+    log,
+  } = new MemoryBuild(checked, warnings);
+  if (entries === undefined) throw invalidOption("entries", entries, "a function that gives the entries, or an array");
+  for (const finding of log.findings.slice(0, warnings.length)) checked.onFinding?.(finding);
   const source = guardedSource(entries);
-  const files = new LastGood((signal) => buildFiles(source, options, signal), { ttl, timeout, onError, waitUntil });
+  const files = new LastGood((signal) => buildFiles(source, checked, signal), { ttl, timeout, onError, waitUntil });
 
-  return fileHandler(layout, { ...options, ttl }, async (path) => {
-    const current = await files.get();
-    if (!current) return "unavailable";
-    const body = current.get(path);
-    return body && { version: body.version, read: () => body };
-  });
+  return fileHandler(
+    () => layout,
+    { ...checked, ttl },
+    async (path) => {
+      const current = await files.get();
+      if (!current) return "unavailable";
+      const body = current.get(path);
+      return body && { version: body.version, read: () => body };
+    },
+  );
 }
 
 /** A second reading of an iterator or a stream would give only what the first had left. */
@@ -73,17 +66,20 @@ async function buildFiles(
   options: HandlerOptions,
   signal: AbortSignal,
 ): Promise<Map<string, FileBody>> {
-  const build = new MemoryBuild(options);
+  const build = new MemoryBuild(options, []);
   let lastTurn = performance.now();
   for await (const { rows } of sequenceSource(source, "entries").batches) {
     signal.throwIfAborted();
-    build.add(rows);
+    for (const row of rows) {
+      const waiting = build.add(row);
+      if (waiting) await waiting;
+    }
     if (performance.now() - lastTurn < TURN_MS) continue;
     await new Promise((resolve) => setTimeout(resolve));
     lastTurn = performance.now();
   }
   build.complete();
-  for (const finding of build.log.findings.findings) options.onFinding?.(finding);
+  for (const finding of build.log.findings) options.onFinding?.(finding);
   const files = new Map<string, FileBody>();
   for (const [path, bytes] of build.files()) files.set(path, await FileBody.of(bytes));
   return files;

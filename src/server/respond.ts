@@ -1,19 +1,12 @@
 import { decodePath } from "../base/address.js";
-import { invalidOption } from "../base/option-check.js";
+import type { HandlerOptions } from "../options/live.js";
 import { originOf } from "../protocol/url.js";
-import type { Layout } from "../sitemap/files/layout.js";
+import type { Layout } from "../sitemap/index.js";
 
 /** Answers GET and HEAD for a sitemap's files, and 404 for every other path. */
 export type SitemapHandler = (request: Request) => Promise<Response>;
 
-export interface ServingOptions {
-  /** Seconds for which a copy counts as fresh. It is the `max-age` of Cache-Control. */
-  ttl?: number;
-  /** Whether to gzip. Default: true, except under Next and on edge hosts that compress every response themselves. */
-  compress?: boolean;
-  /** Told of each failure of the source or the database. Visitors are never shown the cause. */
-  onError?: (error: unknown) => void;
-}
+type ServingOptions = Pick<HandlerOptions, "compress" | "onError"> & { ttl: number };
 
 type Bytes = Uint8Array<ArrayBuffer>;
 
@@ -51,19 +44,13 @@ export interface FoundFile {
 /** Finds a file by its path below the files' address. "unavailable": there is no sitemap to look in. */
 export type FindFile = (path: string) => Promise<FoundFile | "unavailable" | undefined>;
 
-export function checkSeconds(name: string, value: unknown): void {
-  if (typeof value !== "number" || !(value >= 0)) throw invalidOption(name, value, "a number of seconds, 0 or more");
-}
-
 const MAX_AGE = 365 * 86_400;
 const RETRY_AFTER = "30";
 
 /** The HTTP side of a sitemap: paths, methods, types, ETag, gzip and caching. */
-export function fileHandler(layout: Layout, options: ServingOptions & { ttl: number }, find: FindFile): SitemapHandler {
+export function fileHandler(layout: () => Layout, options: ServingOptions, find: FindFile): SitemapHandler {
   const { ttl, compress = !hostCompresses(), onError } = options;
-  checkSeconds("ttl", ttl);
   const cacheControl = `public, max-age=${Math.min(Math.floor(ttl), MAX_AGE)}`;
-  const pathOf = pathReader(layout);
   // Weak, because the plain and the compressed form share it.
   const cacheHeaders = (version: string): Record<string, string> => ({
     etag: `W/"${version}"`,
@@ -91,7 +78,7 @@ export function fileHandler(layout: Layout, options: ServingOptions & { ttl: num
   }
 
   return async (request) => {
-    const path = pathOf(request.url);
+    const path = filePathOf(request.url, layout());
     if (path === undefined) return plain(request, 404, "Not found.");
     if (request.method !== "GET" && request.method !== "HEAD") {
       return plain(request, 405, "A sitemap answers GET and HEAD.", { allow: "GET, HEAD" });
@@ -113,13 +100,11 @@ export function pathBelow(base: string, url: string): string {
 }
 
 /** Tells by the name alone whether a request can be for one of the files, so that other requests start no work. */
-function pathReader({ filesUrl, stem, alwaysIndexed }: Layout): (url: string) => string | undefined {
-  return (url) => {
-    const path = pathBelow(filesUrl, url);
-    // Only a sitemap that is split into groups has files in folders.
-    const name = alwaysIndexed ? path.slice(path.lastIndexOf("/") + 1) : path;
-    return name.startsWith(stem) && /^(?:-[^/]+)?\.(?:xml|txt)$/i.test(name.slice(stem.length)) ? path : undefined;
-  };
+function filePathOf(url: string, { filesUrl, stem, alwaysIndexed }: Layout): string | undefined {
+  const path = pathBelow(filesUrl, url);
+  // Only a sitemap that is split into groups has files in folders.
+  const name = alwaysIndexed ? path.slice(path.lastIndexOf("/") + 1) : path;
+  return name.startsWith(stem) && /^(?:-[^/]+)?\.(?:xml|txt)$/i.test(name.slice(stem.length)) ? path : undefined;
 }
 
 function namesVersion(ifNoneMatch: string | null, version: string): boolean {

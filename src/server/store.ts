@@ -1,6 +1,10 @@
+import { Log } from "../findings/log.js";
+import type { StoreOptions } from "../options/live.js";
+import { STORE } from "../options/live.js";
+import { checkOptions } from "../options/schema.js";
 import type { EntrySource } from "../protocol/entry.js";
 import type { SitemapHandler } from "./respond.js";
-import type { RefreshResult, StoreOptions, WriteResult } from "./store/options.js";
+import type { RefreshResult, WriteResult } from "./store/result.js";
 import { SitemapStore } from "./store/sitemap-store.js";
 
 export type { RefreshResult, StoreOptions, WriteResult };
@@ -27,7 +31,8 @@ export interface StoredSitemap {
  * await sitemap.upsert([{ loc: "/news/launch", lastmod: new Date() }]);
  */
 export async function openSitemap(options: StoreOptions): Promise<StoredSitemap> {
-  const store = await SitemapStore.open(options);
+  const { checked, warnings } = checkOptions(STORE, options);
+  const store = await SitemapStore.open(checked, new Log(checked, warnings).findings);
   return {
     upsert: (entries) => store.upsert(entries),
     remove: (urls) => store.remove(urls),

@@ -1,5 +1,5 @@
-import type { Problem } from "../base/finding.js";
 import { countOf, formatNumber, quote } from "../base/wording.js";
+import type { Fault } from "../findings/log.js";
 import type { Site } from "../protocol/site.js";
 import { originOf } from "../protocol/url.js";
 import { commonest, impliedSite } from "./implied-site.js";
@@ -8,8 +8,8 @@ import type { Inspected, VisitOptions } from "./visit.js";
 /** Warns, once each, of faults that show only across a whole site. */
 export function diagnose(pages: readonly Inspected[], options: VisitOptions, crawled: boolean): void {
   const listed = pages.filter(({ inspection }) => inspection.page && inspection.verdict.loc !== undefined);
-  const warn = (problem: Problem | undefined, place?: Inspected): void => {
-    if (problem) options.report({ ...problem, severity: "warning", file: place?.file, url: place?.url });
+  const warn = (problem: Fault | undefined, place?: Inspected): void => {
+    if (problem) options.report({ ...problem, file: place?.file, url: place?.url });
   };
   warn(misplacedCanonicals(pages, listed.length, options.site));
   warn(styleAgainstCanonicals(listed, options.site));
@@ -21,13 +21,13 @@ export function diagnose(pages: readonly Inspected[], options: VisitOptions, cra
   if (unmatched.length > 0) warn(unmatchedContent(options.content, unmatched.length, listed.length), unmatched[0]);
 }
 
-function misplacedCanonicals(pages: readonly Inspected[], listed: number, site: Site): Problem | undefined {
+function misplacedCanonicals(pages: readonly Inspected[], listed: number, site: Site): Fault | undefined {
   const strays = pages.flatMap(({ url, inspection: { verdict } }) =>
     verdict.reason === "not-canonical" && verdict.target !== undefined ? [{ url, target: verdict.target }] : [],
   );
   const [example] = strays;
   if (!example || strays.length <= listed) return undefined;
-  const problem = (named: string, hint: string): Problem => ({
+  const problem = (named: string, hint: string): Fault => ({
     rule: "page-not-canonical",
     message:
       listed === 0
@@ -63,7 +63,7 @@ function misplacedCanonicals(pages: readonly Inspected[], listed: number, site: 
   );
 }
 
-function styleAgainstCanonicals(listed: readonly Inspected[], site: Site): Problem | undefined {
+function styleAgainstCanonicals(listed: readonly Inspected[], site: Site): Fault | undefined {
   const odd = listed.filter(({ inspection: { page, verdict } }) => page?.canonical && page.canonical !== verdict.loc);
   const [first] = odd;
   if (!first || (site.options.urlStyle ?? "auto") === "auto") return undefined;
@@ -75,7 +75,7 @@ function styleAgainstCanonicals(listed: readonly Inspected[], site: Site): Probl
   };
 }
 
-function emptyShell(crawled: boolean): Problem {
+function emptyShell(crawled: boolean): Fault {
   return {
     rule: "page-shell",
     message: "The page is empty until its scripts run, so the pages of this app cannot be found from its HTML.",
@@ -85,7 +85,7 @@ function emptyShell(crawled: boolean): Problem {
   };
 }
 
-function unmatchedContent(selector: string | undefined, count: number, listed: number): Problem {
+function unmatchedContent(selector: string | undefined, count: number, listed: number): Fault {
   const where = count === listed ? "on any page" : `on ${formatNumber(count)} of ${countOf(listed, "page")}`;
   return {
     rule: "content-unmatched",

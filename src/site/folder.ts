@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { HTML_GENERATOR } from "../generate/people-html.js";
+import type { Fault } from "../findings/log.js";
 import { decodeHtml } from "../page/charset.js";
 import type { Inspector } from "../page/inspect.js";
+import { HTML_GENERATOR } from "../page/page.js";
 import { openInspectorPool } from "../page/pool.js";
 import { MAX_ROBOTS_BYTES } from "../protocol/robots.js";
 import type { Site } from "../protocol/site.js";
@@ -74,7 +75,7 @@ export function folderPages(folder: string, options: VisitOptions): SitePages {
 
 function misnamed(file: string, url: string): Inspected {
   const verdict = { reason: "invalid", detail: "its name is not UTF-8" } as const;
-  const problem = {
+  const problem: Fault = {
     rule: "loc-invalid",
     message: "The name is not UTF-8, so its address is not known and it is left out.",
     hint: "Rename it, or give its address in a list.",

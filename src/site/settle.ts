@@ -26,7 +26,7 @@ export function settle(pages: readonly Inspected[], options: VisitOptions, { cra
   const sorted = pages.toSorted((a, b) => Number(addressOf(a) > addressOf(b)) - Number(addressOf(a) < addressOf(b)));
   return sorted.map(({ url, file, status, inspection: { verdict, page, problems } }) => {
     if (verdict.loc !== undefined || verdict.reason === "duplicate" || verdict.reason === "invalid") {
-      for (const problem of problems) options.report({ ...problem, severity: "warning", file, url });
+      for (const problem of problems) options.report({ ...problem, file, url });
     }
     return { url, file, status, verdict, page };
   });

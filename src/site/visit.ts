@@ -1,6 +1,6 @@
-import type { Finding } from "../base/finding.js";
 import type { PathFilterOptions } from "../base/path-filter.js";
 import type { RunOptions } from "../base/progress.js";
+import type { Fault } from "../findings/log.js";
 import type { Inspection, InspectorSettings } from "../page/inspect.js";
 import type { Page, PageReading, Verdict } from "../page/page.js";
 import type { Site } from "../protocol/site.js";
@@ -27,7 +27,7 @@ export interface VisitOptions extends PageReading, PathFilterOptions, RunOptions
   site: Site;
   /** Also list PDFs and office documents. */
   documents?: boolean;
-  report(finding: Finding): void;
+  report(finding: Fault): void;
   /** A sentence for the closing summary. */
   note(text: string): void;
 }

@@ -3,27 +3,20 @@ import { Column } from "../base/column.js";
 import { type ByteStore, Spool } from "../base/spool.js";
 import { UrlTable } from "../base/url-table.js";
 import { formatBytes } from "../base/wording.js";
-import type { BuildLog } from "../generate/build-log.js";
+import type { Log } from "../findings/log.js";
 import { dateTime } from "../protocol/date.js";
 import type { Entry, GroupedEntry } from "../protocol/entry.js";
+import { utf8Length } from "../protocol/escape.js";
 import { MAX_NEWS_AGE_MS } from "../protocol/limits.js";
 import type { Site } from "../protocol/site.js";
 import { urlKey } from "../protocol/url.js";
 import { grouper, REST, settledKey } from "./files/groups.js";
 import { Layout, type LayoutOptions } from "./files/layout.js";
 import type { EntrySink } from "./intake/intake.js";
+import { Lastmods } from "./lastmods.js";
 import type { LanguageOptions } from "./translations/language-folders.js";
 import { Translations } from "./translations/translations.js";
-import { EXTENSIONS, entryXml, extensionsOf } from "./xml/entry-xml.js";
-import { utf8Length } from "./xml/escape.js";
-
-/** Added to each lastmod's time, so that every real date is above the 0 that stands for none. */
-const TIME_OFFSET = 1e14;
-
-/** A number that orders lastmods, and is 0 for none. */
-export function dateRank(lastmod: string | undefined): number {
-  return lastmod === undefined ? 0 : dateTime(lastmod) + TIME_OFFSET;
-}
+import { EXTENSIONS, entryXml, extensionsOf, mobileLinks } from "./xml/entry-xml.js";
 
 /**
  * The distinct entries of a sitemap, numbered from 0. Each is rendered as it arrives and goes to the spool,
@@ -34,10 +27,8 @@ export class Collection implements EntrySink {
   readonly layout: Layout;
   readonly spool: Spool;
   readonly translations: Translations;
-  /** The `dateRank` of each entry. */
-  readonly dates = new Column(Float64Array);
-  dated = 0;
-  readonly #log: BuildLog;
+  readonly lastmods = new Lastmods();
+  readonly #log: Log;
   readonly #urls: UrlTable;
   readonly #extensions = new Column(Uint8Array);
   readonly #groups = new Column(Uint32Array);
@@ -46,7 +37,7 @@ export class Collection implements EntrySink {
   readonly #groupOf: ReturnType<typeof grouper>;
   readonly #newsSince = now() - MAX_NEWS_AGE_MS;
 
-  constructor(site: Site, options: LayoutOptions & LanguageOptions, store: ByteStore, log: BuildLog) {
+  constructor(site: Site, options: LayoutOptions & LanguageOptions, store: ByteStore, log: Log) {
     this.site = site;
     this.layout = new Layout(site, options);
     this.spool = new Spool(store);
@@ -76,10 +67,7 @@ export class Collection implements EntrySink {
       this.translations.add(entry, place, id);
       this.#addXml(id, entry);
     }
-    if (entry.lastmod !== undefined) {
-      this.dates.set(id, dateRank(entry.lastmod));
-      this.dated++;
-    }
+    if (entry.lastmod !== undefined) this.lastmods.set(id, entry.lastmod);
     const key = this.#groupOf(entry, place);
     if (key !== REST) {
       if (!this.#groupIds.has(key)) this.#groupIds.set(key, this.#groupIds.size);
@@ -89,12 +77,12 @@ export class Collection implements EntrySink {
   }
 
   #addXml(id: number, entry: Entry): void {
-    const mobile = entry.alternates?.filter((link) => link.media !== undefined);
+    const mobile = mobileLinks(entry);
     const extensions = extensionsOf(entry, mobile);
     const xml = entryXml(entry, mobile);
     // URLs and dates are ASCII.
     const bytes = extensions & ~EXTENSIONS.image ? utf8Length(xml) : xml.length;
-    if (extensions !== 0 && bytes + this.layout.frameBytes(extensions) > this.layout.maxBytes) {
+    if (extensions !== 0 && bytes > this.layout.roomFor(extensions)) {
       const message = `With its media the entry takes ${formatBytes(bytes)}, more than a file may hold, so the media were dropped.`;
       this.#log.lose({ rule: "too-large", url: entry.loc, message });
       this.#addXml(id, {
@@ -109,8 +97,8 @@ export class Collection implements EntrySink {
     this.spool.add(xml, bytes);
   }
 
-  leaveOut(url: string): void {
-    this.translations.leaveOut(url);
+  dropLinksTo(url: string): void {
+    this.translations.dropLinksTo(url);
   }
 
   rename(url: string, listedAs: string): void {
@@ -122,6 +110,11 @@ export class Collection implements EntrySink {
     this.translations.complete(this.idOf);
     const unprefixed = this.translations.folders?.unprefixed();
     this.#groupKeys = [...this.#groupIds.keys()].map((key) => settledKey(key, unprefixed));
+  }
+
+  /** For messages. */
+  locOf(id: number): string {
+    return /https?:[^<\n]*/.exec(this.spool.textOf(id))?.[0] ?? "";
   }
 
   groupOf(id: number): string {

@@ -1,13 +1,10 @@
 import { SitemapError } from "../base/error.js";
-import { checkChoice } from "../base/option-check.js";
+import { isFields } from "../base/json.js";
 import { Site, type SpellingOptions } from "../protocol/site.js";
 import { originOf, spellUrl } from "../protocol/url.js";
-import { URL_STYLES } from "../protocol/url-style.js";
-import { isFields, urlText } from "./intake/fields.js";
+import { urlText } from "./intake/fields.js";
 
 export function siteAt(address: string | URL | undefined, options: SpellingOptions): Site {
-  checkChoice("--url-style", options.urlStyle, URL_STYLES);
-  checkChoice("--url-charset", options.urlCharset, ["utf-8", "iso-8859-1"]);
   if (address === undefined) {
     throw new SitemapError("usage", "The site's address is not known, and the input does not show it.", {
       hint: 'Give it with --site https://example.com, or as "site" in the options or the config.',

@@ -1,8 +1,9 @@
 import { SitemapError } from "../base/error.js";
 import { quote } from "../base/wording.js";
+import type { SourceKind } from "../options/source-kinds.js";
 import { nameOfPath, type OpenedBytes, openFile } from "../read/bytes.js";
 import { detectFormat, headText } from "./detect.js";
-import type { ListSource, Rows, SourceContext, SourceKind } from "./source.js";
+import type { ListSource, Rows, SourceContext } from "./source.js";
 import type { Dialect } from "./table/delimiter.js";
 import { chosenColumns } from "./table/names.js";
 

@@ -3,7 +3,8 @@ import { schemeHint } from "../base/address.js";
 import { databaseName } from "../base/database-url.js";
 import { describeCause, SitemapError } from "../base/error.js";
 import { printable, quote } from "../base/wording.js";
-import type { ListSource, SourceContext, SourceKind } from "./source.js";
+import type { SourceKind } from "../options/source-kinds.js";
+import type { ListSource, SourceContext } from "./source.js";
 
 export type OpenedSource =
   | { kind: "folder"; path: string }

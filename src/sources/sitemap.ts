@@ -10,9 +10,7 @@ import type { ListSource, Rows, SourceContext } from "./source.js";
 export function sitemapSource(target: string, context: SourceContext, opened?: Chunks): ListSource {
   const { site, crawl, signal } = context.options;
   // An error means that entries may be missing, which `assertWhole` reports.
-  function onFinding({ severity, ...finding }: Finding): void {
-    if (severity === "warning") context.warn(finding);
-  }
+  const onFinding = (finding: Finding): void => (finding.severity === "warning" ? context.relay(finding) : undefined);
   const listing = new Listing(target, { site, crawl, signal, onFinding }, opened);
   async function* batches(): AsyncGenerator<Rows> {
     for await (const { rows, file, window } of listing.batches()) {

@@ -1,56 +1,13 @@
-import type { Finding, Place } from "../base/finding.js";
-import type { PathFilterOptions } from "../base/path-filter.js";
-import type { CrawlOptions } from "../http/options.js";
-import type { DateReading } from "../protocol/loose-date.js";
-import type { ParameterOptions } from "../protocol/parameters.js";
-
-export const SOURCE_KINDS = [
-  "folder",
-  "crawl",
-  "sitemap",
-  "text",
-  "json",
-  "jsonl",
-  "csv",
-  "xlsx",
-  "log",
-  "sqlite",
-  "postgres",
-  "mysql",
-] as const;
-export type SourceKind = (typeof SOURCE_KINDS)[number];
-
-export interface SourceOptions extends DateReading {
-  /** The kind of every named source. Default: detected. */
-  from?: SourceKind;
-  /** Which column holds a field, as in `{ loc: "Address" }`. */
-  column?: Readonly<Record<string, string>>;
-  /** The sheet of an xlsx file, by name or by number from 1. */
-  sheet?: string;
-  /** The SQL for a database source. */
-  query?: string;
-  /** Fetch each URL of a list and judge it as a page. */
-  verify?: boolean;
-  crawl?: CrawlOptions;
-}
+import type { Fault, Log } from "../findings/log.js";
+import type { BuildOptions } from "../options/build.js";
 
 /** What a source is given, and how it speaks to the build. */
-export interface SourceContext {
-  options: SourceOptions &
-    PathFilterOptions &
-    ParameterOptions & { site?: string; documents?: boolean; signal?: AbortSignal };
-  /** A row or field was lost. It fails a strict build. */
-  lose(finding: Omit<Finding, "severity">): void;
-  /** Something worth knowing that lost nothing. */
-  warn(finding: Omit<Finding, "severity">): void;
-  /** Counts a row as left out for a kebab-case reason. */
-  skip(reason: string, detail: string, place: Place): void;
-  /** A sentence for the closing summary. */
-  note(text: string): void;
+export interface SourceContext extends Pick<Log, "lose" | "warn" | "relay" | "skip" | "note"> {
+  options: BuildOptions & { site?: string };
 }
 
 /** Reports a row that cannot be read, and counts it as left out. */
-export function loseRow(context: SourceContext, finding: Omit<Finding, "severity">): void {
+export function loseRow(context: SourceContext, finding: Fault): void {
   context.lose(finding);
   context.skip("invalid", finding.message, { file: finding.file, line: finding.line });
 }

@@ -1,14 +1,14 @@
 import { Column } from "../base/column.js";
+import type { Content } from "../base/content.js";
 import { hashNumber, hashText } from "../base/hash.js";
 import { IdList } from "../base/id-list.js";
 import { type ByteStore, Spool } from "../base/spool.js";
 import { countOf } from "../base/wording.js";
-import type { BuildLog } from "../generate/build-log.js";
+import type { Log } from "../findings/log.js";
 import type { Entry } from "../protocol/entry.js";
 import { Comparison } from "../publish/comparison.js";
-import { type Collection, dateRank } from "../sitemap/collection.js";
-import type { FormerFile, Plan } from "../sitemap/files/plan.js";
-import type { Content } from "../sitemap/files/render.js";
+import type { Collection, FormerFile, Plan } from "../sitemap/index.js";
+import { dateRank } from "../sitemap/index.js";
 import { LineCursor } from "./line-cursor.js";
 import {
   fileLine,
@@ -74,7 +74,7 @@ export class Ledger {
   }
 
   /** Streams the last state past this build's entries. Without this call, nothing is pending. */
-  async compare(former: FormerState, log: BuildLog): Promise<void> {
+  async compare(former: FormerState, log: Log): Promise<void> {
     this.#unknownMark = ADDED;
     const parser = new StateParser(former.file, former.header);
     for await (const lines of parser.lines()) {
@@ -127,7 +127,7 @@ export class Ledger {
   }
 
   #differs(id: number, { lastmod, details }: UrlRecord, comparable: boolean): boolean {
-    if (this.#entries.dates.get(id) !== dateRank(lastmod)) return true;
+    if (this.#entries.lastmods.rankOf(id) !== dateRank(lastmod)) return true;
     const fingerprint = this.#fingerprints.get(id);
     if (fingerprint === 0 && details?.page === undefined) {
       return this.#media.get(id) !== (details?.media === undefined ? 0 : hashNumber(details.media));
@@ -158,7 +158,7 @@ export class Ledger {
   *#chunks(header: StateHeader, { files }: Plan): Generator<Uint8Array> {
     yield Buffer.from(headerLines(header));
     for (const file of files) {
-      const { ids } = file;
+      const ids = file.ids.values;
       yield Buffer.from(fileLine(file));
       for (const { bytes, from, to } of this.#lines.read(ids)) {
         // A mark is the first byte of its line, and was not known when the line was spooled.

@@ -1,10 +1,9 @@
 import { SitemapError } from "../base/error.js";
-import { tryJson } from "../base/json.js";
+import { isFields, tryJson } from "../base/json.js";
 import { quote } from "../base/wording.js";
 import type { Page } from "../page/page.js";
 import { isValidDate } from "../protocol/date.js";
 import { isInside } from "../publish/output.js";
-import { isFields } from "../sitemap/intake/fields.js";
 
 // The format is described in docs/state-format.md. What one release stores, every later one must open.
 const STATE_VERSION = 1;

@@ -1,16 +1,15 @@
 import { createReadStream, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { decodePath, redactUrl } from "../base/address.js";
-import { describeCause, SitemapError } from "../base/error.js";
+import { describeCause, invalidOption, SitemapError } from "../base/error.js";
 import { hashText } from "../base/hash.js";
-import { invalidOption } from "../base/option-check.js";
 import type { RunOptions } from "../base/progress.js";
-import type { CrawlOptions } from "../http/options.js";
 import type { HttpResponse } from "../http/response.js";
+import type { CrawlOptions } from "../options/common.js";
 import { spellUrl } from "../protocol/url.js";
 import { FolderOutput } from "../publish/folder-output.js";
 import { isBucket, isInside, type Output } from "../publish/output.js";
-import { stemOf } from "../sitemap/files/layout.js";
+import { stemOf } from "../sitemap/index.js";
 import { type StateFile, unusableState } from "./state-format.js";
 
 export const STATE_FOLDER = ".sitemapsmith";

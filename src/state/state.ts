@@ -1,15 +1,13 @@
 import { join } from "node:path";
 import { isRemote } from "../base/address.js";
 import { hashText } from "../base/hash.js";
-import type { PageRecord } from "../generate/gather/page-set.js";
-import type { BuildOptions } from "../generate/options.js";
+import type { BuildOptions } from "../options/build.js";
 import { FINGERPRINT_VERSION } from "../page/page.js";
-import type { GroupedEntry } from "../protocol/entry.js";
 import type { Site } from "../protocol/site.js";
 import { STDOUT } from "../publish/location.js";
-import type { Layout } from "../sitemap/files/layout.js";
+import type { Layout } from "../sitemap/index.js";
 import type { FormerState } from "./ledger.js";
-import { type RowDetails, readStateHeader, unusableState } from "./state-format.js";
+import { readStateHeader, unusableState } from "./state-format.js";
 import { defaultStatePath, localState, localStateName, remoteState, remoteStatePath } from "./state-location.js";
 
 /** Where a build's state is read and written. */
@@ -56,22 +54,4 @@ export async function loadState(
 export function selectionOf({ include = [], exclude = [], documents = false }: BuildOptions): string | undefined {
   if (include.length === 0 && exclude.length === 0 && !documents) return undefined;
   return hashText(JSON.stringify([include.toSorted(), exclude.toSorted(), documents]));
-}
-
-/** What the state keeps of a listed page. */
-export function pageDetails({ loc }: GroupedEntry, { visit, folder, memory }: PageRecord): RowDetails {
-  const { verdict, page } = visit;
-  const details: RowDetails = { page: verdict.loc === loc || verdict.loc, ...memory };
-  if (folder !== undefined || !page) return details;
-  const some = <T>(items: T[] | undefined): T[] | undefined => (items?.length ? items : undefined);
-  const { title, lang, article } = page;
-  const facts = {
-    title,
-    lang,
-    article,
-    alternates: some(page.alternates),
-    images: some(page.images),
-    videos: some(page.videos),
-  };
-  return { ...details, facts };
 }

@@ -43,7 +43,7 @@ test("the page has every rule, with its severity", () => {
   expect(documented).toEqual(Object.entries(RULES).map(([id, { severity }]) => [id, severity]));
 });
 
-describe.each(sections.filter(({ text }) => !text.includes("auditing.md#")))("$id", ({ id, text }) => {
+describe.each(sections.filter(({ text }) => text.includes("\nWrong")))("$id", ({ id, text }) => {
   test("the wrong example breaks this rule alone", async () => {
     const { counts, findings } = await check(...example(text, "Wrong"));
     expect(counts).toEqual({ [id]: 1 });

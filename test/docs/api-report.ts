@@ -13,6 +13,7 @@ export function apiReport() {
   const options = { strict: true, module: ts.ModuleKind.NodeNext, lib: ["lib.es2023.d.ts"], types: ["node"] };
   const project = new Project({ compilerOptions: options });
   const roots = new Map(entries.map(([, file]) => [file, project.addSourceFileAtPath(file)]));
+  const schemas = project.addSourceFilesAtPaths("src/options/*.ts");
   const program = project.getProgram().compilerObject;
   const checker = program.getTypeChecker();
   const resolved = (symbol) => (symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol);
@@ -20,7 +21,8 @@ export function apiReport() {
   const seen = new Set();
 
   function mention(node) {
-    const symbol = ts.isTypeReferenceNode(node) && resolved(checker.getSymbolAtLocation(node.typeName));
+    const name = ts.isTypeReferenceNode(node) ? node.typeName : ts.isImportTypeNode(node) && node.qualifier;
+    const symbol = name && resolved(checker.getSymbolAtLocation(name));
     if (symbol && !(symbol.flags & ts.SymbolFlags.TypeParameter) && symbol.declarations?.some(isOurs)) seen.add(symbol);
     ts.forEachChild(node, mention);
   }
@@ -29,10 +31,46 @@ export function apiReport() {
     mention(node);
     return node
       .getText()
-      .replace(/\/\*.*?\*\//gs, "")
+      .replace(/\/\*.*?\*\/|import\(".*?"\)\./gs, "")
       .replace(/^(export )?(default |declare )?/, "")
       .replace(/\s+/g, " ")
       .replace(/[;,]?$/, ";");
+  }
+
+  /** For a key of an options schema: the `Value` of its `Option<Value>`. */
+  function optionType({ type }) {
+    const described = type && ts.isIntersectionTypeNode(type) ? type.types[0] : type;
+    return /^(import\(.*?\)\.)?Option</.test(described?.getText() ?? "") ? described.typeArguments[0] : undefined;
+  }
+
+  // In inferred declarations the compiler sorts each union and forgets its name.
+  const keyOf = (members) => members.toSorted().join(" | ");
+  const spellings = new Map();
+  for (const { compilerNode: file } of schemas) {
+    const visit = (node) => {
+      if (ts.isUnionTypeNode(node)) spellings.set(keyOf(node.types.map((member) => member.getText())), node.getText());
+      ts.forEachChild(node, visit);
+    };
+    visit(file);
+  }
+  const aliases = new Map();
+  for (const alias of program
+    .getSourceFiles()
+    .filter(isOurs)
+    .flatMap((file) => file.statements.filter(ts.isTypeAliasDeclaration))) {
+    const { types = [] } = checker.getTypeAtLocation(alias);
+    if (types.length > 0)
+      aliases.set(keyOf(types.map(({ value }) => `"${value}"`)), checker.getSymbolAtLocation(alias.name));
+  }
+
+  function asInSource(node) {
+    const members = ts.isUnionTypeNode(node) ? node.types.map((member) => written(member).slice(0, -1)) : [];
+    const named = written(node).replace(/"[^"]+"( \| "[^"]+")+/g, (union) => {
+      const alias = aliases.get(union);
+      if (alias && ![...seen].some(({ name }) => name === alias.name)) seen.add(alias);
+      return alias?.name ?? union;
+    });
+    return spellings.has(keyOf(members)) ? `${spellings.get(keyOf(members))};` : named;
   }
 
   function describe(symbol) {
@@ -46,6 +84,8 @@ export function apiReport() {
     }
     if (!ts.isInterfaceDeclaration(declaration)) return written(declaration);
     const members = checker.getPropertiesOfType(type).map((property) => {
+      const declared = optionType(property.declarations[0]);
+      if (declared) return `  ${property.name}?: ${asInSource(declared)}\n`;
       const text = written(property.declarations[0]);
       const plain = () =>
         checker.typeToString(checker.getNonNullableType(checker.getTypeOfSymbol(property)), undefined, FLAGS);

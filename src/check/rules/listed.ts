@@ -2,7 +2,7 @@ import { Column } from "../../base/column.js";
 import { TextStore } from "../../base/text-store.js";
 import { UrlTable } from "../../base/url-table.js";
 import { quote } from "../../base/wording.js";
-import type { Fault } from "../../read/fault.js";
+import type { ReadFault } from "../../read/fault.js";
 import type { Row } from "../../read/row.js";
 import type { RuleContext } from "../context.js";
 
@@ -92,7 +92,7 @@ export class ListedUrls {
   }
 
   /** A target that is not listed at all may be in another sitemap, and is given the benefit of the doubt. */
-  *missingReturns(): Generator<Fault> {
+  *missingReturns(): Generator<ReadFault> {
     const size = this.#urls.size;
     const pairs = new Float64Array(this.#targetCount);
     for (const { id, start, end } of this.#eachClaimant()) {

@@ -2,7 +2,7 @@ import { Column } from "../../base/column.js";
 import { countOf, formatNumber } from "../../base/wording.js";
 import { formatTime } from "../../protocol/date.js";
 import { MAX_BYTES, MAX_BYTES_LEGACY, MAX_NEWS, MAX_URLS } from "../../protocol/limits.js";
-import type { Fault } from "../../read/fault.js";
+import type { ReadFault } from "../../read/fault.js";
 import type { SitemapFile } from "../../read/file.js";
 import type { Row } from "../../read/row.js";
 import type { Spot } from "../../read/window.js";
@@ -49,7 +49,7 @@ export class Totals {
   }
 
   /** `isWhole` is false when entries may be missing. */
-  *faults({ format, bytes, legacy }: SitemapFile, isWhole: boolean): Generator<Fault> {
+  *faults({ format, bytes, legacy }: SitemapFile, isWhole: boolean): Generator<ReadFault> {
     const isIndex = format === "index";
     const maxBytes = legacy ? MAX_BYTES_LEGACY : MAX_BYTES;
     if (this.rows === 0 && isWhole) {
@@ -73,7 +73,7 @@ export class Totals {
     if (!isIndex) yield* this.#uniformity();
   }
 
-  *#uniformity(): Generator<Fault> {
+  *#uniformity(): Generator<ReadFault> {
     const { lastmods, priorities } = this;
     if (lastmods.count >= MIN_UNIFORM && lastmods.max - lastmods.min <= BUILD_SPAN_MS) {
       const moment = formatTime(lastmods.min).replace("T00:00:00Z", "");

@@ -2,18 +2,19 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { SitemapError } from "../../base/error.js";
 import type { LeftOut } from "../../base/finding.js";
-import type { BuildOptions, BuildResult } from "../../generate/options.js";
+import type { BuildResult } from "../../generate/result.js";
 import { explanation, type Paint, plain, summary } from "../../generate/summary.js";
-import { BUILD_FLAGS } from "../build-flags.js";
+import { BUILD } from "../../options/build.js";
+import type { SettingsOf } from "../../options/schema.js";
 import type { Command, ExitCode } from "../command.js";
+import { forLibrary } from "../command.js";
 import type { Terminal } from "../terminal.js";
 
-type Options = BuildOptions & { json?: boolean; watch?: boolean };
+type Options = SettingsOf<typeof BUILD>;
 
-export const command: Command<Options> = {
+export const command: Command<typeof BUILD> = {
   arguments: [{ spec: "[source...]", help: "a folder, an http(s) address, a file, - for stdin, or a database URL" }],
-  flags: BUILD_FLAGS,
-  configKeys: ["sources", "transform", "defaults"],
+  schema: BUILD,
   examples: [
     "build dist --site https://example.com --robots",
     "build https://example.com --out public",
@@ -66,7 +67,7 @@ async function buildAndPrint(options: Options, terminal: Terminal): Promise<Buil
 
   let result: BuildResult;
   try {
-    result = await build({ ...options, signal: terminal.signal, onProgress: terminal.progress });
+    result = await build(forLibrary(BUILD, options, terminal));
   } catch (error) {
     if (!(error instanceof SitemapError)) throw error;
     const { code, message, hint, findings, leftOut } = error;

@@ -1,40 +1,25 @@
-import { FindingLog } from "../../base/finding.js";
 import { formatNumber, printable } from "../../base/wording.js";
-import { type DiffOptions, type DiffResult, diff, type FieldChanges } from "../../check/diff.js";
+import { type DiffResult, diff, type FieldChanges } from "../../check/diff.js";
+import { Log } from "../../findings/log.js";
+import { DIFF } from "../../options/read.js";
 import type { Command, ExitCode } from "../command.js";
-import { JSON_FLAG, REQUEST_FLAGS, SITE_FLAG } from "../common-flags.js";
+import { forLibrary } from "../command.js";
 import type { Terminal } from "../terminal.js";
 
 const LINES_PER_WRITE = 1000;
 
-interface Options extends DiffOptions {
-  format?: "text" | "json";
-  json?: boolean;
-  exitCode?: boolean;
-}
-
-export const command: Command<Options> = {
+export const command: Command<typeof DIFF> = {
   arguments: [
     { spec: "<old>", help: "a file, a folder, - for stdin, a sitemap's URL or a site's" },
     { spec: "<new>", help: "the same" },
   ],
-  flags: {
-    Comparing: [
-      { spec: "--format <name>", choices: ["text", "json"], help: "default: text" },
-      JSON_FLAG,
-      { spec: "--exit-code", help: "exit with 1 if there is a difference" },
-      SITE_FLAG,
-    ],
-    Requests: REQUEST_FLAGS,
-  },
+  schema: DIFF,
   examples: ["diff https://example.com dist", "diff old.xml new.xml --json --exit-code"],
   async run([oldTarget = "", newTarget = ""], options, terminal): Promise<ExitCode> {
-    const repairs = new FindingLog();
+    const repairs = new Log();
     const result = await diff(oldTarget, newTarget, {
-      ...options,
-      signal: terminal.signal,
-      onProgress: terminal.progress,
-      onFinding: (finding) => repairs.add(finding),
+      ...forLibrary(DIFF, options, terminal),
+      onFinding: repairs.relay,
     });
     terminal.findings(repairs.findings, repairs.counts);
     const { added, removed, changed, unchanged } = result;

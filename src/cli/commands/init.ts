@@ -2,21 +2,14 @@ import { writeFile } from "node:fs/promises";
 import { describeCause, SitemapError } from "../../base/error.js";
 import { detectProject, type Project } from "../../frameworks/detect.js";
 import { findConfigFile } from "../../options/config-file.js";
+import { INIT } from "../../options/init.js";
 import { spellFolderUrl } from "../../protocol/site.js";
 import { indexNowKey, newIndexNowKey } from "../../publish/indexnow-key.js";
 import type { Command, ExitCode } from "../command.js";
-import { SITE_FLAG } from "../common-flags.js";
 
-interface InitOptions {
-  site?: string;
-  indexnow?: boolean;
-}
-
-export const command: Command<InitOptions> = {
+export const command: Command<typeof INIT> = {
   arguments: [],
-  flags: {
-    Options: [SITE_FLAG, { spec: "--indexnow", help: "also make a key for IndexNow, and say where to set it" }],
-  },
+  schema: INIT,
   examples: ["init", "init --site https://example.com --indexnow"],
   async run(_args, options, terminal): Promise<ExitCode> {
     const project = detectProject();

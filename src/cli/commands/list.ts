@@ -1,9 +1,9 @@
 import { printable } from "../../base/wording.js";
-import type { ReadOptions } from "../../read/read.js";
+import { LIST } from "../../options/read.js";
 import { foundEntry, type Row } from "../../read/row.js";
 import { csvCell } from "../../report/findings-csv.js";
 import type { Command, ExitCode } from "../command.js";
-import { REQUEST_FLAGS, SITE_FLAG } from "../common-flags.js";
+import { forLibrary } from "../command.js";
 
 const CSV_COLUMNS = ["loc", "lastmod", "changefreq", "priority"] as const;
 
@@ -24,22 +24,15 @@ const FORMATS = {
   },
 };
 
-export const command: Command<ReadOptions & { format?: keyof typeof FORMATS }> = {
+export const command: Command<typeof LIST> = {
   arguments: [{ spec: "<target>", help: "a file, a folder, - for stdin, a sitemap's URL or a site's" }],
-  flags: {
-    Listing: [
-      { spec: "--format <name>", choices: Object.keys(FORMATS), help: "default: text, one URL a line" },
-      { spec: "--no-follow", help: "print an index's own rows, not the entries of its sitemaps" },
-      SITE_FLAG,
-    ],
-    Requests: REQUEST_FLAGS,
-  },
+  schema: LIST,
   examples: ["list https://example.com", "list sitemap.xml.gz --format csv", "list dist/sitemap.xml --no-follow"],
   async run([target = ""], options, terminal): Promise<ExitCode> {
     const { Listing } = await import("../../read/listing.js");
     // On one screen, progress would be drawn between the lines.
     const onProgress = process.stdout.isTTY ? undefined : terminal.progress;
-    const listing = new Listing(target, { ...options, signal: terminal.signal, onProgress });
+    const listing = new Listing(target, { ...forLibrary(LIST, options, terminal), onProgress });
     let { header, print } = FORMATS[options.format ?? "text"];
     for await (const { rows } of listing.batches()) {
       await terminal.write(header + print(rows));
@@ -48,7 +41,7 @@ export const command: Command<ReadOptions & { format?: keyof typeof FORMATS }> =
     await terminal.write(header);
     const { log, losses } = listing;
     // Losses come first, so that many repairs under the same rule cannot crowd them out.
-    terminal.findings([...new Set([...losses, ...log.findings])], log.counts);
+    terminal.findings([...losses, ...log.findings.filter(({ severity }) => severity === "warning")], log.counts);
     if (losses.length === 0) return 0;
     terminal.alert("error", "Entries may be missing from this list.");
     return 1;

@@ -1,18 +1,11 @@
 import { describeCause, SitemapError } from "../../base/error.js";
 import { countOf } from "../../base/wording.js";
-import type { ServeOptions } from "../../server/serve/serve.js";
-import { BUILD_FLAGS } from "../build-flags.js";
-import type { Command, ExitCode, Flag } from "../command.js";
-import { SITE_FLAG } from "../common-flags.js";
+import { SERVE } from "../../options/live.js";
+import type { Command, ExitCode } from "../command.js";
 import type { Terminal } from "../terminal.js";
 
 /** A database that is down fails every request alike. */
 const REPEAT_AFTER_MS = 60_000;
-
-function fromBuild(...names: string[]): Flag[] {
-  const flags = Object.values(BUILD_FLAGS).flat();
-  return flags.filter(({ spec }) => names.includes(spec.slice(2).split(" ")[0] ?? ""));
-}
 
 function errorLogger(terminal: Terminal): (error: unknown) => void {
   let last = { message: "", time: 0 };
@@ -24,34 +17,9 @@ function errorLogger(terminal: Terminal): (error: unknown) => void {
   };
 }
 
-export const command: Command<ServeOptions> = {
+export const command: Command<typeof SERVE> = {
   arguments: [{ spec: "[source...]", help: "load the URLs that the store has never had; any source of build will do" }],
-  flags: {
-    Server: [
-      SITE_FLAG,
-      { spec: "--store <file|url>", help: "an SQLite file or a postgres:// URL (default: sitemapsmith.db)" },
-      { spec: "--port <n>", type: "integer", help: "the port to listen on (default: 8080)" },
-      { spec: "--host <address>", help: "the address to listen on (default: 127.0.0.1)" },
-      { spec: "--ttl <seconds>", type: "number", help: "how long caches may keep a file (default: 60)" },
-    ],
-    Files: fromBuild("name", "max-urls", "max-bytes", "files-url"),
-    Entries: fromBuild(
-      ...["include", "exclude", "x-default", "changefreq", "priority", "date-order", "timezone"],
-      ...["url-style", "drop-param", "keep-param", "url-charset"],
-    ),
-    "Pages, for /refresh and sources": [
-      { spec: "--fetch-from <url>", help: "where /refresh fetches the pages, if not at the site's address" },
-      ...fromBuild("documents", "images", "videos", "news", "content"),
-      ...fromBuild("header", "user-agent", "timeout", "concurrency", "rate", "render", "browser"),
-    ],
-    Sources: fromBuild("from", "column", "sheet", "query", "verify", "max-pages", "max-depth", "resume", "queue"),
-    IndexNow: [
-      { spec: "--indexnow", help: "send changes to IndexNow, with the key in INDEXNOW_KEY" },
-      { spec: "--indexnow-endpoint <url>", help: "another participant's address" },
-      { spec: "--indexnow-interval <seconds>", type: "number", help: "time between batches (default: 5)" },
-    ],
-  },
-  configKeys: ["sources", "defaults"],
+  schema: SERVE,
   examples: [
     "serve --site https://example.com",
     "serve old-sitemap.xml --site https://example.com --indexnow",
@@ -69,7 +37,7 @@ export const command: Command<ServeOptions> = {
         onError: errorLogger(terminal),
         onSent: (urls) => terminal.say(`Sent ${countOf(urls, "URL")} to IndexNow.`),
         onLoaded({ added, known, log }) {
-          terminal.findings(log.findings.findings, log.findings.counts);
+          terminal.findings(log.findings, log.counts);
           for (const note of log.notes) terminal.say(note);
           const rest = known > 0 ? `, and left alone ${countOf(known, "URL")} that the store knows` : "";
           terminal.say(`Loaded ${countOf(added, "new URL")}${rest}.`);

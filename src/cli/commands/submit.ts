@@ -1,45 +1,16 @@
 import { isRefusal, SitemapError } from "../../base/error.js";
 import { countOf, formatNumber, printable } from "../../base/wording.js";
 import type { SitemapStatus } from "../../engines/google.js";
-import type { IndexNowResult, SubmitOptions, SubmitResult } from "../../engines/options.js";
+import type { IndexNowResult, SubmitResult } from "../../engines/result.js";
+import type { SubmitOptions } from "../../options/submit.js";
+import { SUBMIT } from "../../options/submit.js";
 import type { Command, ExitCode } from "../command.js";
-import { JSON_FLAG, REQUEST_FLAGS, SITE_FLAG } from "../common-flags.js";
+import { forLibrary } from "../command.js";
 import type { Terminal } from "../terminal.js";
 
-export const command: Command<SubmitOptions & { json?: boolean }> = {
+export const command: Command<typeof SUBMIT> = {
   arguments: [{ spec: "[url...]", help: "URLs or paths to send to IndexNow in place of the changes" }],
-  flags: {
-    Engines: [
-      { spec: "--indexnow", help: "send the changed URLs to IndexNow (INDEXNOW_KEY)" },
-      {
-        spec: "--google",
-        help: "submit the sitemap to Search Console (GOOGLE_APPLICATION_CREDENTIALS or GOOGLE_ACCESS_TOKEN)",
-      },
-      { spec: "--bing", help: "submit the sitemap to Bing Webmaster Tools (BING_API_KEY)" },
-    ],
-    "The sitemap, as given to build": [
-      SITE_FLAG,
-      { spec: "--out <dir>", help: "the folder or s3:// address that it was written to" },
-      { spec: "--name <file>", help: "its entry point (default: sitemap.xml)" },
-      { spec: "--files-url <url>", help: "where its files are served, if not under the site" },
-      { spec: "--state <file|url>", help: "the state that holds the changes" },
-    ],
-    Sending: [
-      { spec: "--all", help: "send IndexNow every URL, changed or not" },
-      { spec: "--wait [seconds]", type: "number", help: "wait for a deploy in progress (default: 600)" },
-      { spec: "--property <name>", help: "the Search Console property (default: the one that matches)" },
-      { spec: "--status", help: "send nothing; show when Google last read each sitemap" },
-      { spec: "--dry-run", help: "send nothing; show what would be sent" },
-      { spec: "--force", help: "submit despite check errors, or an older sitemap on the site" },
-      JSON_FLAG,
-    ],
-    Requests: [
-      { spec: "--indexnow-endpoint <url>", help: "another IndexNow participant" },
-      { spec: "--google-endpoint <url>", help: "a stand-in for Google's API" },
-      { spec: "--bing-endpoint <url>", help: "a stand-in for Bing's API" },
-      ...REQUEST_FLAGS,
-    ],
-  },
+  schema: SUBMIT,
   examples: [
     "submit --indexnow --site https://example.com --out dist --wait",
     "submit --indexnow https://example.com/new-page",
@@ -49,7 +20,7 @@ export const command: Command<SubmitOptions & { json?: boolean }> = {
 
   async run(urls, options, terminal): Promise<ExitCode> {
     const { submit } = await import("../../engines/submit.js");
-    const result = await submit({ ...options, urls, signal: terminal.signal, onProgress: terminal.progress });
+    const result = await submit({ ...forLibrary(SUBMIT, options, terminal), urls });
     if (options.json) await terminal.json(result);
     else
       await terminal.write(

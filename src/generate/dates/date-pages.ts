@@ -3,12 +3,12 @@ import { relative, sep } from "node:path";
 import { now } from "../../base/clock.js";
 import { describeCause, SitemapError } from "../../base/error.js";
 import { countOf, formatNumber } from "../../base/wording.js";
+import type { Log } from "../../findings/log.js";
+import type { BuildOptions } from "../../options/build.js";
 import { dateTime, formatTime, HOUR_MS } from "../../protocol/date.js";
 import { hasChanged, nextDate } from "../../state/next-date.js";
 import type { Past } from "../../state/past.js";
-import type { BuildLog } from "../build-log.js";
 import type { PageRecord } from "../gather/page-set.js";
-import type { GatherOptions } from "../options.js";
 
 /** Below this many pages, all of them may well have changed together. */
 const MANY_PAGES = 10;
@@ -18,8 +18,8 @@ const NEARLY_ALL = 0.8;
 export async function datePages(
   records: PageRecord[],
   past: Past,
-  { lastmod: mode = "auto", signal }: GatherOptions,
-  log: BuildLog,
+  { lastmod: mode = "auto", signal }: BuildOptions,
+  log: Log,
 ): Promise<Map<PageRecord, string | undefined>> {
   const unknown: PageRecord[] = [];
   let [compared, changed] = [0, 0];
@@ -83,7 +83,7 @@ function isBuildTime(date: string, time: number): boolean {
 }
 
 /** Some templates declare the time of the build as every page's date. */
-function distrustBuildStamps(records: PageRecord[], log: BuildLog): void {
+function distrustBuildStamps(records: PageRecord[], log: Log): void {
   const time = now();
   const stamped = records.filter(({ memory }) => memory?.date !== undefined && isBuildTime(memory.date, time));
   if (stamped.length < MANY_PAGES || stamped.length < records.length * NEARLY_ALL) return;
@@ -98,7 +98,7 @@ function distrustBuildStamps(records: PageRecord[], log: BuildLog): void {
 async function commitDates(
   records: PageRecord[],
   asked: boolean,
-  log: BuildLog,
+  log: Log,
   signal?: AbortSignal,
 ): Promise<Map<PageRecord, string>> {
   const found = new Map<PageRecord, string>();

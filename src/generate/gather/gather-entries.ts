@@ -1,12 +1,12 @@
 import { UrlTable } from "../../base/url-table.js";
+import { Log } from "../../findings/log.js";
+import type { BuildOptions } from "../../options/build.js";
 import type { GroupedEntry } from "../../protocol/entry.js";
 import type { Site } from "../../protocol/site.js";
 import { urlKey } from "../../protocol/url.js";
-import type { EntrySink } from "../../sitemap/intake/intake.js";
+import type { EntrySink } from "../../sitemap/index.js";
 import { Past } from "../../state/past.js";
 import type { PageMemory } from "../../state/state-format.js";
-import { BuildLog } from "../build-log.js";
-import type { GatherOptions } from "../options.js";
 import { Gatherer } from "./gather.js";
 import { withSources } from "./open-sources.js";
 
@@ -18,10 +18,10 @@ export interface GatheredEntry {
 
 /** Reads sources as a first build does, and hands over their distinct entries in batches instead of writing them. */
 export function gatherEntries(
-  options: GatherOptions,
+  options: BuildOptions,
   onEntries: (entries: GatheredEntry[]) => Promise<void>,
-): Promise<BuildLog> {
-  const log = new BuildLog({});
+): Promise<Log> {
+  const log = new Log({ rules: options.rules });
   return withSources(options, log, async (sources) => {
     const batch: GatheredEntry[] = [];
     await new Gatherer(sources, options, {
@@ -38,6 +38,5 @@ export function gatherEntries(
 
 function distinctUrls(site: Site): EntrySink {
   const urls = new UrlTable();
-  const ignore = (): void => {};
-  return { site, add: ({ loc }) => urls.size === urls.add(urlKey(loc)), leaveOut: ignore, rename: ignore };
+  return { site, add: ({ loc }) => urls.size === urls.add(urlKey(loc)) };
 }

@@ -1,16 +1,14 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { describeCause, SitemapError } from "../../base/error.js";
+import { SitemapError } from "../../base/error.js";
 import { describePlace, type Place } from "../../base/finding.js";
-import { checkChoice, invalidOption } from "../../base/option-check.js";
 import { countOf } from "../../base/wording.js";
+import type { Log } from "../../findings/log.js";
+import type { BuildOptions } from "../../options/build.js";
 import type { GroupedEntry } from "../../protocol/entry.js";
 import type { RobotsPolicy } from "../../protocol/robots.js";
-import { type EntrySink, Intake } from "../../sitemap/intake/intake.js";
-import { originOfRow } from "../../sitemap/site-address.js";
+import { type EntrySink, Intake, originOfRow } from "../../sitemap/index.js";
 import type { Past } from "../../state/past.js";
-import type { BuildLog } from "../build-log.js";
 import { datePages } from "../dates/date-pages.js";
-import { type GatherOptions, LASTMOD_MODES } from "../options.js";
 import type { OpenList, Sources } from "./open-sources.js";
 import { mergedEntry, pageEntry } from "./page-entry.js";
 import type { PageRecord } from "./page-set.js";
@@ -18,13 +16,13 @@ import { PageVisitor } from "./visit-pages.js";
 
 export interface GatherContext {
   sink: EntrySink;
-  log: BuildLog;
+  log: Log;
   past: Past;
   /** Whether fingerprints will be kept. Without a state they would be wasted work. */
   remembers: boolean;
   robots?: RobotsPolicy;
   /** Told of each entry that the sink took, and of its page if it has one. */
-  onListed?(entry: GroupedEntry, page: PageRecord | undefined): void;
+  onListed?(entry: GroupedEntry, page?: PageRecord): void;
   /** Awaited after each batch. */
   onBatch?(): Promise<void>;
 }
@@ -46,7 +44,7 @@ const TURN_MS = 50;
 export class Gatherer {
   readonly visitor: PageVisitor;
   readonly #sources: Sources;
-  readonly #options: GatherOptions;
+  readonly #options: BuildOptions;
   readonly #context: GatherContext;
   readonly #intake: Intake;
   /** Rows that wait for `verify`. */
@@ -54,14 +52,7 @@ export class Gatherer {
   #done = 0;
   #lastTurn = performance.now();
 
-  constructor(sources: Sources, options: GatherOptions, context: GatherContext) {
-    const { transform, news } = options;
-    checkChoice("--lastmod", options.lastmod, LASTMOD_MODES);
-    if (transform !== undefined && typeof transform !== "function")
-      throw invalidOption("transform", transform, "a function");
-    if (news !== undefined && (typeof news !== "string" || news.trim() === "")) {
-      throw invalidOption("--news", news, "the publication's name");
-    }
+  constructor(sources: Sources, options: BuildOptions, context: GatherContext) {
     this.#sources = sources;
     this.#options = options;
     this.#context = context;
@@ -145,7 +136,7 @@ export class Gatherer {
     }
     page[isSeed ? "seed" : "listed"] ??= entry;
     // With another spelling in the list, links to that one would otherwise stay.
-    if (page.visit.verdict.loc === undefined) this.#context.sink.leaveOut(entry.loc);
+    if (page.visit.verdict.loc === undefined) this.#context.sink.dropLinksTo?.(entry.loc);
     return undefined;
   }
 
@@ -180,7 +171,7 @@ export class Gatherer {
     const entry = mergedEntry(own, lastmod, record, this.#options);
     // A page's link to an address that the whole site lacks leads nowhere.
     for (const { href } of this.visitor.pages.complete ? (own.alternates ?? []) : []) {
-      if (this.#sources.site.contains(href)) this.#context.sink.leaveOut(href);
+      if (this.#sources.site.contains(href)) this.#context.sink.dropLinksTo?.(href);
     }
     return this.#list(entry, record);
   }
@@ -189,21 +180,7 @@ export class Gatherer {
   #list(entry: GroupedEntry, page?: PageRecord): Promise<void> | undefined {
     if (this.#options.lastmod === "none") entry.lastmod = undefined;
     if (entry.alternates && this.visitor.pages.records.length > 0) this.#respellAlternates(entry);
-    this.#intake.applyDefaults(entry);
-    const { transform } = this.#options;
-    if (!transform) return this.#add(entry, page);
-    const { loc } = entry;
-    const fail = (cause: unknown): never => {
-      throw new SitemapError("config", `transform failed for ${loc}: ${describeCause(cause)}`, { cause });
-    };
-    let result: unknown;
-    try {
-      result = transform(entry);
-    } catch (cause) {
-      fail(cause);
-    }
-    if (!(result instanceof Promise)) return this.#addTransformed(result, loc, page);
-    return result.then((settled) => this.#addTransformed(settled, loc, page), fail);
+    return this.#intake.list(entry, page ? (listed) => this.#context.onListed?.(listed, page) : this.#context.onListed);
   }
 
   /** Links use the address under which their target is listed. */
@@ -212,26 +189,6 @@ export class Gatherer {
       const target = this.visitor.pages.find(link.href)?.visit;
       link.href = target?.verdict.loc ?? target?.url ?? link.href;
     }
-  }
-
-  #addTransformed(result: unknown, loc: string, page: PageRecord | undefined): undefined {
-    if (result === undefined) {
-      throw new SitemapError("config", `transform returned nothing for ${loc}.`, {
-        hint: "Return the entry, or null to drop it.",
-      });
-    }
-    if (result === null) {
-      this.#intake.leaveOut(loc, "transform", "transform dropped it");
-      return undefined;
-    }
-    const entry = this.#intake.normalise(result);
-    if (entry && entry.loc !== loc) this.#context.sink.rename(loc, entry.loc);
-    return entry && (entry.loc === loc || this.#intake.admits(entry.loc)) ? this.#add(entry, page) : undefined;
-  }
-
-  #add(entry: GroupedEntry, page: PageRecord | undefined): undefined {
-    if (this.#intake.list(entry)) this.#context.onListed?.(entry, page);
-    return undefined;
   }
 
   async #endBatch(size: number): Promise<void> {

@@ -1,14 +1,13 @@
 import { fileURLToPath } from "node:url";
 import { SitemapError } from "../../base/error.js";
-import { checkChoice } from "../../base/option-check.js";
+import type { Log } from "../../findings/log.js";
+import type { BuildOptions } from "../../options/build.js";
 import type { EntrySource } from "../../protocol/entry.js";
 import type { Site } from "../../protocol/site.js";
-import { firstOrigin, siteAt } from "../../sitemap/site-address.js";
+import { firstOrigin, siteAt } from "../../sitemap/index.js";
 import { openSource } from "../../sources/open.js";
 import { sequenceSource } from "../../sources/sequence.js";
-import { type ListSource, type Rows, SOURCE_KINDS, type SourceContext } from "../../sources/source.js";
-import type { BuildLog } from "../build-log.js";
-import type { GatherOptions } from "../options.js";
+import type { ListSource, Rows, SourceContext } from "../../sources/source.js";
 
 /** A list that is being read. */
 export class OpenList {
@@ -66,10 +65,7 @@ function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Pr
 }
 
 /** The sources as paths, addresses and sequences. */
-export function sourcesOf({ sources = [] }: GatherOptions): (string | EntrySource)[] {
-  if (!Array.isArray(sources)) {
-    throw new SitemapError("usage", 'sources must be a list, such as ["dist"], even when there is only one.');
-  }
+export function sourcesOf({ sources = [] }: BuildOptions): (string | EntrySource)[] {
   if (sources.length === 0) {
     throw new SitemapError("usage", "There is no source to build from.", {
       hint: 'Name a folder, a list, an address or a database, as in "sitemapsmith build dist", or list them as "sources".',
@@ -83,11 +79,10 @@ export function sourcesOf({ sources = [] }: GatherOptions): (string | EntrySourc
 
 /** Opens every source and settles the site's address, runs `work`, and closes what is still open. */
 export async function withSources<T>(
-  options: GatherOptions,
-  log: BuildLog,
+  options: BuildOptions,
+  log: Log,
   work: (sources: Sources) => Promise<T>,
 ): Promise<T> {
-  checkChoice("--from", options.from, SOURCE_KINDS);
   const { signal } = options;
   let address = options.site === undefined ? undefined : siteAt(options.site, options).base;
   const context: SourceContext = { ...log, options: { ...options, site: address } };
@@ -125,7 +120,7 @@ export async function withSources<T>(
 }
 
 /** Asking for `--site` would mislead when there is nothing to list. */
-async function refuseIfEmpty(lists: OpenList[], log: BuildLog): Promise<void> {
+async function refuseIfEmpty(lists: OpenList[], log: Log): Promise<void> {
   for (const list of lists) if (await list.peek()) return;
   throw log.refusal(
     "empty",

@@ -1,7 +1,8 @@
+import type { BuildOptions } from "../../options/build.js";
 import type { Page } from "../../page/page.js";
 import type { EntryInput, GroupedEntry } from "../../protocol/entry.js";
 import { spellHreflang } from "../../protocol/language.js";
-import type { GatherOptions } from "../options.js";
+import type { RowDetails } from "../../state/state-format.js";
 import type { PageRecord } from "./page-set.js";
 
 /** What a page contributes to its entry, besides its date. `publication` is the name given with `--news`. */
@@ -29,7 +30,7 @@ export function mergedEntry(
   own: GroupedEntry,
   lastmod: string | undefined,
   { listed, seed }: PageRecord,
-  options: GatherOptions,
+  options: BuildOptions,
 ): GroupedEntry {
   const old = seed && {
     ...seed,
@@ -38,4 +39,22 @@ export function mergedEntry(
     ...(options.videos && { videos: undefined }),
   };
   return { ...given(old), ...given({ ...own, lastmod }), ...given(listed), loc: own.loc };
+}
+
+/** What the state keeps of a listed page. */
+export function pageDetails({ loc }: GroupedEntry, { visit, folder, memory }: PageRecord): RowDetails {
+  const { verdict, page } = visit;
+  const details: RowDetails = { page: verdict.loc === loc || verdict.loc, ...memory };
+  if (folder !== undefined || !page) return details;
+  const some = <T>(items: T[] | undefined): T[] | undefined => (items?.length ? items : undefined);
+  const { title, lang, article } = page;
+  const facts = {
+    title,
+    lang,
+    article,
+    alternates: some(page.alternates),
+    images: some(page.images),
+    videos: some(page.videos),
+  };
+  return { ...details, facts };
 }

@@ -1,7 +1,7 @@
+import type { Log } from "../../findings/log.js";
+import type { BuildOptions } from "../../options/build.js";
 import type { SitePages, Visit, VisitOptions } from "../../site/visit.js";
 import type { Past, RememberedPage } from "../../state/past.js";
-import type { BuildLog } from "../build-log.js";
-import type { GatherOptions } from "../options.js";
 import type { Sources } from "./open-sources.js";
 import { type PageRecord, PageSet } from "./page-set.js";
 
@@ -11,17 +11,17 @@ export class PageVisitor {
   /** Some crawl did not reach every page. */
   cutShort = false;
   readonly #sources: Sources;
-  readonly #options: VisitOptions & Pick<GatherOptions, "crawl">;
+  readonly #options: VisitOptions & Pick<BuildOptions, "crawl">;
   readonly #past: Past;
-  readonly #log: BuildLog;
+  readonly #log: Log;
 
-  constructor(sources: Sources, options: GatherOptions, past: Past, fingerprint: boolean, log: BuildLog) {
+  constructor(sources: Sources, options: BuildOptions, past: Past, fingerprint: boolean, log: Log) {
     this.pages = new PageSet(sources.site);
     this.#sources = sources;
     this.#past = past;
     this.#log = log;
     const news = options.news !== undefined;
-    this.#options = { ...options, site: sources.site, fingerprint, news, report: log.report, note: log.note };
+    this.#options = { ...options, site: sources.site, fingerprint, news, report: log.warn, note: log.note };
   }
 
   async visitSites(): Promise<void> {
@@ -60,9 +60,9 @@ export class PageVisitor {
     const cut = site.cutShort();
     if (!cut) return;
     this.cutShort = true;
-    this.#log.report({
+    this.#log.add({
       rule: "crawl-incomplete",
-      severity: cut.byUser ? "warning" : "error",
+      tolerated: cut.byUser,
       message: `The crawl did not reach every page: ${cut.reason.replace(/\.$/, "")}.`,
       hint: "Pages that it did not reach keep the entries that they had.",
     });

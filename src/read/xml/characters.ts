@@ -1,7 +1,7 @@
 import { decodeHTMLStrict } from "entities/decode";
 import { quote } from "../../base/wording.js";
+import { escapeXml } from "../../protocol/escape.js";
 import { xmlSafe } from "../../protocol/fields.js";
-import { escapeXml } from "../../sitemap/xml/escape.js";
 import { type Complain, replacing } from "../fault.js";
 
 // From XML 1.0, as pieces of regular expressions. Names need the `u` flag.

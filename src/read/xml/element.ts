@@ -1,4 +1,4 @@
-import { escapeXml } from "../../sitemap/xml/escape.js";
+import { escapeXml } from "../../protocol/escape.js";
 import { type Edit, replacing } from "../fault.js";
 import type { Spot, TextWindow } from "../window.js";
 import type { Scope, Vocabulary } from "./namespaces.js";

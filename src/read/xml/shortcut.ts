@@ -1,5 +1,5 @@
+import { unescapeUrl } from "../../protocol/escape.js";
 import { NAMESPACES } from "../../protocol/namespaces.js";
-import { unescapeUrl } from "../../sitemap/xml/escape.js";
 import { FIELDS, type Field, Row } from "../row.js";
 import type { TextWindow } from "../window.js";
 import { FORBIDDEN, SPACE } from "./characters.js";

@@ -34,7 +34,7 @@ export function apiHandler(store: SitemapStore, { token, indexNowKey, onError }:
   async function health(): Promise<Response> {
     try {
       await readStoreRow(store.database);
-      const files = (await readFiles(store.database)).filter(({ urls }) => urls > 0);
+      const files = [...(await readFiles(store.database, store.layout)).values()].filter(({ urls }) => urls > 0);
       return json(200, { status: "ok", urls: files.reduce((sum, { urls }) => sum + urls, 0), files: files.length });
     } catch (error) {
       onError(error);

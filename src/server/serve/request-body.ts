@@ -1,7 +1,7 @@
 import { describeCause } from "../../base/error.js";
+import { isFields } from "../../base/json.js";
 import { formatBytes, printable } from "../../base/wording.js";
 import type { Site } from "../../protocol/site.js";
-import { isFields } from "../../sitemap/intake/fields.js";
 
 const MAX_BODY_BYTES = 10 * 1024 * 1024;
 

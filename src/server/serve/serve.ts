@@ -1,11 +1,10 @@
 import { once } from "node:events";
 import { redactUrl } from "../../base/address.js";
-import { SitemapError } from "../../base/error.js";
-import { invalidOption } from "../../base/option-check.js";
-import type { GatherOptions } from "../../generate/options.js";
+import { invalidOption, SitemapError } from "../../base/error.js";
+import type { BuildOptions } from "../../options/build.js";
+import type { ServeOptions } from "../../options/live.js";
 import { spellUrl } from "../../protocol/url.js";
 import { indexNowKey, requireIndexNowKey } from "../../publish/indexnow-key.js";
-import type { StoreOptions } from "../store/options.js";
 import { keepOutbox } from "../store/outbox.js";
 import { SitemapStore } from "../store/sitemap-store.js";
 import { apiHandler } from "./api.js";
@@ -13,22 +12,7 @@ import { listen } from "./listen.js";
 import type { Loaded } from "./load.js";
 import { notifyIndexNow } from "./notifier.js";
 
-/** The `serve` section of the config. */
-export interface ServeOptions
-  extends Omit<StoreOptions, "site" | "onError" | "compress">,
-    Omit<GatherOptions, "signal" | "onProgress" | "transform" | "lastmod"> {
-  /** Default: 8080. 0 takes any free port. */
-  port?: number;
-  /** Default: `127.0.0.1`. */
-  host?: string;
-  /** Send changes to IndexNow, with the key in `INDEXNOW_KEY`. */
-  indexnow?: boolean;
-  indexnowEndpoint?: string;
-  /** Seconds between batches. Default: 5. */
-  indexnowInterval?: number;
-}
-
-export interface ServeEvents extends Pick<GatherOptions, "onProgress"> {
+export interface ServeEvents extends Pick<BuildOptions, "onProgress"> {
   /** Ends the serving. */
   signal: AbortSignal;
   onLoaded(loaded: Loaded): void;
@@ -47,8 +31,6 @@ export async function serve(options: ServeOptions, events: ServeEvents): Promise
       hint: 'Give it with --site https://example.com, or as "site" in the config.',
     });
   }
-  if (port > 65_535) throw invalidOption("--port", port, "a whole number from 0 to 65,535");
-  if (!(interval > 0)) throw invalidOption("--indexnow-interval", interval, "a number of seconds above 0");
   if (endpoint !== undefined && spellUrl(endpoint) === undefined) {
     throw invalidOption("--indexnow-endpoint", redactUrl(endpoint), "an http(s) URL");
   }
@@ -60,7 +42,7 @@ export async function serve(options: ServeOptions, events: ServeEvents): Promise
     if (indexnow) await keepOutbox(store.database);
     if (sources.length > 0) {
       const { loadSources } = await import("./load.js");
-      events.onLoaded(await loadSources(store, { ...options, signal, onProgress }));
+      events.onLoaded(await loadSources(store, { ...options, splitBy: undefined, signal, onProgress }));
     }
     const { origin, drain } = await listen(apiHandler(store, { token, indexNowKey: key, onError }), host, port);
     const sitemap = origin + new URL(store.layout.urlOf(store.layout.indexName)).pathname;

@@ -1,25 +1,25 @@
 import { SitemapError } from "../../base/error.js";
-import type { Finding, Place } from "../../base/finding.js";
+import type { Place } from "../../base/finding.js";
+import { isFields } from "../../base/json.js";
 import { countOf, quote } from "../../base/wording.js";
-import { BuildLog } from "../../generate/build-log.js";
+import { Log } from "../../findings/log.js";
+import type { StoreOptions } from "../../options/live.js";
 import type { GroupedEntry } from "../../protocol/entry.js";
 import type { Site } from "../../protocol/site.js";
-import { isFields } from "../../sitemap/intake/fields.js";
-import { Intake, type IntakeOptions } from "../../sitemap/intake/intake.js";
+import { Intake } from "../../sitemap/index.js";
 import { isVagueName, meaningOf } from "../../sources/table/names.js";
 
 /** The input of one write, spelt and checked by the intake of a build. Rows are numbered from 1. */
 export class Batch {
-  readonly log: BuildLog;
+  readonly log: Log;
   readonly #intake: Intake;
   /** The keys of entries without a date that have been looked at. */
   readonly #keys = new Set<string>();
   #rows = 0;
 
-  constructor(site: Site, options: IntakeOptions, { strict }: { strict: boolean }) {
-    const ignore = (): void => {};
-    this.log = new BuildLog({ strict });
-    this.#intake = new Intake({ site, add: () => true, leaveOut: ignore, rename: ignore }, options, this.log);
+  constructor(site: Site, options: Partial<StoreOptions>, { strict }: { strict: boolean }) {
+    this.log = new Log({ strict, rules: options.rules });
+    this.#intake = new Intake({ site, add: () => true }, { ...options, refusesBad: strict }, this.log);
   }
 
   /** Undefined if the row has no URL of the site. */
@@ -27,7 +27,7 @@ export class Batch {
     Object.assign(this.#intake.place, place);
     const entry = this.#intake.normalise(row);
     // A date that was read and refused has its own finding.
-    const isUndated = entry && entry.lastmod === undefined && this.log.losses === 0;
+    const isUndated = entry && entry.lastmod === undefined && this.log.refusedLosses === 0;
     if (isUndated && isFields(row)) this.#warnOfUnreadDate(row, place);
     return entry;
   }
@@ -39,7 +39,13 @@ export class Batch {
       this.#keys.add(key);
       if (meaningOf(key)?.role !== "lastmod" || isVagueName(key)) continue;
       const hint = 'If it says when the page last changed, name it "lastmod".';
-      this.log.warn({ rule: "column-unused", message: `The date in ${quote(key)} is not used.`, hint, ...place });
+      this.log.warn({
+        rule: "column-unused",
+        field: key,
+        message: `The date in ${quote(key)} is not used.`,
+        hint,
+        ...place,
+      });
     }
   }
 
@@ -49,22 +55,21 @@ export class Batch {
     return this.#intake.admits(entry.loc);
   }
 
+  async transform(entry: GroupedEntry): Promise<GroupedEntry | undefined> {
+    this.#intake.place.url = entry.loc;
+    return this.#intake.transform(entry);
+  }
+
   /** Throws if any row or field was bad. */
   check(): void {
-    const findings = this.log.findings.findings.map(asRefusal);
+    const { findings } = this.log;
     const first = findings.find(({ severity }) => severity === "error");
     if (!first) return;
-    const more = this.log.losses - 1;
+    const more = this.log.errors - 1;
     const rest = more > 0 ? ` There ${more === 1 ? "is" : "are"} ${countOf(more, "more fault")}.` : "";
-    const message = `Entry ${first.line}: ${first.message}${rest} Nothing was changed.`;
+    const message = `${first.line === undefined ? `The result of transform for ${first.url}` : `Entry ${first.line}`}: ${first.message}${rest} Nothing was changed.`;
     throw new SitemapError("invalid-entry", message, { hint: first.hint, findings });
   }
-}
-
-/** Findings are worded for a build, which drops what is bad and goes on. */
-function asRefusal(finding: Finding): Finding {
-  const message = finding.message.replace(/, and was dropped\.$/, ".").replace(/ was dropped\b/, " is not valid");
-  return { ...finding, message };
 }
 
 /** The distinct addresses of a list of URLs or entries. Throws if one is not of the site. */

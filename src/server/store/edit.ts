@@ -1,34 +1,45 @@
 import { randomBytes } from "node:crypto";
 import { now } from "../../base/clock.js";
 import { hashNumber } from "../../base/hash.js";
+import { Log, toFinding } from "../../findings/log.js";
+import type { StoreOptions } from "../../options/live.js";
 import type { Site } from "../../protocol/site.js";
-import { Layout } from "../../sitemap/files/layout.js";
-import { ENTRY_END, entryXml } from "../../sitemap/xml/entry-xml.js";
-import { utf8Length } from "../../sitemap/xml/escape.js";
+import { type LinkedEntry, linkEntries } from "../../sitemap/index.js";
+import { Batch } from "./batch.js";
 import type { Session } from "./database.js";
 import {
   deleteEntries,
   type EntryRow,
   entriesAt,
-  type Listing,
-  lastEntryId,
+  lastId,
   markRemoved,
   newsExpiry,
   putEntries,
+  type Revision,
+  type StoredEntry,
 } from "./entry-table.js";
 import { FileTable, readFiles } from "./file-table.js";
-import type { WriteResult } from "./options.js";
+import { keepOriginals, reviseOriginals } from "./originals.js";
 import { enqueue } from "./outbox.js";
-import { pair, relativesOf, replaceTies } from "./relatives.js";
-import { readStoreRow, type StoreRow } from "./schema.js";
-
-/** Gives what a URL's listing becomes, from what it is. Undefined on either side means that there is none. */
-export type Revision = (stored: Listing | undefined) => Listing | undefined;
+import type { WriteResult } from "./result.js";
+import { readStoreRow } from "./schema.js";
+import { layoutOf, requireFunctions, type Settings, saveSettings, storedSettings } from "./settings.js";
+import { OUTSIDE_FOLDERS, Ties } from "./ties.js";
 
 /** A row before and after. Either may be missing. */
 interface Change {
   before?: EntryRow;
   after?: EntryRow;
+}
+
+interface Start {
+  session: Session;
+  site: Site;
+  options: StoreOptions;
+  settings: Settings;
+  files: FileTable;
+  lastId: number;
+  announces: boolean;
 }
 
 /** Bounds the size of one statement. */
@@ -42,18 +53,36 @@ export class Edit {
   /** Whether changes go to the outbox. */
   announces: boolean;
   readonly #site: Site;
-  readonly #xDefault: string | undefined;
+  readonly #options: StoreOptions;
+  readonly #settings: Settings;
+  readonly #ties: Ties;
   /** Random, since a counter would repeat itself after a backup is restored, and so would the ETags. */
   readonly #version = randomBytes(8).toString("hex");
   #lastId: number;
 
   /** Runs `work` inside a write of the database, with the settings that the store has at that moment. */
-  static async run(session: Session, site: Site, work: (edit: Edit) => Promise<void>): Promise<WriteResult> {
+  static async run(
+    session: Session,
+    site: Site,
+    options: StoreOptions,
+    work: (edit: Edit) => Promise<void>,
+  ): Promise<WriteResult> {
     const store = await readStoreRow(session);
-    const layout = new Layout(site, { maxUrls: store.max_urls ?? undefined, maxBytes: store.max_bytes ?? undefined });
-    const files = new FileTable(await readFiles(session), layout);
-    const edit = new Edit(session, site, store, files, await lastEntryId(session));
+    const settings = storedSettings(store);
+    requireFunctions(settings, options);
+    const layout = layoutOf(site, options, settings);
+    const files = new FileTable(await readFiles(session, layout), layout);
+    const edit = new Edit({
+      session,
+      site,
+      options,
+      settings,
+      files,
+      lastId: await lastId(session),
+      announces: store.keeps_outbox === 1,
+    });
     await work(edit);
+    await edit.#settleUnprefixed();
     if (await files.save(session, edit.#version)) {
       const nextExpiry = "select min(expires) from sitemapsmith_entries where expires is not null";
       await session.query(`update sitemapsmith_store set version = ?, next_expiry = (${nextExpiry})`, edit.#version);
@@ -61,95 +90,165 @@ export class Edit {
     return edit.result;
   }
 
-  private constructor(session: Session, site: Site, store: StoreRow, files: FileTable, lastId: number) {
-    this.session = session;
-    this.files = files;
-    this.announces = store.keeps_outbox === 1;
-    this.#site = site;
-    this.#xDefault = store.x_default ?? undefined;
-    this.#lastId = lastId;
+  private constructor(start: Start) {
+    this.session = start.session;
+    this.files = start.files;
+    this.announces = start.announces;
+    this.#site = start.site;
+    this.#options = start.options;
+    this.#settings = start.settings;
+    this.#ties = new Ties(start.session, start.site, start.settings);
+    this.#lastId = start.lastId;
   }
 
   /** Applies revisions, which are given by path. */
   async revise(revisions: ReadonlyMap<string, Revision>): Promise<void> {
-    for (const paths of inParts([...revisions.keys()])) {
-      const stored = new Map((await entriesAt(this.session, paths)).map((row) => [row.path, row]));
-      const changes: Change[] = [];
-      const changedUrls: string[] = [];
-      for (const path of paths) {
-        const before = stored.get(path);
-        const after = this.#rowFor(path, before, revisions.get(path)?.(before));
-        const outcome = outcomeOf(before, after);
-        this.result[outcome]++;
-        if (outcome !== "unchanged") changedUrls.push((after ?? before)?.entry.loc ?? "");
-        if (outcome !== "unchanged" || !isSame(before?.page, after?.page)) changes.push({ before, after });
+    for (const part of inParts([...revisions])) {
+      const given = new Map(part);
+      if (this.#settings.transform === undefined) await this.#reviseListed(given);
+      else {
+        const batch = new Batch(this.#site, this.#options, { strict: true });
+        await this.#reviseListed(await reviseOriginals(this.session, this.#site, batch, given));
       }
-      await this.#apply(changes, false);
-      const removed = changes.flatMap(({ before, after }) => (before && !after ? before.path : []));
-      await markRemoved(this.session, removed);
-      if (this.announces) await enqueue(this.session, changedUrls, this.#version);
     }
+  }
+
+  /** Gives every entry, as it was given, to the transform. */
+  async transformAll(isFirstTransform: boolean): Promise<void> {
+    if (isFirstTransform) await keepOriginals(this.session);
+    const rows = await this.session.query<{ path: string }>("select path from sitemapsmith_originals order by id");
+    await this.revise(new Map(rows.map(({ path }) => [path, (stored) => stored])));
   }
 
   /** Lays out again the entries that meet an SQL condition, after the settings changed or their news grew old. */
-  async renew(condition: string, ...values: number[]): Promise<void> {
-    const sql = `select id, path from sitemapsmith_entries where ${condition}`;
-    const found = await this.session.query<{ id: number; path: string }>(sql, ...values);
-    // The newest first, so that they are the ones to leave a file that is too full.
-    const newestFirst = (a: { id: number }, b: { id: number }): number => b.id - a.id;
-    for (const paths of inParts(found.sort(newestFirst).map(({ path }) => path))) {
-      const rows = (await entriesAt(this.session, paths)).sort(newestFirst);
-      const changes = rows.map((before) => ({ before, after: this.#rowFor(before.path, before, before) }));
-      await this.#apply(changes, true);
+  renew(condition: string, ...values: number[]): Promise<void> {
+    return this.#renewInOrder(`${condition} order by id`, values);
+  }
+
+  /** Moves the newest entries out of a file that is too full. */
+  evictFrom(file: number): Promise<void> {
+    return this.#renewInOrder("file = ? order by id desc", [file]);
+  }
+
+  async #renewInOrder(selection: string, values: number[]): Promise<void> {
+    const found = await this.session.query<{ path: string }>(
+      `select path from sitemapsmith_entries where ${selection}`,
+      ...values,
+    );
+    for (const paths of inParts(found.map(({ path }) => path))) {
+      const stored = await this.#rowsAt(paths);
+      await this.#apply(
+        paths.map((path) => ({
+          before: stored.get(path),
+          after: this.#rowFor(path, stored.get(path), stored.get(path)),
+        })),
+        true,
+      );
     }
   }
 
-  #rowFor(path: string, before: EntryRow | undefined, listing: Listing | undefined): EntryRow | undefined {
-    if (!listing) return undefined;
-    const expiry = newsExpiry(listing.entry);
-    const entry = expiry !== null && expiry < now() ? { ...listing.entry, news: undefined } : listing.entry;
+  async #rowsAt(paths: string[]): Promise<Map<string, EntryRow>> {
+    return new Map((await entriesAt(this.session, paths)).map((row) => [row.path, row]));
+  }
+
+  async #reviseListed(revisions: Map<string, Revision>): Promise<void> {
+    const stored = await this.#rowsAt([...revisions.keys()]);
+    const changes: Change[] = [];
+    const changedUrls: string[] = [];
+    for (const [path, revise] of revisions) {
+      const before = stored.get(path);
+      const after = this.#rowFor(path, before, revise(before));
+      const outcome = outcomeOf(before, after);
+      this.result[outcome]++;
+      if (outcome !== "unchanged") changedUrls.push((after ?? before)?.entry.loc ?? "");
+      if (outcome !== "unchanged" || !isSame(before?.page, after?.page)) changes.push({ before, after });
+    }
+    await this.#apply(changes, false);
+    await markRemoved(
+      this.session,
+      changes.flatMap(({ before, after }) => (before && !after ? before.path : [])),
+    );
+    if (this.announces) await enqueue(this.session, changedUrls, this.#version);
+  }
+
+  #rowFor(path: string, before: EntryRow | undefined, stored: StoredEntry | undefined): EntryRow | undefined {
+    if (!stored) return undefined;
+    const expiry = newsExpiry(stored.entry);
+    const entry = expiry !== null && expiry < now() ? { ...stored.entry, news: undefined } : stored.entry;
     const { id = ++this.#lastId, file = 0, bytes = 0, cluster = null } = before ?? {};
-    return { id, path, file, bytes, cluster, entry, page: listing.page };
+    return { id, path, file, bytes, cluster, entry, page: stored.page };
   }
 
   async #apply(given: Change[], placeAll: boolean): Promise<void> {
     const { session, files } = this;
-    const involved = given.flatMap(({ before, after }) => [before ?? [], after ?? []].flat());
-    const relatives = await relativesOf(session, this.#site, involved);
+    const relatives = await this.#ties.relativesOf(
+      given.flatMap(({ before, after }) => [before ?? [], after ?? []].flat()),
+    );
     const changes = [...given, ...relatives.map((before) => ({ before, after: { ...before } }))];
     const gone = given.flatMap(({ before, after }) => (before && !after ? before : []));
     for (const row of gone) files.release(row);
 
     const staying = changes.flatMap(({ before, after }) => (after ? { before, after } : []));
-    const rows = staying.map(({ after }) => after);
-    const { links, findings } = pair(this.#site, rows, this.#xDefault);
+    const linked = this.#link(
+      staying.map(({ after }) => after),
+      staying.length - relatives.length,
+    );
     const replaced = [...gone];
     const rendered: [EntryRow, string][] = [];
     for (const [index, { before, after }] of staying.entries()) {
-      const ownLinks = links[index] ?? "";
-      after.cluster = ownLinks === "" ? null : hashNumber(ownLinks);
+      const { links, group, xml } = linked[index] as LinkedEntry;
+      after.cluster = links === "" ? null : hashNumber(links);
       const isRelative = index >= staying.length - relatives.length;
       if (isRelative && after.cluster === before?.cluster) continue;
-      const xml = render(after, ownLinks);
+      const text = xml();
       const looksSame = after.cluster === before?.cluster && isSame(before.entry, after.entry);
-      if (placeAll || !looksSame) files.place(after, utf8Length(xml));
+      if (placeAll || !looksSame) files.place(after, group, Buffer.byteLength(text));
       if (before) replaced.push(before);
-      rendered.push([after, xml]);
+      rendered.push([after, text]);
     }
     await deleteEntries(session, gone);
     await putEntries(session, rendered);
-    const written = rendered.map(([row]) => row);
-    await replaceTies(session, this.#site, replaced, written);
-
-    const urls = new Set(findings.length > 0 ? given.map(({ after }) => after?.entry.loc) : []);
-    this.result.findings.push(...findings.filter(({ url }) => urls.has(url)));
+    await this.#ties.replace(
+      replaced,
+      rendered.map(([row]) => row),
+    );
   }
-}
 
-function render({ entry }: EntryRow, links: string): string {
-  const own = entry.alternates ? { ...entry, alternates: entry.alternates.filter((link) => link.media) } : entry;
-  const xml = entryXml(own);
-  return links === "" ? xml : xml.slice(0, -ENTRY_END.length) + links + ENTRY_END;
+  /** Reports only what concerns the first `own` rows, which the write named. */
+  #link(rows: EntryRow[], own: number): LinkedEntry[] {
+    const { xDefault, languages, unprefixed, splitBy: stored } = this.#settings;
+    const { splitBy: given, rules } = this.#options;
+    const splitBy =
+      stored === "language" || stored === "folder" ? stored : stored && typeof given === "function" ? given : undefined;
+    const log = new Log({ rules });
+    const linked = linkEntries(
+      this.#site,
+      rows.map(({ entry }) => entry),
+      { xDefault, languages, splitBy, unprefixed: { code: unprefixed } },
+      log,
+    );
+    const urls = new Set(log.findings.length > 0 ? rows.slice(0, own).map(({ entry }) => entry.loc) : []);
+    for (const finding of log.findings.filter(({ url }) => urls.has(url ?? ""))) {
+      const waits = finding.rule === "hreflang-return";
+      this.result.findings.push(
+        waits ? { ...finding, hint: "The link appears once the translation is stored too." } : finding,
+      );
+    }
+    return linked;
+  }
+
+  /** The language without a prefix is the one whose folder has no page, which any write can change. */
+  async #settleUnprefixed(): Promise<void> {
+    const [former, current] = [this.#settings.unprefixed, await this.#ties.unprefixed()];
+    if (current === former) return;
+    this.#settings.unprefixed = current;
+    await saveSettings(this.session, this.#settings);
+    await this.renew("id in (select entry from sitemapsmith_ties where tie = ?)", OUTSIDE_FOLDERS);
+    if (current !== undefined || !(await this.#ties.has(OUTSIDE_FOLDERS))) return;
+    const message = `There is now a URL in the folder for "${former}", so URLs outside the language folders are no longer paired.`;
+    const hint = `If that language has no prefix, write: languages: { "${former}": "", ... }`;
+    this.result.findings.push(toFinding({ rule: "hreflang-self", value: former, message, hint }, "warning"));
+  }
 }
 
 function outcomeOf(before?: EntryRow, after?: EntryRow): "added" | "changed" | "removed" | "unchanged" {

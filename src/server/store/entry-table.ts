@@ -3,7 +3,8 @@ import type { GroupedEntry } from "../../protocol/entry.js";
 import { MAX_NEWS_AGE_MS } from "../../protocol/limits.js";
 import type { Site } from "../../protocol/site.js";
 import { urlKey } from "../../protocol/url.js";
-import { dateRank } from "../../sitemap/collection.js";
+import type { MovedEntry } from "../../sitemap/index.js";
+import { dateRank } from "../../sitemap/index.js";
 import type { PageMemory } from "../../state/state-format.js";
 import { givenRows, putRows, queryGiven, type Session, type SqlValue } from "./database.js";
 
@@ -16,12 +17,15 @@ export interface StoredPage extends PageMemory {
 }
 
 /** What is known of a URL. */
-export interface Listing {
-  entry: GroupedEntry;
+export interface StoredEntry {
+  entry: MovedEntry;
   page?: StoredPage;
 }
 
-export interface EntryRow extends Listing {
+/** Gives what is stored for a URL, from what was. Undefined on either side means that nothing is. */
+export type Revision = (stored: StoredEntry | undefined) => StoredEntry | undefined;
+
+export interface EntryRow extends StoredEntry {
   id: number;
   path: string;
   /** The id of its file. 0 until it has one. */
@@ -30,8 +34,6 @@ export interface EntryRow extends Listing {
   /** A hash of its hreflang links, which all its translations share. */
   cluster: number | null;
 }
-
-type RawRow = Omit<EntryRow, "entry" | "page"> & { entry: string; page: string | null };
 
 const COLUMNS = `id integer, path text, file integer, bytes integer, date_rank bigint, expires bigint, cluster bigint,
   entry text, page text, xml text`;
@@ -46,27 +48,40 @@ export function newsExpiry({ news }: GroupedEntry): number | null {
   return news ? dateTime(news.publicationDate) + MAX_NEWS_AGE_MS : null;
 }
 
-async function entriesBy(session: Session, column: string, type: string, values: SqlValue[]): Promise<EntryRow[]> {
-  const sql = `select id, path, file, bytes, cluster, entry, page from sitemapsmith_entries
-    where ${column} in (select wanted from ${givenRows(session, `wanted ${type}`)})`;
-  const wanted = values.map((value) => [value]);
-  return (await queryGiven<RawRow>(session, sql, wanted)).map((row) => ({
+/** The rows that have one of these values in a column, which is given with its type. Their JSON is parsed. */
+export async function rowsBy<Row extends StoredEntry>(
+  session: Session,
+  table: string,
+  columns: string,
+  key: string,
+  values: SqlValue[],
+): Promise<Row[]> {
+  const [column, type] = key.split(" ");
+  const sql = `select ${columns} from ${table} where ${column} in (select wanted from ${givenRows(session, `wanted ${type}`)})`;
+  const rows = await queryGiven<Row & { entry: string; page: string | null }>(
+    session,
+    sql,
+    values.map((value) => [value]),
+  );
+  return rows.map((row) => ({
     ...row,
     entry: JSON.parse(row.entry),
     page: row.page === null ? undefined : JSON.parse(row.page),
   }));
 }
 
+const READ = "id, path, file, bytes, cluster, entry, page";
+
 export function entriesAt(session: Session, paths: string[]): Promise<EntryRow[]> {
-  return entriesBy(session, "path", "text", paths);
+  return rowsBy(session, "sitemapsmith_entries", READ, "path text", paths);
 }
 
 export function entriesWithIds(session: Session, ids: number[]): Promise<EntryRow[]> {
-  return entriesBy(session, "id", "integer", ids);
+  return rowsBy(session, "sitemapsmith_entries", READ, "id integer", ids);
 }
 
-export async function lastEntryId(session: Session): Promise<number> {
-  const [last] = await session.query<{ id: number | null }>("select max(id) as id from sitemapsmith_entries");
+export async function lastId(session: Session, table = "sitemapsmith_entries"): Promise<number> {
+  const [last] = await session.query<{ id: number | null }>(`select max(id) as id from ${table}`);
   return last?.id ?? 0;
 }
 

@@ -1,14 +1,15 @@
 import { SitemapError } from "../../base/error.js";
 import { pageEntry } from "../../generate/gather/page-entry.js";
 import { RequestError } from "../../http/failure.js";
+import type { StoreOptions } from "../../options/live.js";
 import type { Site } from "../../protocol/site.js";
 import { verifyPages } from "../../site/crawl/crawl.js";
 import { allVisits, type SitePages, type Visit } from "../../site/visit.js";
 import { Batch } from "./batch.js";
-import type { Revision } from "./edit.js";
+import type { Revision } from "./entry-table.js";
 import { pathKey } from "./entry-table.js";
-import type { RefreshResult, StoreOptions } from "./options.js";
-import { listingOfPage } from "./page-listing.js";
+import { afterLook } from "./page-look.js";
+import type { RefreshResult } from "./result.js";
 
 interface Judgement extends Pick<RefreshResult, "leftOut" | "findings"> {
   revisions: Map<string, Revision>;
@@ -18,7 +19,7 @@ interface Judgement extends Pick<RefreshResult, "leftOut" | "findings"> {
 export async function judgePages(urls: string[], site: Site, options: StoreOptions): Promise<Judgement> {
   const { news, content, fetchFrom, crawl } = options;
   const batch = new Batch(site, options, { strict: false });
-  const { report, note, findings } = batch.log;
+  const { warn: report, note, findings } = batch.log;
   const pages = verifyPages(urls, {
     ...options,
     site,
@@ -46,9 +47,9 @@ export async function judgePages(urls: string[], site: Site, options: StoreOptio
     if (!own) continue;
     batch.admit(own);
     if (own.loc !== url) revisions.set(pathKey(site, url), () => undefined);
-    listed.set(pathKey(site, own.loc), (stored) => listingOfPage(own, page, stored, content));
+    listed.set(pathKey(site, own.loc), (stored) => afterLook(own, page, stored, content));
   }
-  return { revisions: new Map([...revisions, ...listed]), leftOut, findings: findings.findings };
+  return { revisions: new Map([...revisions, ...listed]), leftOut, findings };
 }
 
 async function visitsOrFailure(pages: SitePages): Promise<Visit[]> {

@@ -43,6 +43,18 @@ const MIGRATIONS: string[][] = [
     "create table sitemapsmith_removed (path text primary key)",
     "create table sitemapsmith_outbox (url text primary key, version text not null)",
   ],
+  [
+    "alter table sitemapsmith_store add column settings text",
+    `create table sitemapsmith_originals (
+      path text primary key,
+      id integer not null unique,
+      listed_as text,
+      entry text not null,
+      page text,
+      result text
+    )`,
+    "create index sitemapsmith_originals_listed_as on sitemapsmith_originals (listed_as)",
+  ],
 ];
 
 /** The one row of `sitemapsmith_store`. */
@@ -58,6 +70,8 @@ export interface StoreRow {
   next_expiry: number | null;
   keeps_outbox: number;
   outbox_lease: number;
+  /** JSON, from version 2 on. */
+  settings?: string | null;
 }
 
 const FIND_TABLE = {
@@ -65,13 +79,14 @@ const FIND_TABLE = {
   postgres: "select 1 where to_regclass('sitemapsmith_store') is not null",
 };
 
-/** Creates the tables, or brings them up to date. Call it in a write. */
-export async function migrate(session: Session): Promise<void> {
+/** Creates the tables, or brings them up to at least this version, and gives the one they have. Call it in a write. */
+export async function migrate(session: Session, version: number): Promise<number> {
   const exists = (await session.query(FIND_TABLE[session.dialect])).length > 0;
   const from = exists ? (await readStoreRow(session)).schema_version : 0;
-  if (from === MIGRATIONS.length) return;
-  for (const statement of MIGRATIONS.slice(from).flat()) await session.query(statement);
-  await session.query("update sitemapsmith_store set schema_version = ?", MIGRATIONS.length);
+  if (from >= version) return from;
+  for (const statement of MIGRATIONS.slice(from, version).flat()) await session.query(statement);
+  await session.query("update sitemapsmith_store set schema_version = ?", version);
+  return version;
 }
 
 /** Every use starts here, so that a process notices when a newer one has migrated the tables under it. */

@@ -1,41 +1,86 @@
 import { SitemapError } from "../../base/error.js";
+import { hashText } from "../../base/hash.js";
+import type { StoreOptions } from "../../options/live.js";
 import type { Site } from "../../protocol/site.js";
-import type { Layout } from "../../sitemap/files/layout.js";
-import { languageCode } from "../../sitemap/translations/language-folders.js";
-import type { Database } from "./database.js";
-import { Edit } from "./edit.js";
-import type { StoreOptions } from "./options.js";
-import { migrate, readStoreRow, type StoreRow } from "./schema.js";
+import { LanguageFolders, Layout, languageCode } from "../../sitemap/index.js";
+import type { Session } from "./database.js";
+import { migrate, type StoreRow } from "./schema.js";
 
 /** What shapes the stored files. It lives in the store, so that all processes that share one write it alike. */
-type Settings = Partial<Pick<StoreRow, "max_urls" | "max_bytes" | "x_default">>;
-
-/** Only those that the options name: the others stay as the store has them. */
-export function givenSettings({ maxUrls, maxBytes, xDefault }: StoreOptions, layout: Layout): Settings {
-  const settings: Settings = {};
-  if (maxUrls !== undefined) settings.max_urls = layout.maxUrls;
-  if (maxBytes !== undefined) settings.max_bytes = layout.maxBytes;
-  if (xDefault !== undefined) settings.x_default = xDefault === "none" ? null : languageCode("--x-default", xDefault);
-  return settings;
+export interface Settings extends Pick<StoreOptions, "maxUrls" | "maxBytes" | "xDefault" | "languages" | "stylesheet"> {
+  /** `language`, `folder`, or the mark of a function. */
+  splitBy?: string;
+  /** The mark of a function. */
+  transform?: string;
+  /** The language of the URLs outside the language folders. It follows from the entries. */
+  unprefixed?: string;
 }
 
-/** Migrates the tables, claims them for the site, and brings the entries in line with settings that changed. */
-export function prepareStore(database: Database, site: Site, given: Settings): Promise<void> {
-  return database.write(async (session) => {
-    await migrate(session);
-    const stored = await readStoreRow(session);
-    if (stored.site !== "" && stored.site !== site.base) {
-      throw new SitemapError("usage", `${database.name} holds the sitemap of ${stored.site}, not of ${site.base}.`, {
-        hint: "Correct --site, or give this site a store of its own with --store.",
-      });
-    }
-    const wanted = { ...stored, ...given, site: site.base };
-    if (JSON.stringify(wanted) === JSON.stringify(stored)) return;
-    const sql = "update sitemapsmith_store set site = ?, max_urls = ?, max_bytes = ?, x_default = ?";
-    await session.query(sql, wanted.site, wanted.max_urls, wanted.max_bytes, wanted.x_default);
-    await Edit.run(session, site, async (edit) => {
-      for (const file of edit.files.overfull()) await edit.renew("file = ?", file);
-      if (wanted.x_default !== stored.x_default) await edit.renew("cluster is not null");
-    });
+/** A function cannot be stored, so it is known by its text. */
+function markOf(value: unknown): unknown {
+  return typeof value === "function" ? `function ${hashText(String(value))}` : value;
+}
+
+export function storedSettings({ max_urls, max_bytes, x_default, settings }: StoreRow): Settings {
+  const first = { maxUrls: max_urls ?? undefined, maxBytes: max_bytes ?? undefined, xDefault: x_default ?? undefined };
+  return { ...first, ...JSON.parse(settings ?? "{}") };
+}
+
+/** A store that needs only the columns of version 1 stays at that version, so that older releases still open it. */
+export async function saveSettings(
+  session: Session,
+  { maxUrls, maxBytes, xDefault, ...rest }: Settings,
+): Promise<void> {
+  const sql = "update sitemapsmith_store set max_urls = ?, max_bytes = ?, x_default = ?";
+  await session.query(sql, maxUrls ?? null, Number(maxBytes) || null, xDefault ?? null);
+  const json = JSON.stringify(rest);
+  const version = await migrate(session, json === "{}" ? 1 : 2);
+  if (version >= 2) await session.query("update sitemapsmith_store set settings = ?", json);
+}
+
+/** Only those that the options name: the others stay as the store has them. `none` takes one away. */
+export function givenSettings(site: Site, options: StoreOptions): Settings {
+  const { maxUrls, maxBytes, xDefault, languages, stylesheet, splitBy, transform } = options;
+  const named = Object.entries({ maxUrls, maxBytes, xDefault, languages, stylesheet, splitBy, transform }).filter(
+    ([, value]) => value !== undefined,
+  );
+  const isNone = (value: unknown): boolean => /^(?:"none"|\["none"\])$/.test(JSON.stringify(value) ?? "");
+  const given: Settings = Object.fromEntries(
+    named.map(([key, value]) => [key, isNone(value) ? undefined : markOf(value)]),
+  );
+  if (given.xDefault !== undefined) given.xDefault = languageCode("--x-default", given.xDefault);
+  languageFolders(site, given);
+  return given;
+}
+
+export function languageFolders(site: Site, { languages, xDefault }: Settings): LanguageFolders | undefined {
+  return languages && new LanguageFolders(site, { languages, xDefault });
+}
+
+/** The files as a store with these settings serves them. */
+export function layoutOf(site: Site, { name, filesUrl }: StoreOptions, settings: Settings): Layout {
+  const { maxUrls, maxBytes, stylesheet } = settings;
+  // Any kind of split gives an index.
+  return new Layout(site, {
+    name,
+    filesUrl,
+    maxUrls,
+    maxBytes,
+    stylesheet,
+    splitBy: settings.splitBy ? "folder" : undefined,
   });
+}
+
+/** Throws unless this process has the very functions that shaped the stored entries. */
+export function requireFunctions(settings: Settings, options: StoreOptions): void {
+  const ways = { splitBy: 'give splitBy: "none"', transform: "give one that returns its entry" };
+  for (const name of ["splitBy", "transform"] as const) {
+    if (!settings[name]?.startsWith("function") || settings[name] === markOf(options[name])) continue;
+    const cause = options[name]
+      ? `has since been opened with another ${name}`
+      : `was written with a ${name} function, and none is given here`;
+    throw new SitemapError("state", `The store ${cause}, so nothing was changed.`, {
+      hint: `Give every process that opens it the same function. To do without one, ${ways[name]}.`,
+    });
+  }
 }

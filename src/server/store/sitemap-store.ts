@@ -1,20 +1,22 @@
 import { now } from "../../base/clock.js";
 import { databaseName } from "../../base/database-url.js";
-import { SitemapError } from "../../base/error.js";
-import { invalidOption } from "../../base/option-check.js";
+import { invalidOption, SitemapError } from "../../base/error.js";
+import type { Finding } from "../../base/finding.js";
 import { formatNumber } from "../../base/wording.js";
+import type { StoreOptions } from "../../options/live.js";
 import type { EntrySource } from "../../protocol/entry.js";
 import { type Site, spellFolderUrl } from "../../protocol/site.js";
-import { Layout } from "../../sitemap/files/layout.js";
-import { siteAt } from "../../sitemap/site-address.js";
+import type { Layout } from "../../sitemap/index.js";
+import { siteAt } from "../../sitemap/index.js";
 import { sequenceSource } from "../../sources/sequence.js";
-import { checkSeconds, fileHandler, type SitemapHandler } from "../respond.js";
+import { fileHandler, type SitemapHandler } from "../respond.js";
 import { Batch, spellUrls } from "./batch.js";
 import type { Database } from "./database.js";
-import { Edit, type Revision } from "./edit.js";
-import { pathKey } from "./entry-table.js";
-import type { RefreshResult, StoreOptions, WriteResult } from "./options.js";
-import { givenSettings, prepareStore } from "./settings.js";
+import { Edit } from "./edit.js";
+import { pathKey, type Revision } from "./entry-table.js";
+import { prepareStore } from "./prepare.js";
+import type { RefreshResult, WriteResult } from "./result.js";
+import { givenSettings, layoutOf, storedSettings } from "./settings.js";
 import { StoredFiles } from "./stored-files.js";
 
 const DEFAULT_STORE = "sitemapsmith.db";
@@ -28,42 +30,47 @@ export class SitemapStore {
   readonly database: Database;
   readonly handler: SitemapHandler;
   readonly #options: StoreOptions;
+  readonly #warnings: Finding[];
   /** By URL: the last refresh that has it. */
   readonly #refreshes = new Map<string, Promise<unknown>>();
   readonly #running = new Set<Promise<unknown>>();
   #closed = false;
 
-  /** Checks the options before it creates anything. */
-  static async open(options: StoreOptions): Promise<SitemapStore> {
-    const { name, filesUrl, maxUrls, maxBytes, fetchFrom, ttl = DEFAULT_TTL, store = DEFAULT_STORE } = options;
+  /** Checks the options before it creates anything. `warnings` about them go out with the first write. */
+  static async open(options: StoreOptions, warnings: Finding[] = []): Promise<SitemapStore> {
+    const { name, fetchFrom, store = DEFAULT_STORE } = options;
     const site = siteAt(options.site, options);
-    const layout = new Layout(site, { name, filesUrl, maxUrls, maxBytes });
-    if (layout.format !== "xml") throw invalidOption("--name", name, "the name of an XML file");
+    const given = givenSettings(site, options);
+    if (layoutOf(site, options, given).format !== "xml") throw invalidOption("--name", name, "the name of an XML file");
     if (fetchFrom !== undefined) spellFolderUrl(fetchFrom, "--fetch-from");
-    checkSeconds("ttl", ttl);
     new Batch(site, options, { strict: true }).check();
-    const settings = givenSettings(options, layout);
     const database = await openDatabase(store);
     try {
-      await prepareStore(database, site, settings);
+      const settings = await prepareStore(database, site, options, given);
+      return new SitemapStore(site, layoutOf(site, options, settings), database, options, warnings);
     } catch (error) {
       await database.close();
       throw error;
     }
-    return new SitemapStore(site, layout, database, { ...options, ttl });
   }
 
-  private constructor(site: Site, layout: Layout, database: Database, options: StoreOptions & { ttl: number }) {
+  private constructor(site: Site, layout: Layout, database: Database, options: StoreOptions, warnings: Finding[]) {
     this.site = site;
     this.layout = layout;
     this.database = database;
     this.#options = options;
+    this.#warnings = warnings;
     const expireNews = (): Promise<unknown> => this.edit((edit) => edit.renew("expires < ?", now()));
-    this.handler = fileHandler(layout, options, new StoredFiles(database, layout, { ...options, expireNews }).find);
+    const files = new StoredFiles(database, layout, {
+      ...options,
+      expireNews,
+      layoutFor: (row) => layoutOf(site, options, storedSettings(row)),
+    });
+    this.handler = fileHandler(() => files.layout, { ...options, ttl: options.ttl ?? DEFAULT_TTL }, files.find);
   }
 
   edit(work: (edit: Edit) => Promise<void>): Promise<WriteResult> {
-    return this.database.write((session) => Edit.run(session, this.site, work));
+    return this.database.write((session) => Edit.run(session, this.site, this.#options, work));
   }
 
   upsert(entries: EntrySource): Promise<WriteResult> {
@@ -81,7 +88,7 @@ export class SitemapStore {
       }
       batch.check();
       const result = await this.edit((edit) => edit.revise(revisions));
-      return { ...result, findings: [...batch.log.findings.findings, ...result.findings] };
+      return { ...result, findings: [...batch.log.findings, ...result.findings] };
     });
   }
 
@@ -118,19 +125,21 @@ export class SitemapStore {
   }
 
   /** A write may have work to do before it reaches the database, which `close` must wait for. */
-  #track<T>(write: () => Promise<T>): Promise<T> {
+  #track<T extends WriteResult>(write: () => Promise<T>): Promise<T> {
     if (this.#closed) {
       const hint = "Call close() after the last write, or open the sitemap again.";
       return Promise.reject(new SitemapError("usage", "The sitemap was closed, so nothing was written.", { hint }));
     }
-    const running = write().finally(() => this.#running.delete(running));
+    const running = write()
+      .then((result) => ({ ...result, findings: [...this.#warnings.splice(0), ...result.findings] }))
+      .finally(() => this.#running.delete(running));
     this.#running.add(running);
     return running;
   }
 }
 
 async function openDatabase(store: string): Promise<Database> {
-  if (typeof store !== "string" || store.trim() === "") {
+  if (store.trim() === "") {
     throw new SitemapError("usage", "--store must be the path of an SQLite file, or a postgres:// URL.");
   }
   if (/^postgres(?:ql)?:\/\//i.test(store)) return (await import("./postgres.js")).openPostgresStore(store);

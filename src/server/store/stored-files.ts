@@ -1,12 +1,10 @@
 import { now } from "../../base/clock.js";
-import { groupFilePath } from "../../sitemap/files/groups.js";
-import type { Layout } from "../../sitemap/files/layout.js";
-import { indexXml, type Role, URLSET_END, urlsetStart } from "../../sitemap/xml/document.js";
-import { EXTENSIONS } from "../../sitemap/xml/entry-xml.js";
+import type { Layout } from "../../sitemap/index.js";
+import { indexXml, nameFiles, type Role, urlsetXml } from "../../sitemap/index.js";
 import { FileBody, type FindFile, type FoundFile } from "../respond.js";
 import type { Database } from "./database.js";
 import { type FileRow, readFiles } from "./file-table.js";
-import { readStoreRow } from "./schema.js";
+import { readStoreRow, type StoreRow } from "./schema.js";
 
 /** The files that one version of the store has, by path. */
 interface Manifest {
@@ -23,6 +21,7 @@ interface CachedBody {
 interface Hooks {
   /** Moves news that has grown too old out of the news files. */
   expireNews(): Promise<unknown>;
+  layoutFor(store: StoreRow): Layout;
   onError?(error: unknown): void;
 }
 
@@ -35,8 +34,9 @@ const FILE_CONTENT = `select version,
 
 /** The store as files to serve. A request reads one row to learn whether anything changed, and then one file at most. */
 export class StoredFiles {
+  /** By the settings that were last seen. */
+  layout: Layout;
   readonly #database: Database;
-  readonly #layout: Layout;
   readonly #hooks: Hooks;
   #manifest: Manifest | undefined;
   #lastGood: Map<string, FoundFile> | undefined;
@@ -47,7 +47,7 @@ export class StoredFiles {
 
   constructor(database: Database, layout: Layout, hooks: Hooks) {
     this.#database = database;
-    this.#layout = layout;
+    this.layout = layout;
     this.#hooks = hooks;
   }
 
@@ -75,24 +75,30 @@ export class StoredFiles {
       store = await readStoreRow(this.#database);
     }
     if (this.#manifest?.version !== store.version)
-      this.#manifest = { version: store.version, files: this.#listFiles() };
+      this.#manifest = { version: store.version, files: this.#listFiles(store) };
     return this.#manifest.files;
   }
 
-  async #listFiles(): Promise<Map<string, FoundFile>> {
-    const layout = this.#layout;
-    const rows = (await readFiles(this.#database)).filter(({ urls }) => urls > 0);
-    const pathOf = ({ kind, number }: FileRow): string => groupFilePath(kind, number, layout);
+  async #listFiles(store: StoreRow): Promise<Map<string, FoundFile>> {
+    const layout = this.#hooks.layoutFor(store);
+    this.layout = layout;
+    const all = await readFiles(this.#database, layout);
+    const rows = nameFiles(layout, [...all.keys()]).flatMap((file) =>
+      file.urls > 0 ? { ...(all.get(file) as FileRow), path: file.path } : [],
+    );
     const found = (row: FileRow, role: Role): FoundFile => ({
       version: row.version,
       read: () => this.#read(row, role),
     });
     // A lone file keeps its numbered address too, for crawlers that learnt it from an earlier index.
-    const files = new Map(rows.map((row) => [pathOf(row), found(row, "part")]));
-    const [first, second] = rows;
+    const files = new Map(rows.map((row) => [row.path, found(row, "part")]));
+    const [first] = rows;
     if (!first) return files;
-    if (!second) return files.set(layout.indexName, found(first, "main"));
-    const index = indexXml(rows.map((row) => ({ loc: layout.urlOf(pathOf(row)), lastmod: row.lastmod ?? undefined })));
+    if (!layout.needsIndex(rows.length)) return files.set(layout.indexName, found(first, "main"));
+    const index = indexXml(
+      rows.map(({ path, lastmod }) => ({ loc: layout.urlOf(path), lastmod: lastmod ?? undefined })),
+      layout.document,
+    );
     const body = await FileBody.of(new TextEncoder().encode(index));
     return files.set(layout.indexName, { version: body.version, read: () => body });
   }
@@ -122,9 +128,6 @@ export class StoredFiles {
       session.query<{ version?: string; xml?: string | null }>(FILE_CONTENT, id),
     );
     if (xml === null) return undefined;
-    // Users' text is escaped, so only an element can look like one.
-    const used = Object.entries(EXTENSIONS).filter(([prefix]) => xml.includes(`<${prefix}:`));
-    const extensions = used.reduce((all, [, bit]) => all | bit, 0);
-    return new FileBody(new TextEncoder().encode(urlsetStart(extensions, role) + xml + URLSET_END), version);
+    return new FileBody(new TextEncoder().encode(urlsetXml(xml, role, this.layout.document)), version);
   }
 }

@@ -1,7 +1,7 @@
 import { Column } from "../../base/column.js";
 import { UrlTable } from "../../base/url-table.js";
 import { MAX_REDIRECTS } from "../../http/client.js";
-import type { CrawlOptions } from "../../http/options.js";
+import type { CrawlOptions } from "../../options/common.js";
 import type { Site } from "../../protocol/site.js";
 import { urlKey } from "../../protocol/url.js";
 import { LinkIndex } from "../link-index.js";

@@ -1,17 +1,17 @@
-import type { Finding } from "../../base/finding.js";
+import type { Fault } from "../../findings/log.js";
 import { MAX_REDIRECTS } from "../../http/client.js";
 import { urlKey } from "../../protocol/url.js";
 import type { Inspected } from "../visit.js";
 
 /** A warning for each loop of redirects, and each chain too long for a search engine, at the address that enters it. */
-export function endlessRedirects(pages: readonly Inspected[]): Finding[] {
+export function endlessRedirects(pages: readonly Inspected[]): Fault[] {
   const targets = new Map<string, string>();
   for (const { url, inspection } of pages) {
     const { verdict } = inspection;
     if (verdict.reason === "redirect" && verdict.target !== undefined) targets.set(urlKey(url), urlKey(verdict.target));
   }
   const reported = new Set<string>();
-  const findings: Finding[] = [];
+  const findings: Fault[] = [];
   for (const url of targets.keys()) {
     const chain = [url];
     let next = targets.get(url);
@@ -24,7 +24,6 @@ export function endlessRedirects(pages: readonly Inspected[]): Finding[] {
     for (const hop of chain) reported.add(hop);
     findings.push({
       rule: "redirect-loop",
-      severity: "warning",
       message: loops
         ? `Its redirects go round in a loop: ${[...chain, next].join(" to ")}`
         : `It redirects more than ${MAX_REDIRECTS} times in a row.`,

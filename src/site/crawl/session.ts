@@ -1,4 +1,4 @@
-import type { CrawlOptions } from "../../http/options.js";
+import type { CrawlOptions } from "../../options/common.js";
 import type { RobotsPolicy } from "../../protocol/robots.js";
 import type { VisitOptions } from "../visit.js";
 import { Access } from "./access.js";
@@ -104,7 +104,7 @@ export class Session {
     this.pages.add({ url, status, inspection: { ...inspection, links: [], related: [] } });
     if (!failure || inspection.verdict.reason === undefined) return;
     const message = `The page could not be read: ${inspection.verdict.detail}.`;
-    this.#options.report({ rule: "page-unreachable", severity: "warning", message, hint: failure.hint, url });
+    this.#options.report({ rule: "page-unreachable", message, hint: failure.hint, url });
   }
 
   /** The journal stays unless there is nothing left to resume. */

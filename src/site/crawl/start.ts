@@ -3,7 +3,7 @@ import { SitemapError } from "../../base/error.js";
 import type { RunOptions } from "../../base/progress.js";
 import { type HttpClient, MAX_REDIRECTS, withClient } from "../../http/client.js";
 import { RequestError, showUrl } from "../../http/failure.js";
-import type { CrawlOptions } from "../../http/options.js";
+import type { CrawlOptions } from "../../options/common.js";
 import { Site } from "../../protocol/site.js";
 import { originOf, scopeOf, spellUrl, withoutFragment } from "../../protocol/url.js";
 import { obeyRobots, ruleAgainst } from "./access.js";

@@ -1,6 +1,6 @@
-import type { Finding } from "../../base/finding.js";
 import { UrlTable } from "../../base/url-table.js";
 import { formatNumber } from "../../base/wording.js";
+import type { Fault } from "../../findings/log.js";
 import type { Site } from "../../protocol/site.js";
 import { Facets } from "./facets.js";
 
@@ -124,10 +124,9 @@ export class Traps {
     return this.#sections.has("") || this.#sections.has(sectionOf(this.#below(url)));
   }
 
-  findings(): Finding[] {
+  findings(): Fault[] {
     return Array.from(this.#found.values(), ({ kind, url }) => ({
       rule: "crawl-trap",
-      severity: "warning",
       message: `${DESCRIPTIONS[kind]}, so this link and others like it were not followed.`,
       hint: HINTS[kind],
       url,

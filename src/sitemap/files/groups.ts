@@ -1,6 +1,5 @@
 import { decodePath } from "../../base/address.js";
-import { describeCause, SitemapError } from "../../base/error.js";
-import { invalidOption } from "../../base/option-check.js";
+import { describeCause, invalidOption, SitemapError } from "../../base/error.js";
 import type { Entry, GroupedEntry } from "../../protocol/entry.js";
 import { spellHreflang, X_DEFAULT } from "../../protocol/language.js";
 import type { Site } from "../../protocol/site.js";

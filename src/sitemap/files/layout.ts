@@ -1,28 +1,14 @@
-import { checkChoice, invalidOption } from "../../base/option-check.js";
+import { invalidOption } from "../../base/error.js";
 import { formatNumber } from "../../base/wording.js";
-import type { Entry } from "../../protocol/entry.js";
+import type { BuildOptions } from "../../options/build.js";
 import { MAX_BYTES, MAX_BYTES_LEGACY, MAX_URLS } from "../../protocol/limits.js";
 import { type Site, spellFolderUrl } from "../../protocol/site.js";
 import { escapeFilePath, spellUrl } from "../../protocol/url.js";
 import { type DocumentOptions, URLSET_END, urlsetStart } from "../xml/document.js";
 
-export interface LayoutOptions extends DocumentOptions {
-  /** The entry point's file name. Default: `sitemap.xml`, or `sitemap.txt` for text. */
-  name?: string;
-  format?: "xml" | "txt";
-  /** Compress the files under the index. The entry point stays plain. */
-  gzip?: boolean;
-  /** Lowers the limit of 50,000 URLs a file. */
-  maxUrls?: number;
-  /** Lowers the limit of 52,428,800 bytes a file: a number, or text such as `10MB`. */
-  maxBytes?: number | string;
-  /** Where the files are served, if not at the site's address. */
-  filesUrl?: string;
-  /** One sitemap for each language, each first folder, or each name that a function gives. */
-  splitBy?: "language" | "folder" | ((entry: Entry) => string | null | undefined);
-}
+export type LayoutOptions = DocumentOptions &
+  Pick<BuildOptions, "name" | "format" | "gzip" | "maxUrls" | "maxBytes" | "filesUrl" | "splitBy">;
 
-const BYTE_UNITS: Record<string, number> = { "": 1, k: 1024, m: 1024 ** 2 };
 const MIN_BYTES = 256;
 const FILE_NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_. -]{0,99}$/u;
 
@@ -56,9 +42,6 @@ export class Layout {
   readonly #frameBytes: number[] = [];
 
   constructor(site: Site, options: LayoutOptions) {
-    checkChoice("--format", options.format, ["xml", "txt"]);
-    checkChoice("--protocol", options.protocol, ["0.9", "0.84"]);
-    if (typeof options.splitBy !== "function") checkChoice("--split-by", options.splitBy, ["language", "folder"]);
     this.stem = stemOf(options.name);
     this.format = options.format ?? (/\.txt$/i.test(options.name ?? "") ? "txt" : "xml");
     const named = (extension: string): string =>
@@ -67,9 +50,16 @@ export class Layout {
     this.indexName = named(".xml");
     this.gzip = options.gzip ?? false;
     this.alwaysIndexed = this.gzip || options.splitBy !== undefined;
-    this.maxUrls = limit("--max-urls", options.maxUrls, 1, MAX_URLS);
+    this.maxUrls = options.maxUrls ?? MAX_URLS;
     const protocolBytes = options.protocol === "0.84" ? MAX_BYTES_LEGACY : MAX_BYTES;
-    this.maxBytes = limit("--max-bytes", parseSize(options.maxBytes), MIN_BYTES, protocolBytes);
+    this.maxBytes = Number(options.maxBytes ?? protocolBytes);
+    if (!Number.isInteger(this.maxBytes) || this.maxBytes < MIN_BYTES || this.maxBytes > protocolBytes) {
+      throw invalidOption(
+        "--max-bytes",
+        this.maxBytes,
+        `a whole number from ${MIN_BYTES} to ${formatNumber(protocolBytes)}`,
+      );
+    }
     this.#charset = site.options.urlCharset;
     this.filesUrl =
       options.filesUrl === undefined ? site.base : spellFolderUrl(options.filesUrl, "--files-url", this.#charset);
@@ -81,25 +71,21 @@ export class Layout {
     return spellUrl(this.filesUrl + escapeFilePath(path), undefined, this.#charset) ?? this.filesUrl + path;
   }
 
+  needsIndex(files: number): boolean {
+    return files !== 1 || this.alwaysIndexed;
+  }
+
+  /** The bytes that are left for the entries of a file. */
+  roomFor(extensions: number): number {
+    return this.maxBytes - this.frameBytes(extensions);
+  }
+
   /** The bytes that a file spends before and after its entries. */
   frameBytes(extensions: number): number {
     if (this.format === "txt") return 0;
     this.#frameBytes[extensions] ??= urlsetStart(extensions, "part", this.document).length + URLSET_END.length;
     return this.#frameBytes[extensions];
   }
-}
-
-function limit(flag: string, value: number | undefined, least: number, most: number): number {
-  if (value === undefined) return most;
-  if (Number.isInteger(value) && value >= least && value <= most) return value;
-  throw invalidOption(flag, value, `a whole number from ${least} to ${formatNumber(most)}`);
-}
-
-function parseSize(size: number | string | undefined): number | undefined {
-  if (typeof size !== "string") return size;
-  const match = /^(\d+(?:\.\d+)?) ?(?:([km])i?)?b?$/i.exec(size.trim());
-  if (!match) throw invalidOption("--max-bytes", size, "a size such as 500000, 800KB or 10MB");
-  return Math.floor(Number(match[1]) * (BYTE_UNITS[match[2]?.toLowerCase() ?? ""] ?? 1));
 }
 
 /** Browsers apply a stylesheet only from the sitemap's own origin, so a path stays a path and works on a preview too. */

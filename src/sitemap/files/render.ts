@@ -1,37 +1,19 @@
+import { type Content, textContent } from "../../base/content.js";
 import type { Run } from "../../base/spool.js";
 import type { Collection } from "../collection.js";
 import { indexXml, URLSET_END, urlsetStart } from "../xml/document.js";
 import { ENTRY_END, EXTENSIONS } from "../xml/entry-xml.js";
 import type { Plan } from "./plan.js";
-import type { PlannedFile } from "./planned-file.js";
-
-/** A file's bytes. It can be called again, and each chunk is valid only until the next is taken. */
-export type Content = () => Iterable<Uint8Array>;
+import type { SitemapFile } from "./sitemap-file.js";
 
 const encoder = new TextEncoder();
 
-export function textContent(text: string): Content {
-  return () => [encoder.encode(text)];
-}
-
-/** The whole of a content in one array of its own. */
-export function bytesOf(content: Content): Uint8Array<ArrayBuffer> {
-  const chunks = Array.from(content(), (chunk) => new Uint8Array(chunk));
-  const bytes = new Uint8Array(chunks.reduce((size, chunk) => size + chunk.length, 0));
-  let at = 0;
-  for (const chunk of chunks) {
-    bytes.set(chunk, at);
-    at += chunk.length;
-  }
-  return bytes;
-}
-
-export function fileContent(entries: Collection, file: PlannedFile, { indexed }: Pick<Plan, "indexed">): Content {
+export function fileContent(entries: Collection, file: SitemapFile, { indexed }: Pick<Plan, "indexed">): Content {
   const { format, document } = entries.layout;
   return function* chunks(): Generator<Uint8Array> {
     if (format === "xml") yield encoder.encode(urlsetStart(file.extensions, indexed ? "part" : "main", document));
-    const runs = entries.spool.read(file.ids);
-    if (file.extensions & EXTENSIONS.xhtml) yield* withLinks(entries, file.ids, runs);
+    const runs = entries.spool.read(file.ids.values);
+    if (file.extensions & EXTENSIONS.xhtml) yield* withLinks(entries, file.ids.values, runs);
     else for (const run of runs) yield run.bytes;
     if (format === "xml") yield encoder.encode(URLSET_END);
   };
@@ -72,13 +54,14 @@ function* withLinks(entries: Collection, ids: Uint32Array, runs: Iterable<Run>):
 }
 
 export function indexContent(entries: Collection, { files }: Plan): Content {
-  const { layout } = entries;
-  const rows = files.map((file) => ({ loc: layout.urlOf(file.path), lastmod: newestLastmod(entries, file) }));
-  return textContent(indexXml(rows, layout.document));
-}
-
-/** As its entry wrote it. Text files have none. */
-function newestLastmod({ dates, spool }: Collection, { ids }: PlannedFile): string | undefined {
-  const newest = ids.reduce((best, id) => (dates.get(id) > dates.get(best) ? id : best));
-  return /<lastmod>(.*?)</.exec(spool.textOf(newest))?.[1];
+  const { layout, lastmods } = entries;
+  // A text file shows no dates, so its index has none either.
+  const dateOf = ({ ids }: SitemapFile): string | undefined =>
+    layout.format === "xml" ? lastmods.newest(ids.values) : undefined;
+  return textContent(
+    indexXml(
+      files.map((file) => ({ loc: layout.urlOf(file.path), lastmod: dateOf(file) })),
+      layout.document,
+    ),
+  );
 }

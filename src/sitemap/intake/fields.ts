@@ -1,23 +1,19 @@
-import type { Problem } from "../../base/finding.js";
+import type { Fault } from "../../findings/log.js";
 import { xmlSafe } from "../../protocol/fields.js";
 import { MAX_LOC_LENGTH } from "../../protocol/limits.js";
 import type { DateReading } from "../../protocol/loose-date.js";
 import type { Site } from "../../protocol/site.js";
 
-/** An input object, of which nothing is known yet. */
-export type Fields = Readonly<Record<string, unknown>>;
-
 /** What normalising one entry's fields needs. */
 export interface FieldContext {
   site: Site;
   dates: DateReading;
+  /** How a message says what became of a bad value: in place of a verb, and after its cause. */
+  wasDropped: string;
+  andDropped: string;
   /** A field was dropped or cut. */
-  lose(problem: Problem): void;
-  warn(problem: Problem): void;
-}
-
-export function isFields(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null;
+  lose(problem: Fault): void;
+  warn(problem: Fault): void;
 }
 
 /** Null and empty text are how tables and databases say that there is no value. */

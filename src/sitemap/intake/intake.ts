@@ -1,26 +1,23 @@
+import { describeCause, SitemapError } from "../../base/error.js";
 import type { Place } from "../../base/finding.js";
-import { checkChoice, invalidOption } from "../../base/option-check.js";
-import { globTest, type PathFilterOptions, type PathTest, pathFilter } from "../../base/path-filter.js";
-import { didYouMean, quote } from "../../base/wording.js";
-import type { BuildLog } from "../../generate/build-log.js";
-import type { Changefreq, GroupedEntry } from "../../protocol/entry.js";
-import { CHANGEFREQS, spellChangefreq, spellPriority } from "../../protocol/fields.js";
-import { type DateReading, isTimezone } from "../../protocol/loose-date.js";
+import { globTest, type PathTest, pathFilter } from "../../base/path-filter.js";
+import { quote } from "../../base/wording.js";
+import type { Log } from "../../findings/log.js";
+import type { BuildOptions } from "../../options/build.js";
+import type { DefaultFields } from "../../options/sitemap-kinds.js";
+import type { GroupedEntry } from "../../protocol/entry.js";
 import type { RobotsPolicy } from "../../protocol/robots.js";
 import type { Site } from "../../protocol/site.js";
 import { barePath } from "../../protocol/url-style.js";
 import { Normaliser } from "./normalise.js";
 
-interface DefaultFields {
-  /** For entries that have none. Google and Bing ignore it. */
-  changefreq?: Changefreq;
-  /** For entries that have none. `depth` falls with the depth of the path. Google and Bing ignore it. */
-  priority?: number | "depth";
-}
-
-export interface IntakeOptions extends DefaultFields, PathFilterOptions, DateReading {
-  /** Defaults by path. For each field, the first match that has it wins. */
-  defaults?: readonly (DefaultFields & { match: string | readonly string[] })[];
+export interface IntakeOptions
+  extends Pick<
+    BuildOptions,
+    "changefreq" | "priority" | "defaults" | "transform" | "include" | "exclude" | "dateOrder" | "timezone"
+  > {
+  /** The caller refuses all that it was given if anything is bad, so findings must not say that it was dropped. */
+  refusesBad?: boolean;
 }
 
 /** Where accepted entries go. */
@@ -28,17 +25,15 @@ export interface EntrySink {
   site: Site;
   /** False if the URL is already there. */
   add(entry: GroupedEntry): boolean;
-  /** Told of each URL that should not be listed. */
-  leaveOut(url: string): void;
+  /** Says that links to this URL must be dropped, unless it is listed after all. */
+  dropLinksTo?(url: string): void;
   /** Told when a transform lists a URL under another, so that links to it can follow. */
-  rename(url: string, listedAs: string): void;
+  rename?(url: string, listedAs: string): void;
 }
 
 interface DefaultRule extends DefaultFields {
   matches: PathTest;
 }
-
-const RULE_KEYS = ["match", "changefreq", "priority"];
 
 /** Takes rows one at a time: normalises, filters and completes each, and reports with its place what it cannot use. */
 export class Intake {
@@ -47,28 +42,29 @@ export class Intake {
   /** The site's robots.txt for search engines, where it is known. */
   robots: RobotsPolicy | undefined;
   readonly #entries: EntrySink;
-  readonly #log: BuildLog;
+  readonly #log: Log;
   readonly #normaliser: Normaliser;
   readonly #passes: ReturnType<typeof pathFilter>;
   readonly #defaults: DefaultRule[];
+  readonly #transform: IntakeOptions["transform"];
 
-  constructor(entries: EntrySink, options: IntakeOptions, log: BuildLog) {
-    const { dateOrder, timezone } = options;
-    checkChoice("--date-order", dateOrder, ["dmy", "mdy"]);
-    if (timezone !== undefined && !isTimezone(timezone)) {
-      throw invalidOption("--timezone", timezone, "a zone such as Europe/Rome or UTC, or an offset such as +01:00");
-    }
+  constructor(entries: EntrySink, options: IntakeOptions, log: Log) {
+    const { dateOrder, timezone, refusesBad } = options;
     this.#entries = entries;
     this.#log = log;
     this.#normaliser = new Normaliser({
       site: entries.site,
       dates: { dateOrder, timezone },
+      ...(refusesBad
+        ? { wasDropped: "is not valid", andDropped: "" }
+        : { wasDropped: "was dropped", andDropped: ", and was dropped" }),
       lose: (problem) => log.lose({ ...problem, ...this.place }),
       warn: (problem) => log.warn({ ...problem, ...this.place }),
     });
     this.#passes = pathFilter(options);
     warnOfBasePath(entries.site, options, log);
     this.#defaults = defaultRules(options);
+    this.#transform = options.transform;
   }
 
   normalise(row: unknown): GroupedEntry | undefined {
@@ -90,7 +86,7 @@ export class Intake {
 
   leaveOut(url: string, reason: string, detail: string): false {
     this.#log.skip(reason, detail, { ...this.place, url });
-    this.#entries.leaveOut(url);
+    this.#entries.dropLinksTo?.(url);
     return false;
   }
 
@@ -103,22 +99,66 @@ export class Intake {
     }
   }
 
-  /** False if the URL is already listed. */
-  list(entry: GroupedEntry): boolean {
-    if (this.#entries.add(entry)) return true;
-    this.#log.skip("duplicate", `${entry.loc} is already listed`, { url: entry.loc, ...this.place });
-    return false;
+  /**
+   * Gives an entry its defaults and its transform, and hands it to the sink. `onListed` gets what the sink took.
+   * Gives a promise only when there is a transform to wait for.
+   */
+  list(entry: GroupedEntry, onListed?: (entry: GroupedEntry) => void): Promise<void> | undefined {
+    this.applyDefaults(entry);
+    const result = this.transform(entry);
+    return result instanceof Promise
+      ? result.then((settled) => this.#add(settled, onListed))
+      : this.#add(result, onListed);
+  }
+
+  /** What the user's transform makes of an entry, checked like any input. Undefined if nothing is left to list. */
+  transform(entry: GroupedEntry): GroupedEntry | undefined | Promise<GroupedEntry | undefined> {
+    const transform = this.#transform;
+    if (!transform) return entry;
+    const { loc } = entry;
+    const fail = (cause: unknown): never => {
+      throw new SitemapError("config", `transform failed for ${loc}: ${describeCause(cause)}`, { cause });
+    };
+    let result: unknown;
+    try {
+      result = transform(entry);
+    } catch (cause) {
+      fail(cause);
+    }
+    return result instanceof Promise
+      ? result.then((settled) => this.#checked(settled, loc), fail)
+      : this.#checked(result, loc);
+  }
+
+  #checked(result: unknown, loc: string): GroupedEntry | undefined {
+    if (result === undefined) {
+      throw new SitemapError("config", `transform returned nothing for ${loc}.`, {
+        hint: "Return the entry, or null to drop it.",
+      });
+    }
+    if (result === null) this.leaveOut(loc, "transform", "transform dropped it");
+    const entry = result === null ? undefined : this.normalise(result);
+    if (!entry || entry.loc === loc) return entry;
+    this.#entries.rename?.(loc, entry.loc);
+    return this.admits(entry.loc) ? entry : undefined;
+  }
+
+  #add(entry: GroupedEntry | undefined, onListed: ((entry: GroupedEntry) => void) | undefined): undefined {
+    if (!entry) return;
+    if (this.#entries.add(entry)) onListed?.(entry);
+    else this.#log.skip("duplicate", `${entry.loc} is already listed`, { url: entry.loc, ...this.place });
   }
 }
 
 /** Such a glob is nearly always a mistake, and what was to be left out would be published. */
-function warnOfBasePath({ basePath }: Site, { include = [], exclude = [] }: IntakeOptions, log: BuildLog): void {
+function warnOfBasePath({ basePath }: Site, { include = [], exclude = [] }: IntakeOptions, log: Log): void {
   const glob = [...include, ...exclude].find(
     (given) => basePath !== "/" && `/${given.replace(/^\//, "")}`.startsWith(basePath),
   );
   if (glob === undefined) return;
   log.warn({
     rule: "glob-base-path",
+    value: glob,
     message: `The glob ${quote(glob)} starts with the site's base path, and globs match the path below it.`,
     hint: `Leave ${basePath} out of it.`,
   });
@@ -131,34 +171,11 @@ function depthPriority(path: string): number {
 }
 
 function defaultRules({ defaults = [], changefreq, priority }: IntakeOptions): DefaultRule[] {
-  if (!Array.isArray(defaults)) throw invalidOption("defaults", defaults, "a list of { match, changefreq, priority }");
-  const rules = defaults.map((rule, index) => {
-    const globs: unknown[] = [rule?.match].flat();
-    if (!globs.every((glob) => typeof glob === "string"))
-      throw invalidOption(`defaults[${index}].match`, rule?.match, "a glob");
-    const unknown = Object.keys(rule).find((key) => !RULE_KEYS.includes(key));
-    if (unknown !== undefined) {
-      throw invalidOption(
-        `A key of defaults[${index}]`,
-        unknown,
-        `one of ${RULE_KEYS.join(", ")}`,
-        didYouMean(unknown, RULE_KEYS),
-      );
-    }
-    return { matches: globTest(globs, `defaults[${index}].match`), ...checkedFields(rule, `defaults[${index}].`) };
-  });
-  if (changefreq === undefined && priority === undefined) return rules;
-  return [...rules, { matches: (): boolean => true, ...checkedFields({ changefreq, priority }, "--") }];
-}
-
-function checkedFields(given: DefaultFields, prefix: string): DefaultFields {
-  const changefreq = spellChangefreq(given.changefreq);
-  const priority = given.priority === "depth" ? "depth" : spellPriority(given.priority);
-  if (given.changefreq !== undefined && changefreq === undefined) {
-    throw invalidOption(`${prefix}changefreq`, given.changefreq, `one of ${CHANGEFREQS.join(", ")}`);
-  }
-  if (given.priority !== undefined && priority === undefined) {
-    throw invalidOption(`${prefix}priority`, given.priority, 'a number from 0.0 to 1.0, or "depth"');
-  }
-  return { changefreq, priority };
+  const rules = defaults.map(({ match, ...fields }, index) => ({
+    ...fields,
+    matches: globTest([match].flat(), `defaults[${index}].match`),
+  }));
+  return changefreq === undefined && priority === undefined
+    ? rules
+    : [...rules, { matches: () => true, changefreq, priority }];
 }

@@ -1,9 +1,10 @@
+import { type Fields, isFields } from "../../base/json.js";
 import { quote } from "../../base/wording.js";
 import type { Alternate } from "../../protocol/entry.js";
 import { hreflangHint, spellHreflang } from "../../protocol/language.js";
 import type { Site } from "../../protocol/site.js";
 import { originOf } from "../../protocol/url.js";
-import { asList, type FieldContext, type Fields, isFields, isGiven, linkedUrl, plainText } from "./fields.js";
+import { asList, type FieldContext, isGiven, linkedUrl, plainText } from "./fields.js";
 
 const MAX_MEDIA_QUERY = 1000;
 
@@ -14,7 +15,7 @@ export function normaliseCode(given: unknown, context: FieldContext): string | u
   if (code === undefined) {
     context.lose({
       rule: "hreflang-code",
-      message: `${quote(given)} is not a language code, and was dropped.`,
+      message: `${quote(given)} is not a language code${context.andDropped}.`,
       hint: hreflangHint(typeof text === "string" ? text : ""),
     });
   }
@@ -32,7 +33,7 @@ export function normaliseAlternates(input: Fields, loc: string, context: FieldCo
     if (href === undefined || isGiven(language) === (media !== undefined) || (media?.length ?? 0) > MAX_MEDIA_QUERY) {
       context.lose({
         rule: "loc-invalid",
-        message: `The alternate ${quote(item)} was dropped.`,
+        message: `The alternate ${quote(item)} ${context.wasDropped}.`,
         hint: "An alternate needs an http(s) href, and either an hreflang or a media query.",
       });
       continue;

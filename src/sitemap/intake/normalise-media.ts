@@ -1,4 +1,6 @@
+import { type Fields, isFields } from "../../base/json.js";
 import { formatNumber, quote } from "../../base/wording.js";
+import type { Fault } from "../../findings/log.js";
 import type { Image, News, Video } from "../../protocol/entry.js";
 import { characterCount, looseNumber } from "../../protocol/fields.js";
 import { spellNewsLanguage } from "../../protocol/language.js";
@@ -15,7 +17,7 @@ import {
   VIDEO_NUMBERS,
   yesOrNo,
 } from "../../protocol/video.js";
-import { asList, type FieldContext, type Fields, isFields, isGiven, linkedUrl, plainText } from "./fields.js";
+import { asList, type FieldContext, isGiven, linkedUrl, plainText } from "./fields.js";
 
 /** For text that the schemas do not bound. It keeps one entry from filling a file. */
 const MAX_FREE_TEXT = 2048;
@@ -45,7 +47,7 @@ export function normaliseImages(input: unknown, context: FieldContext): Image[] 
     else
       context.lose({
         rule: "image-invalid",
-        message: `The image ${quote(given)} is not an http(s) URL or a path, and was dropped.`,
+        message: `The image ${quote(given)} is not an http(s) URL or a path${context.andDropped}.`,
       });
   }
   const distinct = withoutRepeats(images);
@@ -70,7 +72,7 @@ function shortened(
   value: unknown,
   limit: number,
   name: string,
-  rule: string,
+  rule: Fault["rule"],
   context: FieldContext,
 ): string | undefined {
   const text = plainText(value);
@@ -104,7 +106,7 @@ function normaliseVideo(input: Fields, pageLoc: string, context: FieldContext): 
     if (isGiven(value) && result === undefined) {
       context.lose({
         rule: "video-invalid",
-        message: `The video's ${name} ${quote(value)} was dropped: it must be ${expected}.`,
+        message: `The video's ${name} ${quote(value)} ${context.wasDropped}: it must be ${expected}.`,
       });
     }
     return result;
@@ -138,7 +140,7 @@ function normaliseVideo(input: Fields, pageLoc: string, context: FieldContext): 
   const playerLoc = url("playerLoc");
   if (!thumbnailLoc || !title || !description || !(contentLoc ?? playerLoc)) {
     const required = { thumbnailLoc, title, description, "contentLoc or playerLoc": contentLoc ?? playerLoc };
-    context.lose({ rule: "video-invalid", message: `A video was dropped: it has no ${missing(required)}.` });
+    context.lose({ rule: "video-invalid", message: `A video ${context.wasDropped}: it has no ${missing(required)}.` });
     return undefined;
   }
   warnOfRetired("video", input, context);
@@ -203,7 +205,10 @@ export function normaliseNews(given: unknown, context: FieldContext): News | und
       "valid publicationDate": publicationDate,
       title,
     };
-    context.lose({ rule: "news-invalid", message: `The news block was dropped: it has no ${missing(required)}.` });
+    context.lose({
+      rule: "news-invalid",
+      message: `The news block ${context.wasDropped}: it has no ${missing(required)}.`,
+    });
     return undefined;
   }
   warnOfRetired("news", input, context);

@@ -1,11 +1,12 @@
 import { now } from "../../base/clock.js";
-import type { Problem } from "../../base/finding.js";
+import { type Fields, isFields } from "../../base/json.js";
 import { quote } from "../../base/wording.js";
+import type { Fault } from "../../findings/log.js";
 import { dateTime, isFuture } from "../../protocol/date.js";
 import type { GroupedEntry, News } from "../../protocol/entry.js";
 import { CHANGEFREQS, spellChangefreq, spellPriority } from "../../protocol/fields.js";
 import { dateOrderOf, spellDate } from "../../protocol/loose-date.js";
-import { type FieldContext, type Fields, isFields, isGiven, plainText, urlText } from "./fields.js";
+import { type FieldContext, isGiven, plainText, urlText } from "./fields.js";
 import { normaliseAlternates, normaliseCode } from "./normalise-alternates.js";
 import { normaliseImages, normaliseNews, normaliseVideos } from "./normalise-media.js";
 
@@ -20,7 +21,7 @@ export class Normaliser {
   }
 
   /** The entry, or why the input cannot be listed at all. */
-  entry(input: unknown): GroupedEntry | Problem {
+  entry(input: unknown): GroupedEntry | Fault {
     const described = isFields(input) && !(input instanceof URL);
     const text = urlText(described ? (input.loc ?? input.url) : input);
     if (text === undefined || text === "") {
@@ -80,7 +81,7 @@ export class Normaliser {
     if (!news || !isFuture(dateTime(news.publicationDate), this.#now)) return news;
     this.#context.lose({
       rule: "news-invalid",
-      message: `The news block was dropped: its publication date ${news.publicationDate} is in the future.`,
+      message: `The news block ${this.#context.wasDropped}: its publication date ${news.publicationDate} is in the future.`,
     });
     return undefined;
   }
@@ -98,16 +99,16 @@ export class Normaliser {
     if (!isFuture(dateTime(date), this.#now)) return date;
     this.#context.lose({
       rule: "lastmod-future",
-      message: `The lastmod ${quote(value)} is in the future, and was dropped.`,
+      message: `The lastmod ${quote(value)} is in the future${this.#context.andDropped}.`,
       hint: "lastmod is the time of the page's last real change.",
     });
     return undefined;
   }
 
-  #drop(field: string, value: unknown, hint: string): undefined {
+  #drop(field: "lastmod" | "changefreq" | "priority", value: unknown, hint: string): undefined {
     this.#context.lose({
       rule: `${field}-invalid`,
-      message: `The ${field} ${quote(value)} is not valid, and was dropped.`,
+      message: `The ${field} ${quote(value)} is not valid${this.#context.andDropped}.`,
       hint,
     });
     return undefined;

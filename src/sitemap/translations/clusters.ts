@@ -1,4 +1,4 @@
-import type { BuildLog } from "../../generate/build-log.js";
+import type { Log } from "../../findings/log.js";
 import { X_DEFAULT } from "../../protocol/language.js";
 import type { Claims } from "./claims.js";
 import { type Component, componentsOf } from "./components.js";
@@ -18,7 +18,7 @@ export interface ClusterContext {
   isLeftOut(node: number): boolean;
   unprefixed: string | undefined;
   xDefault: string | undefined;
-  log: BuildLog;
+  log: Log;
 }
 
 interface Reading {

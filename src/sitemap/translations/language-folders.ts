@@ -1,21 +1,16 @@
-import { SitemapError } from "../../base/error.js";
-import { invalidOption } from "../../base/option-check.js";
+import { invalidOption, SitemapError } from "../../base/error.js";
+import { isRecord } from "../../base/json.js";
 import { countOf } from "../../base/wording.js";
-import type { BuildLog } from "../../generate/build-log.js";
+import type { Log } from "../../findings/log.js";
+import type { BuildOptions } from "../../options/build.js";
 import { hreflangHint, spellHreflang, X_DEFAULT } from "../../protocol/language.js";
 import { type Site, spellFolderUrl } from "../../protocol/site.js";
 import { urlKey } from "../../protocol/url.js";
 import { barePath } from "../../protocol/url-style.js";
-import { isFields } from "../intake/fields.js";
 
-export interface LanguageOptions {
-  /**
-   * Pairs equal paths under language folders. A list names the folders, and the language whose folder has no page
-   * is the one without a prefix. An object maps each language to its folder, to `""` for none, or to another site.
-   */
-  languages?: readonly string[] | Readonly<Record<string, string>>;
-  /** The language that visitors get when theirs is missing. */
-  xDefault?: string;
+export interface LanguageOptions extends Pick<BuildOptions, "languages" | "xDefault"> {
+  /** The language without a prefix, for a caller that shows only some of the URLs. */
+  unprefixed?: { code: string | undefined };
 }
 
 /** Stands for the language without a prefix until every URL has been seen and it can be named. */
@@ -31,10 +26,10 @@ export interface LanguagePlace {
   pageKey: string;
 }
 
-export function languageCode(flag: string, given: unknown): string {
-  const code = typeof given === "string" ? spellHreflang(given) : undefined;
+export function languageCode(flag: string, given: string): string {
+  const code = spellHreflang(given);
   if (code !== undefined && code !== X_DEFAULT) return code;
-  throw invalidOption(flag, given, "a language code", hreflangHint(typeof given === "string" ? given : ""));
+  throw invalidOption(flag, given, "a language code", hreflangHint(given));
 }
 
 const comparable = (path: string): string => path.toLowerCase().replaceAll("_", "-");
@@ -47,18 +42,17 @@ export class LanguageFolders {
   readonly #folders: { code: string; prefix: string; urls: number }[] = [];
   readonly #site: Site;
   readonly #preferred: string | undefined;
+  readonly #known: LanguageOptions["unprefixed"];
   readonly #order: string[] = [];
   #atRoot: string | undefined;
   /** How many URLs are in no language's folder. */
   #outside = 0;
 
-  constructor(site: Site, languages: NonNullable<LanguageOptions["languages"]>, xDefault: string | undefined) {
+  constructor(site: Site, { languages = [], xDefault, unprefixed }: LanguageOptions) {
     this.#site = site;
     this.#preferred = xDefault;
-    if (!isFields(languages)) throw invalidOption("--languages", languages, "a list of language codes");
-    const pairs: [unknown, unknown][] = Array.isArray(languages)
-      ? languages.map((code) => [code, code])
-      : Object.entries(languages);
+    this.#known = unprefixed;
+    const pairs = isRecord(languages) ? Object.entries(languages) : languages.map((code) => [code, code] as const);
     for (const [given, home] of pairs) this.#add(languageCode("--languages", given), home);
     this.#folders.sort((a, b) => b.prefix.length - a.prefix.length);
     if (xDefault !== undefined && !this.#order.includes(xDefault)) {
@@ -66,8 +60,7 @@ export class LanguageFolders {
     }
   }
 
-  #add(code: string, home: unknown): void {
-    if (typeof home !== "string") throw invalidOption(`languages.${code}`, home, "a folder or a site's address");
+  #add(code: string, home: string): void {
     this.#order.push(code);
     const site = this.#site;
     const base = spellFolderUrl(
@@ -109,21 +102,26 @@ export class LanguageFolders {
     };
   }
 
-  /** The languages whose folder held no URL, the likeliest to have no prefix first. */
+  /** The languages that have no prefix if their folder holds no URL, the likeliest first. */
+  candidates(): string[] {
+    if (this.#atRoot !== undefined) return [];
+    const inFolders = this.#order.filter((code) => this.#folders.some((folder) => folder.code === code));
+    return inFolders.toSorted((a, b) => Number(b === this.#preferred) - Number(a === this.#preferred));
+  }
+
+  /** The languages whose folder held no URL. */
   unseen(): string[] {
-    const unseen = this.#order.filter((code) =>
-      this.#folders.some((folder) => folder.code === code && folder.urls === 0),
-    );
-    return unseen.toSorted((a, b) => Number(b === this.#preferred) - Number(a === this.#preferred));
+    return this.#order.filter((code) => this.#folders.some((folder) => folder.code === code && folder.urls === 0));
   }
 
   /** What `UNPREFIXED` turned out to be. */
   unprefixed(): string | undefined {
-    return this.#atRoot ?? this.unseen()[0];
+    if (this.#known) return this.#known.code;
+    return this.#atRoot ?? this.candidates().find((code) => this.unseen().includes(code));
   }
 
   /** A stray page in `/en/` hides that English has no prefix, and then all English pages stay unpaired. */
-  warnOfUnpaired(log: BuildLog): void {
+  warnOfUnpaired(log: Log): void {
     const [smallest] = this.#folders.toSorted((a, b) => a.urls - b.urls);
     if (!smallest || this.unprefixed() !== undefined || this.#outside <= smallest.urls) return;
     log.warn({

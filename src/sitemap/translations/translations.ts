@@ -1,6 +1,6 @@
 import { Column } from "../../base/column.js";
 import { UrlTable } from "../../base/url-table.js";
-import type { BuildLog } from "../../generate/build-log.js";
+import type { Log } from "../../findings/log.js";
 import type { Alternate, GroupedEntry } from "../../protocol/entry.js";
 import { X_DEFAULT } from "../../protocol/language.js";
 import type { Site } from "../../protocol/site.js";
@@ -22,7 +22,7 @@ const isTranslation = (link: Alternate): link is Alternate & { hreflang: string 
 export class Translations {
   readonly folders: LanguageFolders | undefined;
   readonly #xDefault: string | undefined;
-  readonly #log: BuildLog;
+  readonly #log: Log;
   readonly #claims = new Claims();
   readonly #leftOut = new UrlTable();
   readonly #renamed: [url: string, listedAs: string][] = [];
@@ -36,14 +36,16 @@ export class Translations {
   #sortedCodes: string[] = [];
   #clusters = 0;
 
-  constructor(site: Site, { languages, xDefault }: LanguageOptions, log: BuildLog) {
+  constructor(site: Site, { languages, xDefault, unprefixed }: LanguageOptions, log: Log) {
     this.#xDefault = xDefault === undefined ? undefined : languageCode("--x-default", xDefault);
-    this.folders = languages === undefined ? undefined : new LanguageFolders(site, languages, this.#xDefault);
+    this.folders =
+      languages === undefined
+        ? undefined
+        : new LanguageFolders(site, { languages, xDefault: this.#xDefault, unprefixed });
     this.#log = log;
   }
 
-  /** Giving the entry's id spares `complete` from looking it up. */
-  add({ loc, lang, group, alternates }: GroupedEntry, place: LanguagePlace | undefined, id = -1): void {
+  add({ loc, lang, group, alternates }: GroupedEntry, place: LanguagePlace | undefined, id: number): void {
     if (lang === undefined && group === undefined && alternates === undefined && place === undefined) return;
     const claims = this.#claims;
     const declared = alternates?.every(isTranslation) ? alternates : (alternates?.filter(isTranslation) ?? []);
@@ -79,7 +81,7 @@ export class Translations {
   }
 
   /** Says that links to this URL must be dropped, unless it is listed after all. */
-  leaveOut(url: string): void {
+  dropLinksTo(url: string): void {
     this.#leftOut.add(urlKey(url));
   }
 

@@ -1,16 +1,12 @@
+import type { BuildOptions } from "../../options/build.js";
+import { escapeXml } from "../../protocol/escape.js";
 import { NAMESPACES } from "../../protocol/namespaces.js";
 import { EXTENSIONS } from "./entry-xml.js";
-import { escapeXml } from "./escape.js";
 
 /** The entry point, or a file under its index. */
 export type Role = "main" | "part";
 
-export interface DocumentOptions {
-  /** `0.84` writes the namespace of 2005. */
-  protocol?: "0.9" | "0.84";
-  /** The address of an XSL or CSS file that shows the sitemap to people. */
-  stylesheet?: string;
-}
+export type DocumentOptions = Pick<BuildOptions, "protocol" | "stylesheet">;
 
 export const URLSET_END = "</urlset>\n";
 
@@ -36,6 +32,20 @@ export function urlsetStart(extensions: number, role: Role, options: DocumentOpt
     .filter((prefix) => extensions & EXTENSIONS[prefix])
     .map((prefix) => ` xmlns:${prefix}="${NAMESPACES[prefix]}"`);
   return `${prolog(role, options)}<urlset xmlns="${namespace(options)}"${declarations.join("")}>\n`;
+}
+
+/** A file around `<url>` elements. Users' text in them is escaped, so only an element can look like one. */
+export function urlsetXml(entries: string, role: Role, options: DocumentOptions): string {
+  const used = Object.entries(EXTENSIONS).filter(([prefix]) => entries.includes(`<${prefix}:`));
+  return (
+    urlsetStart(
+      used.reduce((all, [, bit]) => all | bit, 0),
+      role,
+      options,
+    ) +
+    entries +
+    URLSET_END
+  );
 }
 
 export function indexXml(files: readonly { loc: string; lastmod?: string }[], options: DocumentOptions = {}): string {

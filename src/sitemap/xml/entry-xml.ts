@@ -1,13 +1,20 @@
 import type { Alternate, Entry, Image, News, Video } from "../../protocol/entry.js";
+import { escapeUrl, escapeXml } from "../../protocol/escape.js";
 import { formatDecimal } from "../../protocol/fields.js";
-import { escapeUrl, escapeXml } from "./escape.js";
 
 /** Bits for the namespaces that an entry, and so its file, needs. */
 export const EXTENSIONS = { image: 1, video: 2, news: 4, xhtml: 8 } as const;
 
+export const EVERY_EXTENSION = 15;
+
 export const ENTRY_END = "</url>\n";
 
-export function extensionsOf(entry: Entry, alternates = entry.alternates): number {
+/** The alternates that are written as given. Translations are completed first. */
+export function mobileLinks({ alternates }: Entry): Alternate[] | undefined {
+  return alternates?.filter((link) => link.media !== undefined);
+}
+
+export function extensionsOf(entry: Entry, alternates: readonly Alternate[] | undefined): number {
   return (
     (entry.images?.length ? EXTENSIONS.image : 0) |
     (entry.videos?.length ? EXTENSIONS.video : 0) |
@@ -17,7 +24,7 @@ export function extensionsOf(entry: Entry, alternates = entry.alternates): numbe
 }
 
 /** One `<url>` and its line end, in schema order. The entry must have been normalised. */
-export function entryXml(entry: Entry, alternates = entry.alternates): string {
+export function entryXml(entry: Entry, alternates: readonly Alternate[] | undefined): string {
   let rest = "";
   if (entry.changefreq !== undefined) rest += `<changefreq>${entry.changefreq}</changefreq>`;
   if (entry.priority !== undefined) rest += `<priority>${formatDecimal(entry.priority)}</priority>`;

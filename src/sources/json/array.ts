@@ -1,9 +1,9 @@
 import type { Chunks } from "../../base/decode.js";
 import { SitemapError } from "../../base/error.js";
+import { parseJson } from "../../base/lenient-json.js";
 import { quote } from "../../base/wording.js";
 import { MAX_ROW_LENGTH, rowTooLong, textOf } from "../lines.js";
 import type { Rows, SourceContext } from "../source.js";
-import { parseJson } from "./parse.js";
 import { asEntries } from "./records.js";
 
 const [LINE_END, SPACE, QUOTE, COMMA, SLASH, BACKSLASH, BACKTICK] = [10, 32, 34, 44, 47, 92, 96];

@@ -1,8 +1,8 @@
 import type { Chunks } from "../../base/decode.js";
+import { JSON_REMARK, parseJson } from "../../base/lenient-json.js";
 import { quote } from "../../base/wording.js";
 import { type Block, blocksOf } from "../lines.js";
 import { loseRow, type Rows, type SourceContext } from "../source.js";
-import { JSON_REMARK, parseJson } from "./parse.js";
 import { asEntries } from "./records.js";
 
 /** JSON Lines: one URL or object on each line. */

@@ -1,5 +1,5 @@
-import type { Problem } from "../../base/finding.js";
 import { quote } from "../../base/wording.js";
+import type { Fault } from "../../findings/log.js";
 import { spellChangefreq } from "../../protocol/fields.js";
 import { dateOrderOf, spellDate } from "../../protocol/loose-date.js";
 
@@ -77,7 +77,7 @@ export function isCaption(cell: Cell): boolean {
 }
 
 /** For a row with nothing, or a caption, in place of its URL. */
-export function notAUrl(cell: Cell): Problem {
+export function notAUrl(cell: Cell): Fault {
   const hint = "Give a full URL or a path that starts with a slash, or delete the row.";
   return isEmpty(cell)
     ? { rule: "loc-missing", message: "The row has no URL.", hint }

@@ -1,6 +1,6 @@
 import { SitemapError } from "../../base/error.js";
-import type { Problem } from "../../base/finding.js";
 import { didYouMean, printable, quote } from "../../base/wording.js";
+import type { Fault } from "../../findings/log.js";
 import { type Cell, CONTENT_TESTS, hasValue, isAddress, isDateNumber, isImage } from "./cells.js";
 import { type Check, type Field, foldName, isVagueName, meaningOf } from "./names.js";
 
@@ -135,7 +135,7 @@ export function describeLayout({ header, columns }: Layout, name: string): strin
 }
 
 /** Dates that the user may have meant as lastmod, in a table where no column is sure to be that. */
-export function unusedDates({ header, columns }: Layout, rows: Cell[][]): Problem | undefined {
+export function unusedDates({ header, columns }: Layout, rows: Cell[][]): Fault | undefined {
   if (columns.has("lastmod")) return undefined;
   const [column] = [
     ...columnsWhere(rows, CONTENT_TESTS.lastmod),

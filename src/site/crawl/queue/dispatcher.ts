@@ -5,7 +5,7 @@ import { databaseCause, databaseName } from "../../../base/database-url.js";
 import { SitemapError } from "../../../base/error.js";
 import type { RunOptions } from "../../../base/progress.js";
 import { countOf, printable } from "../../../base/wording.js";
-import { requestLimits } from "../../../http/options.js";
+import { requestLimits } from "../../../http/limits.js";
 import { HostPace } from "../../../http/pace.js";
 import { type Job, type Outcome, unreachable, type Visitor } from "../job.js";
 import { type JobResult, QUEUE_NAME, type QueuedJob, type SharedCrawl, unlessStuck } from "./messages.js";

@@ -4,7 +4,7 @@ import { describeCause } from "../../../base/error.js";
 import { printable } from "../../../base/wording.js";
 import type { HttpClient } from "../../../http/client.js";
 import { RequestError } from "../../../http/failure.js";
-import { requestLimits } from "../../../http/options.js";
+import { requestLimits } from "../../../http/limits.js";
 import { HostPace } from "../../../http/pace.js";
 import type { HttpResponse } from "../../../http/response.js";
 import type { CrawlSettings } from "../job.js";

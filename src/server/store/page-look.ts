@@ -2,7 +2,7 @@ import { FINGERPRINT_VERSION, type Page } from "../../page/page.js";
 import type { GroupedEntry } from "../../protocol/entry.js";
 import { nextDate } from "../../state/next-date.js";
 import type { PageMemory } from "../../state/state-format.js";
-import type { Listing, StoredPage } from "./entry-table.js";
+import type { StoredEntry, StoredPage } from "./entry-table.js";
 
 const PAGE_FIELDS = ["alternates", "images", "videos", "news", "lang"] as const;
 
@@ -16,13 +16,13 @@ export function storedPage(memory: PageMemory, entry: Partial<GroupedEntry>, con
   return { ...memory, method: fingerprintMethod(content), fields };
 }
 
-/** A URL's listing after a look at its page. As in a build, the fields that a list gave win over the page's own. */
-export function listingOfPage(
+/** What is stored for a URL after a look at its page. As in a build, the fields that a list gave win over the page's own. */
+export function afterLook(
   own: GroupedEntry,
   page: Page | undefined,
-  stored: Listing | undefined,
+  stored: StoredEntry | undefined,
   content: string | undefined,
-): Listing {
+): StoredEntry {
   const former = stored?.page;
   const given = Object.entries(stored?.entry ?? {}).filter(([field]) => !former?.fields.includes(field));
   const taken = Object.entries(own).filter(([field]) => !given.some(([name]) => name === field));

@@ -1,4 +1,4 @@
-import { tryJson } from "../../base/json.js";
+import { tryJson } from "./json.js";
 
 /** A `//` comment, or the fence of a block that was copied from a chat. */
 export const JSON_REMARK = /^\s*(?:\/\/|```)/;

@@ -1,0 +1,46 @@
+import type { Finding, LeftOut } from "../base/finding.js";
+import type { Changes } from "../publish/comparison.js";
+import type { PublishedFile } from "../publish/publication.js";
+
+export interface BuiltFile extends PublishedFile {
+  /** 0 for the index. */
+  urls: number;
+}
+
+export interface BuildResult {
+  site: string;
+  /** The entry point's address. */
+  sitemap: string;
+  out: string;
+  urls: number;
+  /** How many of them have a lastmod. */
+  dated: number;
+  /** The sitemap's files, the entry point first. */
+  files: BuiltFile[];
+  /** The HTML page and robots.txt, when asked for. */
+  otherFiles: BuiltFile[];
+  /** Files of earlier builds that were removed. */
+  removedFiles: string[];
+  /** Pages and rows left out, by reason. */
+  skipped: Record<string, number>;
+  /** Each of them, with `explain`. */
+  leftOut?: LeftOut[];
+  /** Whether there was no earlier build to compare with. */
+  firstBuild: boolean;
+  /** Against the last build. */
+  changes: Changes;
+  /** Changes of this and earlier builds that `submit` has not sent yet. */
+  pending: number;
+  /** Where the state was written. */
+  state?: string;
+  /** The first 100 of each rule. An error here means that a crawl was cut short. */
+  findings: Finding[];
+  /** The exact number of findings of each rule. */
+  counts: Record<string, number>;
+  /** What else a person should know. */
+  notes: string[];
+  /** The `Sitemap:` line to add, if robots.txt at the top of this site lacks it. */
+  robotsLine?: string;
+  /** The sitemap itself, when `out` is `-`. */
+  content?: string;
+}

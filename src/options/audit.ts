@@ -1,0 +1,39 @@
+import { BUILD } from "./build.js";
+import { REPORT } from "./check.js";
+import { CRAWL, crawlFlags, RUN, SITE } from "./common.js";
+import { address, amount, onOff, texts, wholeNumber, words } from "./kinds.js";
+import { type OptionsOf, option, section } from "./schema.js";
+
+export const AUDIT = {
+  ...section("What to compare", {
+    /** The public address of the folder, or of the site that a preview server shows. */
+    site: SITE,
+    /** The sitemap to audit, as a file, a URL or a path below the target. Default: the one that `check` finds. */
+    sitemap: option(
+      address,
+      "--sitemap <file|url>",
+      "the sitemap (default: found through robots.txt, then the usual names)",
+    ),
+    /** Look at only this many of the listed URLs, and follow no links. */
+    sample: option(wholeNumber(1), "--sample <n>", "look at only this many listed URLs, and follow no links"),
+    /** Chooses the sample. Default: 1. */
+    seed: option(amount("a number", Number.isFinite), "--seed <n>", "choose another sample (default: 1)"),
+    /** Compare only the paths below the site that match one of these globs. */
+    include: option(texts, "--include <glob>", "compare only these paths; repeatable"),
+    /** Do not compare the paths below the site that match one of these globs. */
+    exclude: option(texts, "--exclude <glob>", "do not compare these paths; repeatable"),
+    /** Expect PDFs and office documents to be listed too. */
+    documents: option(onOff, "--documents", "expect PDFs and office documents to be listed too"),
+    /** Also request the images and videos that are on other hosts. */
+    externalMedia: option(onOff, "--external-media", "also request the images and videos on other hosts"),
+    /** Query parameters to remove, besides the built-in session and tracking ones. */
+    dropParam: option(words, "--drop-param <name>", "ignore this query parameter in links; repeatable"),
+    /** Parameters to keep although they are on the built-in list. */
+    keepParam: BUILD.keepParam,
+  }),
+  ...REPORT,
+  ...section("Crawling", { crawl: CRAWL, ...crawlFlags() }),
+  ...RUN,
+};
+
+export interface AuditOptions extends OptionsOf<typeof AUDIT> {}

@@ -1,0 +1,15 @@
+export const SOURCE_KINDS = [
+  "folder",
+  "crawl",
+  "sitemap",
+  "text",
+  "json",
+  "jsonl",
+  "csv",
+  "xlsx",
+  "log",
+  "sqlite",
+  "postgres",
+  "mysql",
+] as const;
+export type SourceKind = (typeof SOURCE_KINDS)[number];
