@@ -6,8 +6,9 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { filesIn, folder, textOf } from "../support/folder.js";
 import { listedBy, SITE } from "../support/served.js";
 import { storeContract } from "../support/store-contract.js";
+import { writersContract } from "../support/writers-contract.js";
 
-storeContract(() => {
+function newStore() {
   const store = join(folder(), "sitemap.db");
   function run(sql) {
     const database = new DatabaseSync(store);
@@ -15,7 +16,10 @@ storeContract(() => {
     database.close();
   }
   return { store, run };
-});
+}
+
+storeContract(newStore);
+writersContract(newStore);
 
 test("no write or read scans a table that grows with the site", async () => {
   const steps = [];

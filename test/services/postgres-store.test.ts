@@ -4,6 +4,7 @@ import { fakeIndexNow } from "../support/engines.js";
 import { faultsOf, filesOf, layoutOf, listedBy, paths, SITE, startServe, TOKEN } from "../support/served.js";
 import { startPostgres } from "../support/services.js";
 import { storeContract } from "../support/store-contract.js";
+import { writersContract } from "../support/writers-contract.js";
 
 const postgres = {};
 let schemas = 0;
@@ -19,6 +20,7 @@ async function newStore() {
 }
 
 storeContract(newStore);
+writersContract(newStore);
 
 test("two processes under concurrent writes and a kill -9 lose nothing, and serve the same bytes", async () => {
   const args = ["--store", (await newStore()).store, "--max-urls", "37", "--max-bytes", "4000"];
