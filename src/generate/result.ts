@@ -33,7 +33,7 @@ export interface BuildResult {
   pending: number;
   /** Where the state was written. */
   state?: string;
-  /** The first 100 of each rule. An error here means that a crawl was cut short. */
+  /** The first 100 of each rule. An error here means that a crawl was cut short, or that the rule was set so. */
   findings: Finding[];
   /** The exact number of findings of each rule. */
   counts: Record<string, number>;

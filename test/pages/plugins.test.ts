@@ -65,6 +65,17 @@ describe("the Vite plugin", () => {
     expect(datedIn(textOf(cwd, "www/sitemap.xml"))).toEqual([[`${H}/docs/about/`, "2026-01-01T00:00:00Z"]]);
   });
 
+  test("reads the config file, under its own options", async () => {
+    const config = { site: H, build: { sources: ["www", ["/extra"]], exclude: ["about"], changefreq: "daily" } };
+    const { cwd, build } = project("vite", {
+      ...files({ changefreq: "never" }),
+      "sitemapsmith.config.json": JSON.stringify(config),
+    });
+    expect(await build()).toEqual({ failed: false, output: expect.not.stringContaining("duplicate") });
+    expect(locsIn(textOf(cwd, "www/sitemap.xml")).sort()).toEqual([`${H}/docs/`, `${H}/docs/extra`]);
+    expect(textOf(cwd, "www/sitemap.xml").match(/(?<=<changefreq>)\w+/g)).toEqual(["never", "never"]);
+  });
+
   test("fails the build with the next step when the site is not known", async () => {
     const { build } = project("vite", files({}));
     expect(await build()).toMatchObject({ failed: true, output: expect.stringContaining('"site" in the options') });
