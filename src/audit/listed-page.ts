@@ -1,10 +1,10 @@
 import { decodePath } from "../base/address.js";
 import type { Fault } from "../findings/log.js";
 import { describeStatus } from "../http/retry.js";
+import type { Visit } from "../page/visit.js";
 import { urlKey } from "../protocol/url.js";
-import type { Visit } from "../site/visit.js";
+import type { AuditedSite } from "./audited-site.js";
 import type { PageOutcome } from "./result.js";
-import type { Survey } from "./survey.js";
 
 export interface Judgement {
   outcome: PageOutcome;
@@ -23,7 +23,7 @@ const HINTS = {
 };
 
 /** What a visit means for the URL that the sitemap lists. */
-export function judgeListed(url: string, visit: Visit | undefined, survey: Survey): Judgement {
+export function judgeListed(url: string, visit: Visit | undefined, survey: AuditedSite): Judgement {
   if (visit === undefined) return { outcome: "unchecked" };
   const { verdict } = visit;
   if (verdict.loc !== undefined) return judgeSpelling(url, visit, survey);
@@ -63,7 +63,7 @@ export function judgeListed(url: string, visit: Visit | undefined, survey: Surve
 }
 
 /** A page that can be indexed may still name another spelling of its address, such as `/a/` for `/a`. */
-function judgeSpelling(url: string, { verdict, page }: Visit, { site, offline }: Survey): Judgement {
+function judgeSpelling(url: string, { verdict, page }: Visit, { site, offline }: AuditedSite): Judgement {
   const canonical = page?.canonical;
   const plain = (address: string): string => decodePath(urlKey(address));
   if (canonical === undefined || canonical !== verdict.loc || plain(canonical) === plain(site.clean(url))) {
@@ -77,7 +77,7 @@ function judgeSpelling(url: string, { verdict, page }: Visit, { site, offline }:
   };
 }
 
-function judgeFailure(url: string, status: number | undefined, detail: string, { offline }: Survey): Judgement {
+function judgeFailure(url: string, status: number | undefined, detail: string, { offline }: AuditedSite): Judgement {
   const gone = status === 404 || status === 410;
   const refused = status === 401 || status === 403;
   const hint = offline ? HINTS.noFile : gone ? HINTS.gone : refused ? HINTS.refused : HINTS.failed;
@@ -87,7 +87,7 @@ function judgeFailure(url: string, status: number | undefined, detail: string, {
 }
 
 /** Names the end of a chain of redirects too, as far as the survey has seen it. */
-function describeRedirect(start: Visit, survey: Survey): string {
+function describeRedirect(start: Visit, survey: AuditedSite): string {
   const chain = [start];
   let end: string | undefined;
   for (let visit: Visit | undefined = start; visit?.verdict.reason === "redirect" && visit.verdict.target; ) {

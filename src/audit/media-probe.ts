@@ -5,7 +5,7 @@ import type { Site } from "../protocol/site.js";
 import { originOf } from "../protocol/url.js";
 import { ruleAgainst } from "../site/crawl/access.js";
 import { previewOf } from "../site/crawl/start.js";
-import { hasFile, pageNames } from "./folder-survey.js";
+import { hasFile, pageNames } from "./folder-files.js";
 import { fetchMedia, type MediaProbe } from "./media.js";
 import type { Subject } from "./subject.js";
 

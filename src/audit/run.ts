@@ -3,15 +3,13 @@ import { pathFilter } from "../base/path-filter.js";
 import { countOf, formatNumber, quote } from "../base/wording.js";
 import { CheckRun } from "../check/run.js";
 import { type Fault, Log } from "../findings/log.js";
-import { defaultUserAgent } from "../http/headers.js";
 import type { AuditOptions } from "../options/audit.js";
 import { Site } from "../protocol/site.js";
-import { Comparison } from "./comparison.js";
-import { surveyFolder } from "./folder-survey.js";
+import { type AuditedSite, surveySubject } from "./audited-site.js";
+import { CrossCheck } from "./cross-check.js";
 import { type Listed, Listing, type Sample } from "./listing.js";
 import type { AuditResult, Coverage } from "./result.js";
 import { findSubject, type Subject, siteOfListing } from "./subject.js";
-import type { Survey } from "./survey.js";
 
 /** What the steps of one audit share once the sitemap has been read. */
 interface Context {
@@ -25,7 +23,7 @@ interface Context {
 
 export async function runAudit(target: string, options: AuditOptions, log: Log): Promise<AuditResult> {
   const sample = sampleOf(options);
-  const subject = await findSubject(target, options, log.note);
+  const subject = await findSubject(target, options, log);
   const run = new CheckRun({ ...options, site: subject.site, fix: false }, log);
   const listing = new Listing(sample);
   await run.read([subject.sitemap], {
@@ -62,13 +60,13 @@ export async function runAudit(target: string, options: AuditOptions, log: Log):
   // With none of its URLs on this site, the sitemap is another site's, and a crawl would only call every page unlisted.
   const bothWays = !sample && (own.length > 0 || entries.length === 0);
   const survey = await surveySite(context, bothWays);
-  const comparison = new Comparison(survey, listing, (finding) => run.log.add(finding));
-  const outcomes = comparison.judge(wanted);
+  const crossCheck = new CrossCheck(survey, listing, (finding) => run.log.add(finding));
+  const outcomes = crossCheck.judge(wanted);
   if (outcomes.blocked > 0 && !run.robotsFor(site.origin)) {
     const blocked = countOf(outcomes.blocked, "listed URL");
     run.log.note(`The folder's robots.txt disallows ${blocked}, but counts only at ${site.origin}/robots.txt`);
   }
-  const coverage = bothWays ? compareLinks(comparison, survey, context) : undefined;
+  const coverage = bothWays ? compareLinks(crossCheck, survey, context) : undefined;
   if (run.log.isOn("media-unreachable") && wanted.some(({ media }) => media)) await auditMedia(context);
   return { ...run.result(), site: site.base, outcomes, coverage };
 }
@@ -84,22 +82,21 @@ function describeForeign(foreign: number, own: number, { base }: Site): string {
   return `No listed URL is under ${base}, so no page was compared. Give the site's public address with --site.`;
 }
 
-async function surveySite({ run, subject, site, options, wanted }: Context, followLinks: boolean): Promise<Survey> {
-  const { include, exclude, crawl, signal, onProgress } = options;
+async function surveySite(
+  { run, subject, site, options, wanted }: Context,
+  followLinks: boolean,
+): Promise<AuditedSite> {
   const remarks = new Log({ maxFindings: 1 });
-  function report(fault: Fault): void {
+  function warn(fault: Fault): void {
     remarks.add(fault);
     if (options.rules?.[fault.rule]) run.log.add(fault);
   }
-  const reading = { site, links: followLinks, documents: true, include, exclude, signal, onProgress };
-  const visiting = { ...reading, report, note: run.log.note };
-  let survey: Survey;
-  if (subject.kind === "folder") survey = await surveyFolder(subject.start, visiting);
-  else {
-    const { surveyLive } = await import("./live-survey.js");
-    const ownPolicy = run.robotsFor(site.origin)?.policyFor(crawl?.userAgent ?? defaultUserAgent());
-    survey = await surveyLive(subject.start, { ...visiting, crawl, seeds: wanted.map(({ url }) => url), ownPolicy });
-  }
+  const reading = { ...options, site, links: followLinks, documents: true, log: { warn, note: run.log.note } };
+  const survey = await surveySubject(
+    subject,
+    wanted.map(({ url }) => url),
+    reading,
+  );
   noteRemarks(remarks, run.log, options);
   if (remarks.counts["page-shell"]) survey.partial ??= "its pages are empty until their scripts run (see --render)";
   return survey;
@@ -120,16 +117,20 @@ function noteRemarks({ findings, counts }: Log, log: Log, { rules = {} }: AuditO
 
 /** Finds unlisted pages and orphans, each only where the evidence allows it. */
 function compareLinks(
-  comparison: Comparison,
-  { partial, blindSpots }: Survey,
+  crossCheck: CrossCheck,
+  { visits, partial, trapped }: AuditedSite,
   { run, options }: Context,
 ): Coverage | undefined {
   if (partial !== undefined) run.log.note(`Not all of the site was seen, so no page is called an orphan: ${partial}.`);
-  const { orphans, undecided } = partial === undefined ? comparison.findOrphans() : { orphans: 0, undecided: 0 };
+  const { orphans, undecided } = partial === undefined ? crossCheck.findOrphans() : { orphans: 0, undecided: 0 };
   if (undecided > 0) {
     const pages = countOf(undecided, "listed page");
     run.log.note(`No link was seen to ${pages} in an endless section, but its unvisited part may have one.`);
   }
+  // No crawl could read these, so it still counts as whole.
+  const failed = visits.filter(({ verdict }) => verdict.reason === "unreachable").length;
+  const blindSpots = failed > 0 ? [`${countOf(failed, "page")} that failed`] : [];
+  if (trapped) blindSpots.push("the unvisited part of an endless section");
   if (orphans > 0 && blindSpots.length > 0 && run.log.isOn("page-orphan")) {
     run.log.note(`An orphan may yet be linked from ${blindSpots.join(" or from ")}.`);
   }
@@ -137,11 +138,11 @@ function compareLinks(
     run.log.note("Part of the sitemap could not be read, so no page is called unlisted.");
     return undefined;
   }
-  const onlyLinked = comparison.findUnlisted(options.documents === true);
-  const both = comparison.indexable - orphans;
+  const onlyLinked = crossCheck.findUnlisted(options.documents === true);
+  const both = crossCheck.indexable - orphans;
   return {
     both,
-    onlyListed: comparison.checked - both,
+    onlyListed: crossCheck.checked - both,
     onlyLinked,
     complete: partial === undefined && undecided === 0,
   };

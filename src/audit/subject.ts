@@ -3,12 +3,13 @@ import { join } from "node:path";
 import { isRemote, schemeHint } from "../base/address.js";
 import { describeCause, SitemapError } from "../base/error.js";
 import { quote } from "../base/wording.js";
+import type { Log } from "../findings/log.js";
 import type { AuditOptions } from "../options/audit.js";
 import { Site } from "../protocol/site.js";
 import { originOf, scopeOf } from "../protocol/url.js";
 import { commonest } from "../site/implied-site.js";
 import { inferSite } from "../site/infer-site.js";
-import { hasFile, pageNames } from "./folder-survey.js";
+import { hasFile, pageNames } from "./folder-files.js";
 import type { Listed } from "./listing.js";
 
 /** What is being audited. */
@@ -25,11 +26,7 @@ export interface Subject {
 const NAMES_A_SITEMAP = /^https?:\/\/[^/]+\/[^?#]*(?:\.(?:xml|txt|gz|rss|atom)|sitemap[^/.]*)(?:$|[?#])/i;
 const URLS_TRIED = 200;
 
-export async function findSubject(
-  target: string,
-  options: AuditOptions,
-  note: (text: string) => void,
-): Promise<Subject> {
+export async function findSubject(target: string, options: AuditOptions, log: Log): Promise<Subject> {
   const { sitemap, crawl, signal } = options;
   if (!isRemote(target)) {
     requireFolder(target);
@@ -38,9 +35,9 @@ export async function findSubject(
     return { kind: "folder", start: target, sitemap: sitemapAt(sitemap, inFolder) ?? target, site };
   }
   const isSitemap = NAMES_A_SITEMAP.test(target);
-  const { resolveStart } = await import("../site/crawl/crawl.js");
+  const { resolveStart } = await import("../site/crawl/start.js");
   const address = isSitemap ? folderAround(target, options.site) : target;
-  const { start, site } = await resolveStart(address, { site: options.site, crawl, signal, note });
+  const { start, site } = await resolveStart(address, { site: options.site, crawl, signal, log });
   const below = (path: string): string => `${start.replace(/\/[^/]*\.html?$|\/?$/, "/")}${path.replace(/^\//, "")}`;
   const named = isSitemap ? below(target.slice(address.length)) : start;
   return { kind: "live", start, sitemap: sitemapAt(sitemap, below) ?? named, site };

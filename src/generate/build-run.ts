@@ -152,13 +152,13 @@ export class BuildRun {
       robots: site.basePath === "/" ? robots.policy : undefined,
       onListed: (entry, page): void => {
         this.#ledger?.record(entry, page && pageDetails(entry, page));
-        this.#peoplePage?.add({ loc: entry.loc, title: page?.visit.page?.title });
+        this.#peoplePage?.add({ loc: entry.loc, title: page?.page?.title });
       },
     });
     await gatherer.run();
     this.#entries.complete();
     this.#entries.translations.folders?.warnOfUnpaired(this.#log);
-    return (gatherer.visitor.cutShort && !past.isComplete) || undefined;
+    return (gatherer.pages.cutShort && !past.isComplete) || undefined;
   }
 
   /** The baseline is the state, else our own files in the output. With neither, this is a first build. */

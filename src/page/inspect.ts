@@ -1,5 +1,6 @@
 import { formatBytes } from "../base/wording.js";
 import type { Fault } from "../findings/log.js";
+import type { BuildOptions } from "../options/build.js";
 import { Site, type SpellingOptions } from "../protocol/site.js";
 import { decodeHtml } from "./charset.js";
 import { articleOf, modifiedOf } from "./dates.js";
@@ -11,21 +12,24 @@ import { imagesOf } from "./images.js";
 import { parseJsonLd } from "./json-ld.js";
 import { contentKind } from "./kind.js";
 import { Markup, type Relation } from "./markup.js";
-import { MAX_PAGE_BYTES, type Page, type PageReading, type RawHeaders, type Verdict } from "./page.js";
+import { MAX_PAGE_BYTES, type Page, type RawHeaders } from "./page.js";
 import { isShell } from "./placeholders.js";
 import { Region } from "./regions.js";
 import { alternatesOf, canonicalOf, type ResolvedRelation, samePage } from "./relations.js";
 import { type Resolver, resolvers } from "./resolver.js";
 import { judgeFor, type VerdictRules } from "./verdict.js";
 import { videosOf } from "./videos.js";
+import type { Visit } from "./visit.js";
 
-/** Plain data, so that it can be sent to another thread or process. */
-export interface InspectorSettings extends PageReading, VerdictRules {
+/** How the pages of one site are read and judged. Plain data, so that it can be sent to another thread or process. */
+export interface InspectorSettings extends VerdictRules, Pick<BuildOptions, "content" | "images" | "videos" | "news"> {
   /** The site's public address. */
   site: string;
   spelling?: SpellingOptions;
   /** The spelt address of a preview server that stands for the site's. */
   preview?: string;
+  fingerprint?: boolean;
+  links?: boolean;
 }
 
 /** A file, or a server's answer. */
@@ -37,25 +41,8 @@ export interface PageInput {
   body?: Uint8Array | string;
 }
 
-/** Plain data that holds on to nothing of the page's text. */
-export interface Inspection {
-  verdict: Verdict;
-  page?: Page;
-  /** The site's URLs that it links to without nofollow, if `links` was asked for. */
-  links: string[];
-  /** The site's URLs that it names as canonical or alternate, or redirects to. */
-  related: string[];
-  /** It is empty until its scripts have run. */
-  shell?: boolean;
-  /** The `content` selector matches nothing in it. */
-  contentMissing?: boolean;
-  /** Nothing marks its content off from the rest of its body. */
-  unstructured?: boolean;
-  problems: Fault[];
-}
-
 export interface Inspector {
-  inspect(input: PageInput): Promise<Inspection>;
+  inspect(input: PageInput): Promise<Visit>;
 }
 
 const MAX_PROBLEMS = 20;
@@ -77,7 +64,7 @@ export async function openInspector(settings: InspectorSettings): Promise<Inspec
     return [...new Set(urls)].filter((url): url is string => url !== undefined && site.contains(url));
   }
 
-  async function inspect(input: PageInput): Promise<Inspection> {
+  async function inspect(input: PageInput): Promise<Visit> {
     const { url, status, headers } = input;
     const kind = contentKind(headers, url);
     const html = kind === "html" ? await textOf(input) : undefined;
@@ -102,9 +89,12 @@ export async function openInspector(settings: InspectorSettings): Promise<Inspec
     const verdict = judge({ url, kind, status, location, refresh, canonical, noindex: directives.noindex, markup });
 
     const related = ofSite([location, refresh, canonical, ...alternates.map(({ href }) => href)]);
-    if (!markup) return { verdict, links: [], related, problems };
+    if (!markup) return { url, status, verdict, related, problems };
     const page: Page = { title: markup.title || undefined, lang: markup.lang, canonical, alternates };
+    if (isShell(markup)) page.shell = true;
     if (verdict.loc !== undefined) {
+      if ((markup.found & (Region.selected | Region.main | Region.article)) === 0) page.unstructured = true;
+      if (newMatcher && (markup.found & Region.selected) === 0) page.contentMissing = true;
       const source = { markup, data: parseJsonLd(markup.jsonLd, problems), resolver: fromHtml, site, problems };
       page.modified = modifiedOf(source);
       if (settings.fingerprint) page.fingerprint = fingerprintOf(source);
@@ -113,13 +103,13 @@ export async function openInspector(settings: InspectorSettings): Promise<Inspec
       if (settings.news && !directives.noNews) page.article = articleOf(source);
     }
     const followed = settings.links && !directives.nofollow ? markup.anchors.filter(({ nofollow }) => !nofollow) : [];
+    const links = ofSite(followed.map(({ href }) => fromHtml.page(href)));
     return {
-      ...detachedCopy({ verdict, page, problems: problems.slice(0, MAX_PROBLEMS) }),
-      links: ofSite(followed.map(({ href }) => fromHtml.page(href))),
+      url,
+      status,
+      links,
       related,
-      shell: isShell(markup),
-      unstructured: (markup.found & (Region.selected | Region.main | Region.article)) === 0,
-      contentMissing: newMatcher && (markup.found & Region.selected) === 0,
+      ...detachedCopy({ verdict, page, problems: problems.slice(0, MAX_PROBLEMS) }),
     };
   }
 

@@ -1,16 +1,5 @@
 import type { Alternate, Image, Video } from "../protocol/entry.js";
 
-/** Which of the costlier facts to take from a page. */
-export interface PageReading {
-  /** A CSS selector for the part of a page that counts as its content. */
-  content?: string;
-  fingerprint?: boolean;
-  links?: boolean;
-  images?: boolean;
-  videos?: boolean;
-  news?: boolean;
-}
-
 /** What a page says of itself. Plain data. Its URLs are absolute and spelt, and its dates are valid. */
 export interface Page {
   title?: string;
@@ -28,35 +17,13 @@ export interface Page {
   videos?: Video[];
   /** Present if the page is a dated article, however old. */
   article?: { title: string; publicationDate: string };
+  /** It is empty until its scripts have run. */
+  shell?: true;
+  /** The `content` selector matches nothing in it. */
+  contentMissing?: true;
+  /** Nothing marks its content off from the rest of its body. */
+  unstructured?: true;
 }
-
-type SkipReason =
-  | "noindex"
-  | "not-canonical"
-  | "redirect"
-  | "error-page"
-  | "verification-file"
-  | "blocked"
-  | "excluded"
-  | "mobile"
-  | "duplicate"
-  | "status"
-  | "soft-404"
-  | "not-a-page"
-  | "unreachable"
-  | "invalid";
-
-/** List the page as `loc`, or leave it out. */
-export type Verdict =
-  | { loc: string; reason?: undefined; target?: undefined }
-  | {
-      loc?: undefined;
-      reason: SkipReason;
-      /** For `--explain`, such as `its canonical is https://example.com/a`. */
-      detail: string;
-      /** Where a canonical or redirect points. */
-      target?: string;
-    };
 
 /** Stored with fingerprints. Raise it whenever the same page would get another fingerprint. */
 export const FINGERPRINT_VERSION = 1;

@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
 import type { Worker } from "node:worker_threads";
-import { type Inspection, type Inspector, type InspectorSettings, openInspector, type PageInput } from "./inspect.js";
+import { type Inspector, type InspectorSettings, openInspector, type PageInput } from "./inspect.js";
+import type { Visit } from "./visit.js";
 
 /** A thread costs about as much to start and warm up as this much HTML costs to read. */
 const BYTES_PER_THREAD = 8 * 1024 * 1024;
@@ -13,16 +14,16 @@ const MAX_QUEUED_PAGES = 64;
 const MAX_QUEUED_BYTES = 4 * 1024 * 1024;
 
 export interface InspectorPool extends Inspector {
-  /** Ends the threads. Inspections that are under way never settle. */
+  /** Ends the threads. Visits that are under way never settle. */
   close(): void;
 }
 
 /** A thread answers `ready` once, and then each page in the order sent. */
-export type ThreadMessage = "ready" | Inspection;
+export type ThreadMessage = "ready" | Visit;
 
 interface Job {
   bytes: number;
-  resolve(inspection: Inspection): void;
+  resolve(visit: Visit): void;
   reject(error: unknown): void;
 }
 
@@ -57,7 +58,7 @@ class Thread {
     return this.#ready && this.#jobs.length < MAX_QUEUED_PAGES && this.#queuedBytes < MAX_QUEUED_BYTES;
   }
 
-  inspect(input: PageInput, bytes: number): Promise<Inspection> {
+  inspect(input: PageInput, bytes: number): Promise<Visit> {
     this.#queuedBytes += bytes;
     this.#worker.postMessage(input);
     return new Promise((resolve, reject) => this.#jobs.push({ bytes, resolve, reject }));
@@ -79,7 +80,7 @@ export async function openInspectorPool(settings: InspectorSettings): Promise<In
   const threads: Thread[] = [];
   let ownBytes = 0;
   return {
-    inspect(input): Promise<Inspection> {
+    inspect(input): Promise<Visit> {
       const bytes = input.body?.length ?? 0;
       const free = bytes > 0 ? threads.find((thread) => thread.hasRoom) : undefined;
       if (free) return free.inspect(input, bytes);

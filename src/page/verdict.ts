@@ -4,9 +4,9 @@ import { parseRobots, SEARCH_AGENT } from "../protocol/robots.js";
 import type { Site } from "../protocol/site.js";
 import type { ContentKind } from "./kind.js";
 import type { Markup } from "./markup.js";
-import type { Verdict } from "./page.js";
 import { isErrorPage, isVerificationFile, notFoundLabel } from "./placeholders.js";
 import { samePage } from "./relations.js";
+import type { Verdict } from "./visit.js";
 
 export interface VerdictRules extends PathFilterOptions {
   /** The text of the site's robots.txt. */
@@ -47,7 +47,7 @@ export function judgeFor(site: Site, rules: VerdictRules): (evidence: Evidence) 
 
   function judgeAddress(url: string, loc: string): Verdict | undefined {
     const problem = site.problemWith(loc);
-    if (problem) return { reason: "invalid", detail: problem.message.replace(/\.$/, "") };
+    if (problem) return { reason: "invalid", detail: problem.clause };
     const path = site.pathOf(withoutIndexFile(url));
     if (passes && !passes(path, path.endsWith("/") ? `${path}index.html` : path, site.pathOf(loc))) {
       return { reason: "excluded", detail: "--include or --exclude leaves it out" };

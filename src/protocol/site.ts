@@ -14,7 +14,15 @@ export interface SpellingOptions extends ParameterOptions {
   urlCharset?: UrlCharset;
 }
 
-type LocProblem = Problem<"loc-invalid" | "loc-out-of-scope" | "loc-too-long">;
+interface LocProblem extends Problem<"loc-invalid" | "loc-out-of-scope" | "loc-too-long"> {
+  /** The message without its full stop, to stand inside another. */
+  clause: string;
+}
+
+function locProblem(rule: LocProblem["rule"], value: string, predicate: string, hint?: string): LocProblem {
+  const clause = `${quote(value)} ${predicate}`;
+  return { rule, field: "loc", value, clause, message: `${clause}.`, hint };
+}
 
 /** What a list holds in place of a URL when a cell is prose, a failed formula or a missing value. */
 const NOT_A_PATH = /^(?:https?\W|www\.|[#<{["'=])|^[^/]*\s[^/.\s]*$|^(?:none|null|undefined|nan|n\/a|-)$/i;
@@ -130,12 +138,8 @@ export class Site {
   locateByParsing(text: string): string | LocProblem {
     const spelt = this.resolve(text);
     if (spelt === undefined) {
-      return {
-        rule: "loc-invalid",
-        value: redactUrl(text),
-        message: `${quote(redactUrl(text))} is neither an http(s) URL nor a path.`,
-        hint: "Give a full URL, or a path that starts with a slash.",
-      };
+      const hint = "Give a full URL, or a path that starts with a slash.";
+      return locProblem("loc-invalid", redactUrl(text), "is neither an http(s) URL nor a path", hint);
     }
     const loc = this.styled(this.clean(spelt));
     return this.problemWith(loc) ?? loc;
@@ -144,26 +148,15 @@ export class Site {
   /** Why a spelt page address cannot stand in this site's sitemap, if it cannot. */
   problemWith(loc: string): LocProblem | undefined {
     if (!this.contains(loc)) {
-      return {
-        rule: "loc-out-of-scope",
-        value: loc,
-        message: `${quote(loc)} is not under ${this.base}.`,
-        hint: "A sitemap covers one scheme, host and folder. Correct the URL or --site, or give that site a build of its own.",
-      };
+      const hint =
+        "A sitemap covers one scheme, host and folder. Correct the URL or --site, or give that site a build of its own.";
+      return locProblem("loc-out-of-scope", loc, `is not under ${this.base}`, hint);
     }
     if (loc.length > MAX_LOC_LENGTH) {
-      return {
-        rule: "loc-too-long",
-        value: loc,
-        message: `${quote(loc)} has ${formatNumber(loc.length)} characters once escaped.`,
-        hint: "A URL in a sitemap must be shorter than 2,048 characters.",
-      };
+      const hint = "A URL in a sitemap must be shorter than 2,048 characters.";
+      return locProblem("loc-too-long", loc, `has ${formatNumber(loc.length)} characters once escaped`, hint);
     }
     if (loc.length >= MIN_LOC_LENGTH) return undefined;
-    return {
-      rule: "loc-invalid",
-      value: loc,
-      message: `${quote(loc)} is under the ${MIN_LOC_LENGTH} characters that the schema demands.`,
-    };
+    return locProblem("loc-invalid", loc, `is under the ${MIN_LOC_LENGTH} characters that the schema demands`);
   }
 }

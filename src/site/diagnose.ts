@@ -1,28 +1,29 @@
 import { countOf, formatNumber, quote } from "../base/wording.js";
 import type { Fault } from "../findings/log.js";
+import type { Visit } from "../page/visit.js";
 import type { Site } from "../protocol/site.js";
 import { originOf } from "../protocol/url.js";
 import { commonest, impliedSite } from "./implied-site.js";
-import type { Inspected, VisitOptions } from "./visit.js";
+import type { SurveyOptions } from "./survey.js";
 
 /** Warns, once each, of faults that show only across a whole site. */
-export function diagnose(pages: readonly Inspected[], options: VisitOptions, crawled: boolean): void {
-  const listed = pages.filter(({ inspection }) => inspection.page && inspection.verdict.loc !== undefined);
-  const warn = (problem: Fault | undefined, place?: Inspected): void => {
-    if (problem) options.report({ ...problem, file: place?.file, url: place?.url });
+export function diagnose(visits: readonly Visit[], options: SurveyOptions, crawled: boolean): void {
+  const listed = visits.filter(({ page, verdict }) => page && verdict.loc !== undefined);
+  const warn = (problem: Fault | undefined, place?: Visit): void => {
+    if (problem) options.log.warn({ ...problem, file: place?.file, url: place?.url });
   };
-  warn(misplacedCanonicals(pages, listed.length, options.site));
+  warn(misplacedCanonicals(visits, listed.length, options.site));
   warn(styleAgainstCanonicals(listed, options.site));
 
-  const shells = listed.filter(({ inspection }) => inspection.shell);
+  const shells = listed.filter(({ page }) => page?.shell);
   if (shells.length > 0 && shells.length * 2 >= listed.length) warn(emptyShell(crawled), shells[0]);
 
-  const unmatched = listed.filter(({ inspection }) => inspection.contentMissing);
+  const unmatched = listed.filter(({ page }) => page?.contentMissing);
   if (unmatched.length > 0) warn(unmatchedContent(options.content, unmatched.length, listed.length), unmatched[0]);
 }
 
-function misplacedCanonicals(pages: readonly Inspected[], listed: number, site: Site): Fault | undefined {
-  const strays = pages.flatMap(({ url, inspection: { verdict } }) =>
+function misplacedCanonicals(visits: readonly Visit[], listed: number, site: Site): Fault | undefined {
+  const strays = visits.flatMap(({ url, verdict }) =>
     verdict.reason === "not-canonical" && verdict.target !== undefined ? [{ url, target: verdict.target }] : [],
   );
   const [example] = strays;
@@ -63,11 +64,11 @@ function misplacedCanonicals(pages: readonly Inspected[], listed: number, site: 
   );
 }
 
-function styleAgainstCanonicals(listed: readonly Inspected[], site: Site): Fault | undefined {
-  const odd = listed.filter(({ inspection: { page, verdict } }) => page?.canonical && page.canonical !== verdict.loc);
+function styleAgainstCanonicals(listed: readonly Visit[], site: Site): Fault | undefined {
+  const odd = listed.filter(({ page, verdict }) => page?.canonical && page.canonical !== verdict.loc);
   const [first] = odd;
   if (!first || (site.options.urlStyle ?? "auto") === "auto") return undefined;
-  const { verdict, page } = first.inspection;
+  const { verdict, page } = first;
   return {
     rule: "canonical-ignored",
     message: `--url-style ${site.options.urlStyle} spells ${countOf(odd.length, "page")} unlike the canonical, such as ${verdict.loc} for ${page?.canonical}.`,

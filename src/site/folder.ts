@@ -1,22 +1,31 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { Fault } from "../findings/log.js";
 import { decodeHtml } from "../page/charset.js";
-import type { Inspector } from "../page/inspect.js";
 import { HTML_GENERATOR } from "../page/page.js";
 import { openInspectorPool } from "../page/pool.js";
+import { lean, type Visit } from "../page/visit.js";
 import { MAX_ROBOTS_BYTES } from "../protocol/robots.js";
 import type { Site } from "../protocol/site.js";
 import { escapeFilePath, spellUrl } from "../protocol/url.js";
 import { readStart, type SiteFile, siteFiles } from "./files.js";
 import { LinkIndex } from "./link-index.js";
 import { settle } from "./settle.js";
-import { type Inspected, inspectorSettings, type SitePages, type Visit, type VisitOptions } from "./visit.js";
+import { inspectorSettings, type Survey, type SurveyOptions } from "./survey.js";
 
 /** Between turns of the event loop, which bring the answers of threads and Ctrl-C. */
 const PAGES_PER_TURN = 8;
 const MAX_RUNNING = 512;
+const MISNAMED: Omit<Visit, "url"> = {
+  verdict: { reason: "invalid", detail: "its name is not UTF-8" },
+  problems: [
+    {
+      rule: "loc-invalid",
+      message: "The name is not UTF-8, so its address is not known and it is left out.",
+      hint: "Rename it, or give its address in a list.",
+    },
+  ],
+};
 
 /** The public address of a file, by its path below the site's folder. */
 export function fileUrl(site: Site, path: string): string {
@@ -24,63 +33,46 @@ export function fileUrl(site: Site, path: string): string {
   return spellUrl(address, undefined, site.options.urlCharset) ?? address;
 }
 
-/** The pages of a built site's folder. */
-export function folderPages(folder: string, options: VisitOptions): SitePages {
+/** Visits the pages of a built site's folder. */
+export async function surveyFolder(folder: string, options: SurveyOptions): Promise<Survey> {
   const { site, signal, onProgress } = options;
+  const files = siteFiles(folder).filter(({ kind }) => kind !== "document" || options.documents);
+  const pool = await openInspectorPool({ ...inspectorSettings(options), robots: await robotsIn(folder) });
   const links = new LinkIndex(site);
+  const visits: Visit[] = [];
+  const running: Promise<Visit | undefined>[] = [];
 
-  async function inspectFile({ file, path, kind }: SiteFile, pool: Inspector): Promise<Inspected | undefined> {
-    if (kind === "misnamed") return misnamed(file, site.base + encodeURI(path));
+  async function visitFile({ file, path, kind }: SiteFile): Promise<Visit | undefined> {
+    if (kind === "misnamed") return { url: site.base + encodeURI(path), file, ...MISNAMED };
     const body = kind === "html" ? readStart(file) : undefined;
     if (body?.subarray(0, 1024).includes(HTML_GENERATOR)) return undefined;
-    const url = fileUrl(site, path);
-    return { url, file, inspection: await pool.inspect({ url, body }) };
+    return Object.assign(await pool.inspect({ url: fileUrl(site, path), body }), { file });
   }
 
-  async function* inspectInOrder(files: SiteFile[], pool: Inspector): AsyncGenerator<Inspected | undefined> {
-    const running: Promise<Inspected | undefined>[] = [];
+  function keep(visit: Visit | undefined): void {
+    if (!visit) return;
+    const { loc, reason, target } = visit.verdict;
+    links.add(loc ?? visit.url, reason === "redirect" && target ? [target] : (visit.links ?? []));
+    visits.push(lean(visit));
+  }
+
+  try {
     for (const [index, file] of files.entries()) {
       if (index % PAGES_PER_TURN === 0) {
         await nextTurn();
         signal?.throwIfAborted();
         onProgress?.({ stage: "read", done: index });
       }
-      const inspected = inspectFile(file, pool);
+      const visit = visitFile(file);
       // A failure is thrown when its turn comes.
-      inspected.catch(() => {});
-      if (running.push(inspected) > MAX_RUNNING) yield running.shift();
+      visit.catch(() => {});
+      if (running.push(visit) > MAX_RUNNING) keep(await running.shift());
     }
-    yield* running;
+    while (running.length > 0) keep(await running.shift());
+  } finally {
+    pool.close();
   }
-
-  async function* visits(): AsyncGenerator<Visit[]> {
-    const files = siteFiles(folder).filter(({ kind }) => kind !== "document" || options.documents);
-    const pool = await openInspectorPool({ ...inspectorSettings(options), robots: await robotsIn(folder) });
-    const pages: Inspected[] = [];
-    try {
-      for await (const page of inspectInOrder(files, pool)) {
-        if (!page) continue;
-        const { loc, reason, target } = page.inspection.verdict;
-        links.add(loc ?? page.url, reason === "redirect" && target ? [target] : page.inspection.links);
-        pages.push({ ...page, inspection: { ...page.inspection, links: [], related: [] } });
-      }
-    } finally {
-      pool.close();
-    }
-    yield settle(pages, options);
-  }
-
-  return { visits: visits(), cutShort: () => undefined, linkedFrom: (url) => links.linkedFrom(url) };
-}
-
-function misnamed(file: string, url: string): Inspected {
-  const verdict = { reason: "invalid", detail: "its name is not UTF-8" } as const;
-  const problem: Fault = {
-    rule: "loc-invalid",
-    message: "The name is not UTF-8, so its address is not known and it is left out.",
-    hint: "Rename it, or give its address in a list.",
-  };
-  return { url, file, inspection: { verdict, links: [], related: [], problems: [problem] } };
+  return { visits: settle(visits, options, "folder"), linkedFrom: (url) => links.linkedFrom(url) };
 }
 
 async function robotsIn(folder: string): Promise<string | undefined> {

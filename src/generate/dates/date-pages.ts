@@ -8,27 +8,27 @@ import type { BuildOptions } from "../../options/build.js";
 import { dateTime, formatTime, HOUR_MS } from "../../protocol/date.js";
 import { hasChanged, nextDate } from "../../state/next-date.js";
 import type { Past } from "../../state/past.js";
-import type { PageRecord } from "../gather/page-set.js";
+import type { GatheredVisit } from "../gather/gathered-pages.js";
 
 /** Below this many pages, all of them may well have changed together. */
 const MANY_PAGES = 10;
 const NEARLY_ALL = 0.8;
 
-/** Gives each listed page its memory for the next build, and gives back the lastmod of each that has one. */
+/** Gives each listed page its memory for the next build, and its lastmod if one is known. */
 export async function datePages(
-  records: PageRecord[],
+  visits: GatheredVisit[],
   past: Past,
   { lastmod: mode = "auto", signal }: BuildOptions,
   log: Log,
-): Promise<Map<PageRecord, string | undefined>> {
-  const unknown: PageRecord[] = [];
+): Promise<void> {
+  const unknown: GatheredVisit[] = [];
   let [compared, changed] = [0, 0];
-  for (const record of records) {
-    const { page, file, verdict } = record.visit;
+  for (const visit of visits) {
+    const { page, file, verdict } = visit;
     const facts = page ?? { fingerprint: file === undefined ? undefined : await fileFingerprint(file) };
     const history = past.historyOf(verdict.loc ?? "");
-    record.memory = nextDate(facts, record.remembered && typeof history === "string" ? "unknown" : history);
-    if (history === "unknown") unknown.push(record);
+    visit.memory = nextDate(facts, visit.remembered && typeof history === "string" ? "unknown" : history);
+    if (history === "unknown") unknown.push(visit);
     compared += Number(typeof history !== "string" && history.comparable);
     changed += Number(hasChanged(facts, history));
   }
@@ -42,22 +42,16 @@ export async function datePages(
   }
 
   const undated = unknown.filter(({ memory }) => memory?.date === undefined);
-  const commits = await commitDates(
-    { git: records, auto: undated, mtime: [], none: [] }[mode],
-    mode === "git",
-    log,
-    signal,
-  );
-  const dates = new Map<PageRecord, string | undefined>();
-  for (const record of records) {
-    const { memory = {}, visit } = record;
-    const seed = record.seed?.lastmod;
-    memory.date ??= commits.get(record) ?? seed;
-    if (mode === "auto") dates.set(record, memory.date);
-    else if (mode === "git") dates.set(record, commits.get(record) ?? seed);
-    else if (mode === "mtime" && visit.file !== undefined) dates.set(record, modificationDate(visit.file));
+  const toAsk = { git: visits, auto: undated, mtime: [], none: [] }[mode];
+  const commits = await commitDates(toAsk, mode === "git", log, signal);
+  for (const visit of visits) {
+    const { memory = {}, file, seed } = visit;
+    const known = commits.get(visit) ?? seed?.lastmod;
+    memory.date ??= known;
+    if (mode === "auto") visit.lastmod = memory.date;
+    else if (mode === "git") visit.lastmod = known;
+    else if (mode === "mtime" && file !== undefined) visit.lastmod = modificationDate(file);
   }
-  return dates;
 }
 
 function modificationDate(file: string): string {
@@ -83,10 +77,10 @@ function isBuildTime(date: string, time: number): boolean {
 }
 
 /** Some templates declare the time of the build as every page's date. */
-function distrustBuildStamps(records: PageRecord[], log: Log): void {
+function distrustBuildStamps(visits: GatheredVisit[], log: Log): void {
   const time = now();
-  const stamped = records.filter(({ memory }) => memory?.date !== undefined && isBuildTime(memory.date, time));
-  if (stamped.length < MANY_PAGES || stamped.length < records.length * NEARLY_ALL) return;
+  const stamped = visits.filter(({ memory }) => memory?.date !== undefined && isBuildTime(memory.date, time));
+  if (stamped.length < MANY_PAGES || stamped.length < visits.length * NEARLY_ALL) return;
   for (const { memory = {} } of stamped) memory.date = undefined;
   log.warn({
     rule: "lastmod-uniform",
@@ -96,20 +90,20 @@ function distrustBuildStamps(records: PageRecord[], log: Log): void {
 }
 
 async function commitDates(
-  records: PageRecord[],
+  visits: GatheredVisit[],
   asked: boolean,
   log: Log,
   signal?: AbortSignal,
-): Promise<Map<PageRecord, string>> {
-  const found = new Map<PageRecord, string>();
-  for (const folder of new Set(records.flatMap((record) => record.folder ?? []))) {
-    const inFolder = records.filter((record) => record.folder === folder);
-    const pathOf = ({ visit }: PageRecord): string => relative(folder, visit.file ?? "").replaceAll(sep, "/");
+): Promise<Map<GatheredVisit, string>> {
+  const found = new Map<GatheredVisit, string>();
+  for (const folder of new Set(visits.flatMap((visit) => visit.folder ?? []))) {
+    const inFolder = visits.filter((visit) => visit.folder === folder);
+    const pathOf = ({ file = "" }: GatheredVisit): string => relative(folder, file).replaceAll(sep, "/");
     const { gitDates } = await import("./git-dates.js");
     const { dates, shallow, available } = await gitDates(folder, inFolder.map(pathOf), signal);
-    for (const record of inFolder) {
-      const date = dates.get(pathOf(record));
-      if (date !== undefined) found.set(record, date);
+    for (const visit of inFolder) {
+      const date = dates.get(pathOf(visit));
+      if (date !== undefined) found.set(visit, date);
     }
     if (shallow) {
       log.warn({

@@ -9,10 +9,9 @@ import type { RobotsPolicy } from "../../protocol/robots.js";
 import { type EntrySink, Intake, originOfRow } from "../../sitemap/index.js";
 import type { Past } from "../../state/past.js";
 import { datePages } from "../dates/date-pages.js";
+import { GatheredPages, type GatheredVisit } from "./gathered-pages.js";
 import type { OpenList, Sources } from "./open-sources.js";
 import { mergedEntry, pageEntry } from "./page-entry.js";
-import type { PageRecord } from "./page-set.js";
-import { PageVisitor } from "./visit-pages.js";
 
 export interface GatherContext {
   sink: EntrySink;
@@ -22,7 +21,7 @@ export interface GatherContext {
   remembers: boolean;
   robots?: RobotsPolicy;
   /** Told of each entry that the sink took, and of its page if it has one. */
-  onListed?(entry: GroupedEntry, page?: PageRecord): void;
+  onListed?(entry: GroupedEntry, page?: GatheredVisit): void;
   /** Awaited after each batch. */
   onBatch?(): Promise<void>;
 }
@@ -42,7 +41,7 @@ const TURN_MS = 50;
  * into it, and any other row goes straight to the sink. The pages follow at the end.
  */
 export class Gatherer {
-  readonly visitor: PageVisitor;
+  readonly pages: GatheredPages;
   readonly #sources: Sources;
   readonly #options: BuildOptions;
   readonly #context: GatherContext;
@@ -58,11 +57,11 @@ export class Gatherer {
     this.#context = context;
     this.#intake = new Intake(context.sink, options, context.log);
     this.#intake.robots = context.robots;
-    this.visitor = new PageVisitor(sources, options, context.past, context.remembers, context.log);
+    this.pages = new GatheredPages(sources, options, context.past, context.remembers, context.log);
   }
 
   async run(): Promise<void> {
-    await this.visitor.visitSites();
+    await this.pages.surveySites(this.#sources);
     await this.#readLists();
     if (this.#held.length > 0) await this.#verifyHeld();
     await this.#listPages();
@@ -104,7 +103,7 @@ export class Gatherer {
     const entry = this.#intake.normalise(row);
     if (!entry && this.#sources.siteIsGuess) this.#refuseSecondSite(row);
     if (!entry) return undefined;
-    if (!this.#options.verify || this.visitor.pages.find(entry.loc)) return this.#takeEntry(entry, isSeed);
+    if (!this.#options.verify || this.pages.find(entry.loc)) return this.#takeEntry(entry, isSeed);
     if (this.#intake.admits(entry.loc)) this.#held.push({ entry, place: { ...this.#intake.place }, isSeed });
     return undefined;
   }
@@ -120,7 +119,7 @@ export class Gatherer {
   }
 
   async #verifyHeld(): Promise<void> {
-    await this.visitor.verify(this.#held.map(({ entry }) => entry.loc));
+    await this.pages.verify(this.#held.map(({ entry }) => entry.loc));
     for (const { entry, place, isSeed } of this.#held) {
       Object.assign(this.#intake.place, place);
       await this.#takeEntry(entry, isSeed);
@@ -128,35 +127,35 @@ export class Gatherer {
   }
 
   #takeEntry(entry: GroupedEntry, isSeed: boolean): Promise<void> | undefined {
-    const page = this.visitor.pages.find(entry.loc);
+    const page = this.pages.find(entry.loc);
     // A list may name a file that is no page, such as a PDF that a crawl came across.
-    if (!page || page.visit.verdict.reason === "not-a-page") {
+    if (!page || page.verdict.reason === "not-a-page") {
       if (page) page.listed = entry;
       return this.#intake.admits(entry.loc) ? this.#list(entry) : undefined;
     }
     page[isSeed ? "seed" : "listed"] ??= entry;
     // With another spelling in the list, links to that one would otherwise stay.
-    if (page.visit.verdict.loc === undefined) this.#context.sink.dropLinksTo?.(entry.loc);
+    if (page.verdict.loc === undefined) this.#context.sink.dropLinksTo?.(entry.loc);
     return undefined;
   }
 
   async #listPages(): Promise<void> {
     const { past, log } = this.#context;
-    const { records } = this.visitor.pages;
-    const listed = records.filter((record) => record.visit.verdict.loc !== undefined);
-    const dates = await datePages(listed, past, this.#options, log);
-    this.#explainUndated(listed.filter((record) => !dates.get(record) && !record.listed?.lastmod));
-    for (const [index, record] of records.entries()) {
-      const { url, file, verdict } = record.visit;
+    const { visits } = this.pages;
+    const listed = visits.filter(({ verdict }) => verdict.loc !== undefined);
+    await datePages(listed, past, this.#options, log);
+    this.#explainUndated(listed.filter((visit) => !visit.lastmod && !visit.listed?.lastmod));
+    for (const [index, visit] of visits.entries()) {
+      const { url, file, verdict } = visit;
       Object.assign(this.#intake.place, { file, line: undefined, url });
-      if (verdict.loc !== undefined) await this.#listPage(record, verdict.loc, dates.get(record));
-      else if (verdict.reason !== "not-a-page" || !record.listed)
+      if (verdict.loc !== undefined) await this.#listPage(visit, verdict.loc);
+      else if (verdict.reason !== "not-a-page" || !visit.listed)
         this.#intake.leaveOut(url, verdict.reason, verdict.detail);
       if (index % PAGES_PER_BATCH === PAGES_PER_BATCH - 1) await this.#endBatch(PAGES_PER_BATCH);
     }
   }
 
-  #explainUndated({ length }: PageRecord[]): void {
+  #explainUndated({ length }: GatheredVisit[]): void {
     const { log, remembers } = this.#context;
     if (length === 0 || (this.#options.lastmod ?? "auto") !== "auto") return;
     const remedy = remembers
@@ -165,28 +164,28 @@ export class Gatherer {
     log.note(`No true date is known for ${countOf(length, "page")}. ${remedy}`);
   }
 
-  #listPage(record: PageRecord, loc: string, lastmod: string | undefined): Promise<void> | undefined {
-    const own = this.#intake.normalise(pageEntry(loc, record.visit.page, this.#options.news));
+  #listPage(visit: GatheredVisit, loc: string): Promise<void> | undefined {
+    const own = this.#intake.normalise(pageEntry(loc, visit.page, this.#options.news));
     if (!own) return undefined;
-    const entry = mergedEntry(own, lastmod, record, this.#options);
+    const entry = mergedEntry(own, visit, this.#options);
     // A page's link to an address that the whole site lacks leads nowhere.
-    for (const { href } of this.visitor.pages.complete ? (own.alternates ?? []) : []) {
+    for (const { href } of this.pages.complete ? (own.alternates ?? []) : []) {
       if (this.#sources.site.contains(href)) this.#context.sink.dropLinksTo?.(href);
     }
-    return this.#list(entry, record);
+    return this.#list(entry, visit);
   }
 
   /** Gives a promise only when there is a transform to wait for. */
-  #list(entry: GroupedEntry, page?: PageRecord): Promise<void> | undefined {
+  #list(entry: GroupedEntry, page?: GatheredVisit): Promise<void> | undefined {
     if (this.#options.lastmod === "none") entry.lastmod = undefined;
-    if (entry.alternates && this.visitor.pages.records.length > 0) this.#respellAlternates(entry);
+    if (entry.alternates && this.pages.visits.length > 0) this.#respellAlternates(entry);
     return this.#intake.list(entry, page ? (listed) => this.#context.onListed?.(listed, page) : this.#context.onListed);
   }
 
   /** Links use the address under which their target is listed. */
   #respellAlternates({ alternates = [] }: GroupedEntry): void {
     for (const link of alternates) {
-      const target = this.visitor.pages.find(link.href)?.visit;
+      const target = this.pages.find(link.href);
       link.href = target?.verdict.loc ?? target?.url ?? link.href;
     }
   }

@@ -97,14 +97,8 @@ export async function withSources<T>(
       if (source.kind === "folder") opened.folders.push(source.path);
       else if (source.kind !== "crawl") opened.lists.push(new OpenList(source, signal));
       else {
-        const { resolveStart } = await import("../../site/crawl/crawl.js");
-        const resolved = await resolveStart(source.address, {
-          site: address,
-          crawl: options.crawl,
-          signal,
-          onProgress: options.onProgress,
-          note: log.note,
-        });
+        const { resolveStart } = await import("../../site/crawl/start.js");
+        const resolved = await resolveStart(source.address, { ...options, site: address, log });
         opened.crawls.push(resolved.start);
         address ??= resolved.site;
       }

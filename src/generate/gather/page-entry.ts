@@ -3,7 +3,7 @@ import type { Page } from "../../page/page.js";
 import type { EntryInput, GroupedEntry } from "../../protocol/entry.js";
 import { spellHreflang } from "../../protocol/language.js";
 import type { RowDetails } from "../../state/state-format.js";
-import type { PageRecord } from "./page-set.js";
+import type { GatheredVisit } from "./gathered-pages.js";
 
 /** What a page contributes to its entry, besides its date. `publication` is the name given with `--news`. */
 export function pageEntry(loc: string, page: Page | undefined, publication?: string): EntryInput {
@@ -28,8 +28,7 @@ const given = (fields: object = {}): object =>
 /** A list's fields win over the page's, and those over an old sitemap's. Media that the page has lost stay lost. */
 export function mergedEntry(
   own: GroupedEntry,
-  lastmod: string | undefined,
-  { listed, seed }: PageRecord,
+  { listed, seed, lastmod }: GatheredVisit,
   options: BuildOptions,
 ): GroupedEntry {
   const old = seed && {
@@ -42,8 +41,7 @@ export function mergedEntry(
 }
 
 /** What the state keeps of a listed page. */
-export function pageDetails({ loc }: GroupedEntry, { visit, folder, memory }: PageRecord): RowDetails {
-  const { verdict, page } = visit;
+export function pageDetails({ loc }: GroupedEntry, { verdict, page, folder, memory }: GatheredVisit): RowDetails {
   const details: RowDetails = { page: verdict.loc === loc || verdict.loc, ...memory };
   if (folder !== undefined || !page) return details;
   const some = <T>(items: T[] | undefined): T[] | undefined => (items?.length ? items : undefined);

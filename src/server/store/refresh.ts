@@ -2,9 +2,10 @@ import { SitemapError } from "../../base/error.js";
 import { pageEntry } from "../../generate/gather/page-entry.js";
 import { RequestError } from "../../http/failure.js";
 import type { StoreOptions } from "../../options/live.js";
+import type { Visit } from "../../page/visit.js";
 import type { Site } from "../../protocol/site.js";
-import { verifyPages } from "../../site/crawl/crawl.js";
-import { allVisits, type SitePages, type Visit } from "../../site/visit.js";
+import { surveyUrls } from "../../site/crawl/crawl.js";
+import type { Survey } from "../../site/survey.js";
 import { Batch } from "./batch.js";
 import type { Revision } from "./entry-table.js";
 import { pathKey } from "./entry-table.js";
@@ -17,24 +18,16 @@ interface Judgement extends Pick<RefreshResult, "leftOut" | "findings"> {
 
 /** Fetches pages of the site, and says what each verdict means for the store. Throws if one cannot be judged. */
 export async function judgePages(urls: string[], site: Site, options: StoreOptions): Promise<Judgement> {
-  const { news, content, fetchFrom, crawl } = options;
+  const { news, content, fetchFrom } = options;
   const batch = new Batch(site, options, { strict: false });
-  const { warn: report, note, findings } = batch.log;
-  const pages = verifyPages(urls, {
-    ...options,
-    site,
-    report,
-    note,
-    fingerprint: true,
-    news: news !== undefined,
-    start: fetchFrom,
-    // These belong to the crawl of a source.
-    crawl: { ...crawl, maxPages: undefined, resume: undefined, queue: undefined },
-  });
+  const { log } = batch;
+  // These belong to the crawl of a source.
+  const crawl = { ...options.crawl, maxPages: undefined, resume: undefined, queue: undefined };
+  const survey = surveyUrls(urls, { ...options, site, log, crawl, fingerprint: true }, fetchFrom);
   const revisions = new Map<string, Revision>();
   const listed = new Map<string, Revision>();
   const leftOut: RefreshResult["leftOut"] = [];
-  for (const { url, verdict, page } of await visitsOrFailure(pages)) {
+  for (const { url, verdict, page } of await visitsOrFailure(survey)) {
     if (verdict.reason === "unreachable") throw notJudged(`${url} could not be read: ${verdict.detail}`);
     if (verdict.loc === undefined) {
       const { reason, detail } = verdict;
@@ -49,14 +42,14 @@ export async function judgePages(urls: string[], site: Site, options: StoreOptio
     if (own.loc !== url) revisions.set(pathKey(site, url), () => undefined);
     listed.set(pathKey(site, own.loc), (stored) => afterLook(own, page, stored, content));
   }
-  return { revisions: new Map([...revisions, ...listed]), leftOut, findings };
+  return { revisions: new Map([...revisions, ...listed]), leftOut, findings: log.findings };
 }
 
-async function visitsOrFailure(pages: SitePages): Promise<Visit[]> {
-  const visits = await allVisits(pages).catch((error: unknown) => {
+async function visitsOrFailure(survey: Promise<Survey>): Promise<Visit[]> {
+  const { visits, cutShort } = await survey.catch((error: unknown) => {
     throw error instanceof RequestError ? notJudged(`the site's robots.txt could not be read: ${error.reason}`) : error;
   });
-  if (pages.cutShort()) throw notJudged("the site stopped answering");
+  if (cutShort) throw notJudged("the site stopped answering");
   return visits;
 }
 

@@ -5,26 +5,24 @@ import { countOf } from "../../base/wording.js";
 import type { HttpClient } from "../../http/client.js";
 import { fetchRobots } from "../../http/robots.js";
 import { kindOfName } from "../../page/kind.js";
-import type { Verdict } from "../../page/page.js";
 import { toPreview } from "../../page/preview.js";
 import { judgeFor, notAPage } from "../../page/verdict.js";
+import type { Verdict } from "../../page/visit.js";
 import type { RobotsPolicy, RobotsRule } from "../../protocol/robots.js";
 import type { Site } from "../../protocol/site.js";
 import { originOf } from "../../protocol/url.js";
-import { bareOutcome, type CrawlSettings, type Outcome, unreachable } from "./job.js";
+import type { CrawlSettings } from "./job.js";
 
 /** A name with a colon is a wiki's page about a file. Endings such as `.js` are also the names of tags and topics. */
 const FILE_NAME =
   /\/[^/:]*\.(?:jpe?g|png|gif|webp|avif|svg|ico|bmp|tiff?|mp[34]|m4[av]|webm|mov|avi|mkv|og[gv]|wav|flac|zip|t?gz|bz2|xz|7z|rar|tar|exe|msi|dmg|deb|rpm|iso|apk|woff2?|[ot]tf)$/i;
 
-export interface OwnRobots {
-  text: string;
-  /** For our own user agent. */
-  policy: RobotsPolicy;
-}
-
-/** Fetches an origin's robots.txt, and holds the client to its Crawl-delay. Throws if it cannot be had. */
-export async function obeyRobots(client: HttpClient, origin: string, { onProgress }: RunOptions): Promise<OwnRobots> {
+/** Fetches an origin's robots.txt, and holds the client to the Crawl-delay of our own policy. Throws if it cannot be had. */
+export async function obeyRobots(
+  client: HttpClient,
+  origin: string,
+  { onProgress }: RunOptions,
+): Promise<{ text: string; policy: RobotsPolicy }> {
   const { robots, text, error } = await fetchRobots(client, origin);
   if (error) throw error;
   const policy = robots.policyFor(client.userAgent);
@@ -44,13 +42,6 @@ export function ruleAgainst(policy: RobotsPolicy, address: string): RobotsRule |
 
 const LET_US_IN = 'If the site is yours, add "User-agent: sitemapsmith" and "Allow: /" to its robots.txt.';
 
-export function startIsBlocked(address: string, { line, pattern }: RobotsRule): SitemapError {
-  const place = `line ${line} of ${originOf(address)}/robots.txt`;
-  return new SitemapError("unreadable", `Cannot crawl from ${address}: ${place} disallows ${pattern}`, {
-    hint: LET_US_IN,
-  });
-}
-
 /** Decides which addresses are judged without a request. */
 export class Access {
   readonly #site: Site;
@@ -68,25 +59,33 @@ export class Access {
     this.#isExcluded = settings.exclude?.length ? globTest(settings.exclude) : undefined;
   }
 
-  /** The outcome of an address that must not be fetched. */
-  refusal(url: string): Outcome | undefined {
+  /** Gives the start's address on the server that is being crawled. Throws if robots.txt keeps us from it. */
+  admitStart(url: string): string {
+    const address = toPreview(url, this.#site, this.#settings.preview);
+    const rule = ruleAgainst(this.#policy, address);
+    if (!rule) return address;
+    const cause = `line ${rule.line} of ${originOf(address)}/robots.txt disallows ${rule.pattern}`;
+    throw new SitemapError("unreadable", `Cannot crawl from ${address}: ${cause}`, { hint: LET_US_IN });
+  }
+
+  /** The verdict on an address that must not be fetched. */
+  refusal(url: string): Verdict | undefined {
     const site = this.#site;
     const problem = site.problemWith(url);
-    if (problem) return bareOutcome({ reason: "invalid", detail: problem.message.replace(/\.$/, "") });
-    if (this.#isExcluded?.(site.pathOf(url))) return bareOutcome(this.#judge(url));
+    if (problem) return { reason: "invalid", detail: problem.clause };
+    if (this.#isExcluded?.(site.pathOf(url))) return this.#judge(url);
     const rule = ruleAgainst(this.#policy, toPreview(url, site, this.#settings.preview));
     if (!rule) return undefined;
     const verdict = this.#judge(url);
-    if (verdict.reason !== undefined) return bareOutcome(verdict);
+    if (verdict.reason !== undefined) return verdict;
     const detail = `robots.txt line ${rule.line} keeps this crawler out, though not Googlebot`;
-    return unreachable(detail, LET_US_IN);
+    return { reason: "unreachable", detail, hint: LET_US_IN, barred: true };
   }
 
-  /** The outcome of a link whose name shows that it is not worth a request. */
-  byName(url: string): Outcome | undefined {
+  /** The verdict on a link whose name shows that it is not worth a request. */
+  byName(url: string): Verdict | undefined {
     if (url.includes("?")) return undefined;
-    if (FILE_NAME.test(url)) return bareOutcome(notAPage("other"));
-    if (this.#settings.documents || kindOfName(url) !== "document") return undefined;
-    return bareOutcome(notAPage("document"));
+    if (FILE_NAME.test(url)) return notAPage("other");
+    return this.#settings.documents || kindOfName(url) !== "document" ? undefined : notAPage("document");
   }
 }

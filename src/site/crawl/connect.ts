@@ -1,26 +1,23 @@
 import { SitemapError } from "../../base/error.js";
 import { quote } from "../../base/wording.js";
 import { HttpClient } from "../../http/client.js";
-import { defaultUserAgent, targetHeaders } from "../../http/headers.js";
-import type { RobotsPolicy } from "../../protocol/robots.js";
+import { targetHeaders } from "../../http/headers.js";
 import { originOf } from "../../protocol/url.js";
-import { inspectorSettings } from "../visit.js";
-import { obeyRobots } from "./access.js";
+import { inspectorSettings, type SurveyOptions } from "../survey.js";
+import { Access, obeyRobots } from "./access.js";
 import type { CrawlSettings, Visitor } from "./job.js";
-import type { SessionOptions } from "./session.js";
 import { previewOf } from "./start.js";
 import { openVisitor } from "./visitor.js";
 
 export interface Connection {
   settings: CrawlSettings;
-  /** The site's robots.txt, for our own user agent. */
-  policy: RobotsPolicy;
+  access: Access;
   visitor: Visitor;
   concurrency: number;
 }
 
 /** Reads the robots.txt of the server at `target`, and opens the visitor of its pages, which the caller closes. */
-export async function connect(target: string, options: SessionOptions): Promise<Connection> {
+export async function connect(target: string, options: SurveyOptions): Promise<Connection> {
   const { site, signal, onProgress, crawl = {} } = options;
   const { userAgent, timeout, render, queue, rate, header = [] } = crawl;
   checkCount("--max-pages", crawl.maxPages, 1);
@@ -32,15 +29,14 @@ export async function connect(target: string, options: SessionOptions): Promise<
     const { text: robots, policy } = await obeyRobots(client, originOf(preview ?? site.base), options);
     // Soft 404s are found by their fingerprints, and must be the same with and without a state.
     const settings = { ...inspectorSettings(options), fingerprint: true, preview, robots, userAgent, timeout, render };
-    if (queue === undefined) {
-      return { settings, policy, concurrency, visitor: await openVisitor(settings, client, crawl.browser) };
-    }
+    const common = { settings, concurrency, access: new Access(site, settings, policy) };
+    if (queue === undefined) return { ...common, visitor: await openVisitor(settings, client, crawl.browser) };
     await client.close();
     const { Dispatcher } = await import("./queue/dispatcher.js");
     const intervalMs = Math.max(policy.crawlDelay ?? 0, rate ? 1 / rate : 0) * 1000;
     const headerNames = Object.keys(targetHeaders(new URL(target), header));
-    const shared = { version: defaultUserAgent(), settings, concurrency, intervalMs, headerNames };
-    return { settings, policy, concurrency, visitor: await Dispatcher.open(queue, shared, options) };
+    const shared = { settings, concurrency, intervalMs, headerNames };
+    return { ...common, visitor: await Dispatcher.open(queue, shared, options) };
   } catch (error) {
     await client.close();
     throw error;

@@ -2,12 +2,12 @@ import { Column } from "../../base/column.js";
 import { UrlTable } from "../../base/url-table.js";
 import { MAX_REDIRECTS } from "../../http/client.js";
 import type { CrawlOptions } from "../../options/common.js";
+import type { Verdict, Visit } from "../../page/visit.js";
 import type { Site } from "../../protocol/site.js";
 import { urlKey } from "../../protocol/url.js";
 import { LinkIndex } from "../link-index.js";
-import type { Inspected } from "../visit.js";
 import type { Access } from "./access.js";
-import type { Job, Outcome } from "./job.js";
+import type { Job } from "./job.js";
 import { FIRST_TRAIL, SEED_TRAIL, type Trail, Traps } from "./traps.js";
 
 /** Bounds a crawl of a site that is endless in some way that no rule foresaw. */
@@ -15,7 +15,7 @@ export const DEFAULT_MAX_PAGES = 1_000_000;
 
 const State = { unknown: 0, tooDeep: 1, tooMany: 2, trapped: 3, passedOver: 4, taken: 5 } as const;
 
-export interface Step extends Job {
+interface Step extends Job {
   depth: number;
   /** Redirects in a row that led here. */
   hops: number;
@@ -26,13 +26,13 @@ export interface Step extends Job {
 const VISITED: Step = { url: "", depth: 0, hops: 0, trail: FIRST_TRAIL };
 
 /**
- * The addresses to visit, breadth first. Outcomes must be committed in the order of `steps`, and only then do their
+ * The addresses to visit, breadth first. Visits must be committed in the order of `steps`, and only then do their
  * links count: so every decision, a limit's too, is the same however the replies were timed.
  */
 export class Frontier {
   readonly steps: Step[] = [];
   /** What was judged without a request, by the address's id. */
-  readonly unfetched = new Map<number, Outcome & Inspected>();
+  readonly unfetched = new Map<number, Visit>();
   readonly links: LinkIndex;
   readonly traps: Traps;
   readonly #access: Access;
@@ -68,15 +68,14 @@ export class Frontier {
   }
 
   /** Drops the links that would change nothing, which are most. Whenever it is done, the crawl goes the same way. */
-  trim({ inspection }: Outcome): void {
-    inspection.links = inspection.links.filter((link) => {
+  trim(visit: Visit): void {
+    visit.links = visit.links?.filter((link) => {
       const id = this.#ids.find(urlKey(link));
       return id < 0 || this.#settled.get(id) === 0;
     });
   }
 
-  commit(step: Step, { inspection, sketch }: Outcome): void {
-    const { verdict, links, related } = inspection;
+  commit(step: Step, { verdict, links = [], related = [], sketch }: Visit): void {
     this.steps[this.#places.get(this.#idOf(step.url)) - 1] = VISITED;
     this.links.add(step.url, links);
     const redirect =
@@ -98,21 +97,19 @@ export class Frontier {
   }
 
   /** A link to an address that redirects, or names another as canonical, is a link to that other one. */
-  creditTargets(pages: readonly Inspected[]): void {
-    for (const { url, inspection } of pages) {
-      const { verdict } = inspection;
+  creditTargets(visits: readonly Visit[]): void {
+    for (const { url, verdict } of visits) {
       if (verdict.reason === undefined || verdict.target === undefined) continue;
       const from = this.links.linkedFrom(url);
       if (from !== undefined) this.links.add(from, [verdict.target]);
     }
   }
 
-  /** How many known addresses each limit has kept out. */
-  leftOut(): { tooDeep: number; tooMany: number; trapped: number } {
-    const counts = [0, 0, 0, 0, 0, 0];
-    for (let id = 0; id < this.#ids.size; id++) counts[this.#states.get(id)] = (counts[this.#states.get(id)] ?? 0) + 1;
-    const [, tooDeep = 0, tooMany = 0, trapped = 0] = counts;
-    return { tooDeep, tooMany, trapped };
+  /** How many known addresses a limit has kept out. */
+  keptOut(limit: "tooDeep" | "tooMany" | "trapped"): number {
+    let count = 0;
+    for (let id = 0; id < this.#ids.size; id++) if (this.#states.get(id) === State[limit]) count++;
+    return count;
   }
 
   #idOf(url: string): number {
@@ -127,10 +124,10 @@ export class Frontier {
     return !this.#passOver(id, url, this.#access.refusal(url) ?? this.#access.byName(url));
   }
 
-  #passOver(id: number, url: string, outcome: Outcome | undefined): boolean {
-    if (outcome === undefined) return false;
+  #passOver(id: number, url: string, verdict: Verdict | undefined): boolean {
+    if (verdict === undefined) return false;
     this.#states.set(id, State.passedOver);
-    this.unfetched.set(id, { url, ...outcome });
+    this.unfetched.set(id, { url, verdict });
     return true;
   }
 

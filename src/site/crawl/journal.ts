@@ -4,22 +4,20 @@ import { describeCause } from "../../base/error.js";
 import { hashText } from "../../base/hash.js";
 import { countOf } from "../../base/wording.js";
 import { FINGERPRINT_VERSION } from "../../page/page.js";
-import type { Outcome } from "./job.js";
+import { VISIT_FORMAT, type Visit } from "../../page/visit.js";
 
 const FOLDER = ".sitemapsmith";
-/** Raise it whenever an `Outcome` changes its shape or meaning. */
-const FORMAT = 1;
 const CHUNK_BYTES = 1 << 20;
 
 /**
- * The outcomes of a crawl so far, one line each: the URL, a tab and JSON. A crawl is resumed by running it again from
+ * The visits of a crawl so far, one line each: the URL, a tab and JSON. A crawl is resumed by running it again from
  * its start and answering from here. A crawl does not fail for want of its journal.
  */
 export class Journal {
   readonly #folder = resolve(FOLDER);
   readonly #path: string;
   readonly #note: (text: string) => void;
-  /** The position and length of each outcome of the interrupted crawl. */
+  /** The position and length of each visit of the interrupted crawl. */
   readonly #earlier = new Map<string, [number, number]>();
   #file: number | undefined;
   #madeFolder = false;
@@ -28,7 +26,8 @@ export class Journal {
 
   /** Crawls with the same `identity` find the same for each URL. */
   constructor(identity: unknown, resume: boolean, note: (text: string) => void) {
-    this.#path = join(this.#folder, `crawl-${hashText(JSON.stringify([FORMAT, FINGERPRINT_VERSION, identity]))}.log`);
+    const name = hashText(JSON.stringify([VISIT_FORMAT, FINGERPRINT_VERSION, identity]));
+    this.#path = join(this.#folder, `crawl-${name}.log`);
     this.#note = note;
     this.#attempt(() => {
       this.#madeFolder = mkdirSync(this.#folder, { recursive: true }) !== undefined;
@@ -41,7 +40,7 @@ export class Journal {
     this.#lines = size;
     note(
       size === 0
-        ? "No interrupted crawl with these settings was found, so this one began at the start."
+        ? "No interrupted crawl of this version and with these settings was found, so this one began at the start."
         : `The crawl was resumed, with ${countOf(size, "page")} already fetched.`,
     );
   }
@@ -51,7 +50,7 @@ export class Journal {
     return this.#lines <= 2;
   }
 
-  recall(url: string): Outcome | undefined {
+  recall(url: string): Visit | undefined {
     const [position, length] = this.#earlier.get(url) ?? [];
     if (this.#file === undefined || position === undefined || length === undefined) return undefined;
     this.#earlier.delete(url);
@@ -66,10 +65,10 @@ export class Journal {
   }
 
   /** Written within this turn of the event loop, so that a kill loses little more than the requests in flight. */
-  record(url: string, outcome: Outcome): void {
+  record(visit: Visit): void {
     if (this.#file === undefined) return;
     if (this.#unwritten === "") setImmediate(() => this.#flush());
-    this.#unwritten += `${url}\t${JSON.stringify(outcome)}\n`;
+    this.#unwritten += `${visit.url}\t${JSON.stringify(visit)}\n`;
     this.#lines++;
   }
 

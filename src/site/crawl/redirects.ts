@@ -1,13 +1,12 @@
 import type { Fault } from "../../findings/log.js";
 import { MAX_REDIRECTS } from "../../http/client.js";
+import type { Visit } from "../../page/visit.js";
 import { urlKey } from "../../protocol/url.js";
-import type { Inspected } from "../visit.js";
 
 /** A warning for each loop of redirects, and each chain too long for a search engine, at the address that enters it. */
-export function endlessRedirects(pages: readonly Inspected[]): Fault[] {
+export function endlessRedirects(visits: readonly Visit[]): Fault[] {
   const targets = new Map<string, string>();
-  for (const { url, inspection } of pages) {
-    const { verdict } = inspection;
+  for (const { url, verdict } of visits) {
     if (verdict.reason === "redirect" && verdict.target !== undefined) targets.set(urlKey(url), urlKey(verdict.target));
   }
   const reported = new Set<string>();

@@ -3,19 +3,15 @@ import { SitemapError } from "../../base/error.js";
 import type { RunOptions } from "../../base/progress.js";
 import { type HttpClient, MAX_REDIRECTS, withClient } from "../../http/client.js";
 import { RequestError, showUrl } from "../../http/failure.js";
-import type { CrawlOptions } from "../../options/common.js";
 import { Site } from "../../protocol/site.js";
 import { originOf, scopeOf, spellUrl, withoutFragment } from "../../protocol/url.js";
+import type { SurveyOptions } from "../survey.js";
 import { obeyRobots, ruleAgainst } from "./access.js";
 
-export interface StartOptions extends RunOptions {
-  /** The public address, if the server to crawl is only a preview of it. */
-  site?: string;
-  crawl?: CrawlOptions;
-  note(text: string): void;
-}
+/** `site` is the public address, if the server to crawl is only a preview of it. */
+type StartOptions = Pick<SurveyOptions, "crawl" | "log" | keyof RunOptions> & { site?: string };
 
-export interface Start {
+interface CrawlStart {
   /** The address to crawl from. It keeps any credentials that were given, so show it through `redactUrl`. */
   start: string;
   /** The site's public address. */
@@ -37,12 +33,13 @@ function folderOf(url: string): string {
 }
 
 /** Follows a start address to its www or https form, and settles the site's address. */
-export async function resolveStart(address: string, options: StartOptions): Promise<Start> {
-  const { site, note } = options;
+export async function resolveStart(address: string, options: StartOptions): Promise<CrawlStart> {
+  const { site, log } = options;
   const { given, final } = await followRedirects(address, options);
   const origin = originOf(final);
   const moved = origin + pathOf(given);
-  if (origin !== originOf(given)) note(`${showUrl(given)} redirects to ${showUrl(final)}, so ${origin} was crawled.`);
+  if (origin !== originOf(given))
+    log.note(`${showUrl(given)} redirects to ${showUrl(final)}, so ${origin} was crawled.`);
   const keepCredentials = (start: string): string => withCredentialsOf(address, start);
 
   if (site === undefined) {
@@ -54,7 +51,7 @@ export async function resolveStart(address: string, options: StartOptions): Prom
   const { basePath, base } = new Site(site);
   const start = [moved, final].find((url) => pathOf(folderOf(url)).startsWith(basePath)) ?? moved;
   const preview = previewOf(start, new Site(site));
-  if (preview !== undefined) note(`The pages of ${preview} were taken as those of ${base}`);
+  if (preview !== undefined) log.note(`The pages of ${preview} were taken as those of ${base}`);
   return { start: keepCredentials(start), site: base };
 }
 

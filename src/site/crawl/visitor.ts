@@ -7,10 +7,11 @@ import { contentKind } from "../../page/kind.js";
 import { MAX_PAGE_BYTES } from "../../page/page.js";
 import { openInspectorPool } from "../../page/pool.js";
 import { toPreview, toPublic } from "../../page/preview.js";
+import { sketchOf } from "../../page/sketch.js";
+import type { Visit } from "../../page/visit.js";
 import { Site } from "../../protocol/site.js";
 import { urlKey } from "../../protocol/url.js";
-import { type CrawlSettings, type Job, type Outcome, unreachable, type Visitor } from "./job.js";
-import { sketchOf } from "./sketch.js";
+import { type CrawlSettings, type Job, unreachable, type Visitor } from "./job.js";
 
 interface Answer {
   response: HttpResponse;
@@ -54,23 +55,24 @@ export async function openVisitor(settings: CrawlSettings, client: HttpClient, b
     return { url, status, headers: stays ? headers : { ...headers, refresh: `0; url=${movedTo}` }, body: html, lacks };
   }
 
-  async function visit({ url, suspect }: Job): Promise<Outcome> {
+  async function visit({ url, suspect }: Job): Promise<Visit> {
     try {
       const answer = await fetchPage(url);
       const { status } = answer.response;
-      if (status >= 500 || isTransientStatus(status)) return failedReply(answer.response);
+      if (status >= 500 || isTransientStatus(status)) return failedReply(url, status);
       const input = await inputOf(url, answer);
-      const inspection = await inspector.inspect(input);
+      const found = await inspector.inspect(input);
       const answered = publicOf(answer.response.url);
       // A site's `/docs/` that redirects to `/docs` still shows the way to its pages.
-      if (inspection.verdict.loc !== undefined && !site.contains(answered)) {
-        inspection.verdict = { reason: "redirect", detail: `it redirects to ${answered}`, target: answered };
+      if (found.verdict.loc !== undefined && !site.contains(answered)) {
+        found.verdict = { reason: "redirect", detail: `it redirects to ${answered}`, target: answered };
       }
-      const sketch = suspect && input.body ? sketchOf(input.body.toString(), answer.response.url) : undefined;
-      return { status, inspection, sketch, lacks: input.lacks };
+      if (suspect && input.body) found.sketch = sketchOf(input.body.toString(), answer.response.url);
+      found.lacks = input.lacks;
+      return found;
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;
-      return unreachable(error.reason, error.hint);
+      return unreachable(url, error.reason, error.hint);
     }
   }
 
@@ -83,9 +85,9 @@ export async function openVisitor(settings: CrawlSettings, client: HttpClient, b
   };
 }
 
-function failedReply({ status }: HttpResponse): Outcome {
+function failedReply(url: string, status: number): Visit {
   const hint = isOverload(status)
     ? "Try again later. If the server is overloaded, lower --concurrency or set --rate."
     : "Look for the cause in the server's log.";
-  return unreachable(`it answers ${describeStatus(status)}`, hint, status);
+  return unreachable(url, `it answers ${describeStatus(status)}`, hint, status);
 }

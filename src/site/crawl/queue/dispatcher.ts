@@ -7,9 +7,18 @@ import type { RunOptions } from "../../../base/progress.js";
 import { countOf, printable } from "../../../base/wording.js";
 import { requestLimits } from "../../../http/limits.js";
 import { HostPace } from "../../../http/pace.js";
-import { type Job, type Outcome, unreachable, type Visitor } from "../job.js";
-import { type JobResult, QUEUE_NAME, type QueuedJob, type SharedCrawl, unlessStuck } from "./messages.js";
-import { openStore, type Store } from "./store.js";
+import type { Visit } from "../../../page/visit.js";
+import { type Job, unreachable, type Visitor } from "../job.js";
+import { connectQueue } from "./connect.js";
+import {
+  type JobResult,
+  QUEUE_NAME,
+  QUEUE_VERSION,
+  type QueuedJob,
+  type SharedCrawl,
+  unlessStuck,
+} from "./messages.js";
+import type { QueueServer } from "./server.js";
 
 type JobQueue = Queue<QueuedJob, JobResult, string, QueuedJob, JobResult, string, IQueueBackend, unknown>;
 /** A result, or why the job gave none. */
@@ -28,7 +37,7 @@ const KEEP = { age: 600 };
 /** Hands visits to `sitemapsmith worker` processes. All that decides the result stays with the caller. */
 export class Dispatcher implements Visitor {
   readonly #url: string;
-  readonly #store: Store;
+  readonly #server: QueueServer;
   readonly #crawl: SharedCrawl;
   readonly #options: RunOptions;
   readonly #queue: JobQueue;
@@ -46,7 +55,7 @@ export class Dispatcher implements Visitor {
   #lacksWorkers = false;
 
   static async open(url: string, crawl: SharedCrawl, options: RunOptions): Promise<Dispatcher> {
-    const dispatcher = new Dispatcher(url, await openStore(url), crawl, options);
+    const dispatcher = new Dispatcher(url, await connectQueue(url), crawl, options);
     try {
       await Promise.all([dispatcher.#queue.waitUntilReady(), dispatcher.#events.waitUntilReady(), dispatcher.#renew()]);
     } catch (error) {
@@ -57,13 +66,13 @@ export class Dispatcher implements Visitor {
     return dispatcher;
   }
 
-  private constructor(url: string, store: Store, crawl: SharedCrawl, options: RunOptions) {
+  private constructor(url: string, server: QueueServer, crawl: SharedCrawl, options: RunOptions) {
     this.#url = url;
-    this.#store = store;
+    this.#server = server;
     this.#crawl = crawl;
     this.#options = options;
     this.#slots = new HostPace(crawl.concurrency);
-    const { bullmq, connection, backend } = store;
+    const { bullmq, connection, backend } = server;
     const defaultJobOptions = { removeOnComplete: KEEP, removeOnFail: KEEP };
     const streams = { events: { maxLen: 1000 } };
     this.#queue = new bullmq.Queue(QUEUE_NAME, { connection, defaultJobOptions, streams }, backend);
@@ -80,18 +89,18 @@ export class Dispatcher implements Visitor {
     if (options.signal?.aborted) this.#stop(options.signal.reason);
   }
 
-  async visit(job: Job): Promise<Outcome> {
+  async visit(job: Job): Promise<Visit> {
     const { signal } = this.#stopped;
     await this.#slots.enter(signal);
     try {
       for (let attempt = 1; ; attempt++) {
         const ending = await this.#send(job);
         signal.throwIfAborted();
-        if ("outcome" in ending) return ending.outcome;
+        if ("visit" in ending) return ending.visit;
         if ("error" in ending) throw new SitemapError(ending.error.code, ending.error.message, ending.error);
         if (attempt < MAX_ATTEMPTS) continue;
         const detail = `workers failed on it ${MAX_ATTEMPTS} times (${printable(ending.lost)})`;
-        return unreachable(detail, "Look at the workers' output, and at their memory.");
+        return unreachable(job.url, detail, "Look at the workers' output, and at their memory.");
       }
     } finally {
       this.#slots.leave();
@@ -100,8 +109,8 @@ export class Dispatcher implements Visitor {
 
   async close(): Promise<void> {
     this.#stop(new Error("The crawl has ended."));
-    await unlessStuck(this.#store.put(this.#key, "", 1));
-    await unlessStuck(Promise.allSettled([this.#events.close(), this.#queue.close(), this.#store.close()]));
+    await unlessStuck(this.#server.put(this.#key, "", 1));
+    await unlessStuck(Promise.allSettled([this.#events.close(), this.#queue.close(), this.#server.close()]));
   }
 
   #send(job: Job): Promise<Ending> {
@@ -166,7 +175,7 @@ export class Dispatcher implements Visitor {
 
   async #renew(): Promise<void> {
     if (this.#stopped.signal.aborted) return;
-    await this.#store.put(this.#key, JSON.stringify(this.#crawl), LEASE_MS);
+    await this.#server.put(this.#key, JSON.stringify({ version: QUEUE_VERSION, ...this.#crawl }), LEASE_MS);
     this.#lastRenewed = performance.now();
   }
 

@@ -1,12 +1,16 @@
 import type { ErrorCode } from "../../../base/error.js";
-import type { CrawlSettings, Job, Outcome } from "../job.js";
+import { Deadline } from "../../../http/deadline.js";
+import { defaultUserAgent } from "../../../http/headers.js";
+import { VISIT_FORMAT, type Visit } from "../../../page/visit.js";
+import type { CrawlSettings, Job } from "../job.js";
 
 export const QUEUE_NAME = "sitemapsmith";
 
+/** Another version might judge or fingerprint a page differently, or misread a visit. */
+export const QUEUE_VERSION = `${defaultUserAgent()} (queue format ${VISIT_FORMAT})`;
+
 /** What workers need to know of a crawl. It is stored once, for as long as the crawl's coordinator lives. */
 export interface SharedCrawl {
-  /** Another version might judge or fingerprint a page differently. */
-  version: string;
   settings: CrawlSettings;
   concurrency: number;
   /** Between requests to the crawled server, by `--rate` and Crawl-delay. */
@@ -21,16 +25,11 @@ export interface QueuedJob extends Job {
 }
 
 /** An `error` is a fault of the worker's set-up, which would spoil every page and so ends the crawl. */
-export type JobResult = { outcome: Outcome } | { error: { code: ErrorCode; message: string; hint?: string } };
+export type JobResult = { visit: Visit } | { error: { code: ErrorCode; message: string; hint?: string } };
 
 /** How long a server gets to confirm a goodbye. One that has gone would otherwise be awaited for ever. */
 const CLOSE_TIMEOUT_MS = 3000;
 
 export async function unlessStuck(closing: Promise<unknown>): Promise<void> {
-  let timer: NodeJS.Timeout | undefined;
-  const late = new Promise((resolve) => {
-    timer = setTimeout(resolve, CLOSE_TIMEOUT_MS);
-  });
-  await Promise.race([closing.catch(() => {}), late]);
-  clearTimeout(timer);
+  await new Deadline(CLOSE_TIMEOUT_MS, () => new Error("No goodbye.")).within(closing).catch(() => {});
 }

@@ -1,6 +1,6 @@
 import { CONNECT_TIMEOUT_MS, connectionError } from "../../../base/database-url.js";
 import { importOptional } from "../../../base/error.js";
-import type { Store } from "./store.js";
+import type { QueueServer } from "./server.js";
 
 const SCHEMA = "sitemapsmith_queue";
 const TABLE = `${SCHEMA}.shared`;
@@ -19,7 +19,7 @@ const GET = `
   select value, extract(epoch from until - clock_timestamp())::float * 1000 as "left"
   from ${TABLE} where key = $1 and until > clock_timestamp()`;
 
-export async function openPostgres(url: string): Promise<Store> {
+export async function openPostgres(url: string): Promise<QueueServer> {
   const [bullmq, { default: pg }] = await importOptional("bullmq pg", "A PostgreSQL queue", () =>
     Promise.all([import("bullmq"), import("pg")]),
   );
@@ -43,7 +43,7 @@ export async function openPostgres(url: string): Promise<Store> {
   return {
     bullmq,
     connection: { ...settings, schema: SCHEMA },
-    backend: bullmq.createPostgresBackend as Store["backend"],
+    backend: bullmq.createPostgresBackend as QueueServer["backend"],
     put: async (key, text, milliseconds) => void (await pool.query(PUT, [key, milliseconds, text])),
     get: async (key) => (await find(key))?.value,
     async take(key, milliseconds): Promise<number> {

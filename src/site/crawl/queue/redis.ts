@@ -1,6 +1,6 @@
 import { CONNECT_TIMEOUT_MS, connectionError } from "../../../base/database-url.js";
 import { importOptional } from "../../../base/error.js";
-import type { Store } from "./store.js";
+import type { QueueServer } from "./server.js";
 
 const PREFIX = "sitemapsmith:";
 const TAKE = `
@@ -11,7 +11,7 @@ const TAKE = `
 const HOLD = `
   if redis.call("PTTL", KEYS[1]) < tonumber(ARGV[1]) then redis.call("SET", KEYS[1], "", "PX", ARGV[1]) end`;
 
-export async function openRedis(url: string): Promise<Store> {
+export async function openRedis(url: string): Promise<QueueServer> {
   const [bullmq, { Redis }] = await importOptional("bullmq ioredis", "A Redis queue", () =>
     Promise.all([import("bullmq"), import("ioredis")]),
   );
@@ -32,7 +32,7 @@ export async function openRedis(url: string): Promise<Store> {
   return {
     bullmq,
     connection: { ...options, url },
-    backend: bullmq.createRedisBackend as Store["backend"],
+    backend: bullmq.createRedisBackend as QueueServer["backend"],
     put: async (key, text, milliseconds) => void (await redis.set(PREFIX + key, text, "PX", milliseconds)),
     get: async (key) => (await redis.get(PREFIX + key)) ?? undefined,
     take: async (key, milliseconds) => Number(await redis.eval(TAKE, 1, PREFIX + key, milliseconds)),

@@ -1,22 +1,22 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Pace } from "../../../http/pace.js";
-import type { Store } from "./store.js";
+import type { QueueServer } from "./server.js";
 
 /** A worker slows down by its own experience. This tells the others that the host is struggling. */
 const OVERLOAD_HOLD_MS = 250;
 const MAX_SLEEP_MS = 60_000;
 
-/** A worker's own pace for an origin, joined to that of every other worker: each request takes a turn in the store. */
-export function sharedPace(local: Pace, store: Store, origin: string, intervalMs: number): Pace {
+/** A worker's own pace for an origin, joined to that of every other worker: each request takes a turn in the server. */
+export function sharedPace(local: Pace, server: QueueServer, origin: string, intervalMs: number): Pace {
   const key = `turn:${origin}`;
-  // If the store has gone, the next turn fails in its place.
-  const hold = (milliseconds: number): void => void store.hold(key, Math.ceil(milliseconds)).catch(() => {});
+  // If the server has gone, the next turn fails in its place.
+  const hold = (milliseconds: number): void => void server.hold(key, Math.ceil(milliseconds)).catch(() => {});
   return {
     async enter(signal): Promise<void> {
       await local.enter(signal);
       try {
         for (;;) {
-          const wait = await store.take(key, Math.ceil(intervalMs));
+          const wait = await server.take(key, Math.ceil(intervalMs));
           if (wait === 0) return;
           await sleep(Math.min(wait, MAX_SLEEP_MS), undefined, { signal });
         }

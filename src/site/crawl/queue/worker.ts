@@ -2,16 +2,24 @@ import { once } from "node:events";
 import { databaseCause, databaseName } from "../../../base/database-url.js";
 import { SitemapError } from "../../../base/error.js";
 import { HttpClient } from "../../../http/client.js";
-import { defaultUserAgent, targetHeaders } from "../../../http/headers.js";
+import { targetHeaders } from "../../../http/headers.js";
 import { requestLimits } from "../../../http/limits.js";
 import type { CrawlOptions } from "../../../options/common.js";
 import { Site } from "../../../protocol/site.js";
 import { originOf } from "../../../protocol/url.js";
 import type { Visitor } from "../job.js";
 import { openVisitor } from "../visitor.js";
-import { type JobResult, QUEUE_NAME, type QueuedJob, type SharedCrawl, unlessStuck } from "./messages.js";
+import { connectQueue } from "./connect.js";
+import {
+  type JobResult,
+  QUEUE_NAME,
+  QUEUE_VERSION,
+  type QueuedJob,
+  type SharedCrawl,
+  unlessStuck,
+} from "./messages.js";
+import type { QueueServer } from "./server.js";
 import { sharedPace } from "./shared-pace.js";
-import { openStore, type Store } from "./store.js";
 
 export interface WorkerOptions {
   /** The only server that is sent `crawl.header`. */
@@ -48,7 +56,7 @@ export async function runWorker(url: string, options: WorkerOptions): Promise<nu
     });
   }
   if (site !== undefined) targetHeaders(new URL(new Site(site).base), own.header ?? []);
-  const store = await openStore(url);
+  const server = await connectQueue(url);
   const crawls = new Map<string, OpenCrawl>();
   let visited = 0;
 
@@ -60,7 +68,7 @@ export async function runWorker(url: string, options: WorkerOptions): Promise<nu
   }
 
   async function work({ data: { crawl: key, ...job } }: { data: QueuedJob }): Promise<JobResult> {
-    const crawl = crawls.get(key) ?? { visitor: join(key, store, options), running: 0 };
+    const crawl = crawls.get(key) ?? { visitor: join(key, server, options), running: 0 };
     crawls.set(key, crawl);
     clearTimeout(crawl.idle);
     crawl.running++;
@@ -69,9 +77,9 @@ export async function runWorker(url: string, options: WorkerOptions): Promise<nu
         crawls.delete(key);
         throw error;
       });
-      const outcome = await visitor.visit(job);
+      const visit = await visitor.visit(job);
       visited++;
-      return { outcome };
+      return { visit };
     } catch (error) {
       if (!(error instanceof SitemapError)) throw new Error(databaseCause(error, url));
       log(`Refused a job: ${error.message}`);
@@ -81,7 +89,7 @@ export async function runWorker(url: string, options: WorkerOptions): Promise<nu
     }
   }
 
-  const { bullmq, connection, backend } = store;
+  const { bullmq, connection, backend } = server;
   const timing = { lockDuration: LOCK_MS, lockRenewTime: LOCK_MS / 4, stalledInterval: STALL_CHECK_MS };
   const worker = new bullmq.Worker(QUEUE_NAME, work, { connection, concurrency, ...timing }, backend);
   let quietUntil = 0;
@@ -97,17 +105,18 @@ export async function runWorker(url: string, options: WorkerOptions): Promise<nu
   } finally {
     await unlessStuck(worker.close());
     await Promise.all([...crawls.keys()].map(leave));
-    await unlessStuck(store.close());
+    await unlessStuck(server.close());
   }
   return visited;
 }
 
-async function join(key: string, store: Store, { site, crawl: own = {}, log }: WorkerOptions): Promise<Visitor> {
-  const text = await store.get(key);
+async function join(key: string, server: QueueServer, { site, crawl: own = {}, log }: WorkerOptions): Promise<Visitor> {
+  const text = await server.get(key);
   if (!text) throw new Error("its crawl has ended");
-  const { version, settings, concurrency, intervalMs, headerNames }: SharedCrawl = JSON.parse(text);
-  if (version !== defaultUserAgent()) {
-    throw new SitemapError("usage", `It runs ${defaultUserAgent()}, and the crawl ${version}.`, {
+  const { version, settings, concurrency, intervalMs, headerNames }: SharedCrawl & { version: string } =
+    JSON.parse(text);
+  if (version !== QUEUE_VERSION) {
+    throw new SitemapError("usage", `It runs ${QUEUE_VERSION}, and the crawl ${version}.`, {
       hint: "Install the same version everywhere.",
     });
   }
@@ -130,7 +139,7 @@ async function join(key: string, store: Store, { site, crawl: own = {}, log }: W
     timeout,
     concurrency,
     header,
-    pace: (host, local) => sharedPace(local, store, host, host === origin ? intervalMs : 0),
+    pace: (host, local) => sharedPace(local, server, host, host === origin ? intervalMs : 0),
   });
   const visitor = await openVisitor(settings, client, own.browser);
   log(`Joined a crawl of ${target}`);

@@ -2,41 +2,30 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { decodePath } from "../base/address.js";
 import { notAPage } from "../page/verdict.js";
+import type { Visit } from "../page/visit.js";
 import type { Site } from "../protocol/site.js";
-import { urlKey } from "../protocol/url.js";
-import { fileUrl, folderPages } from "../site/folder.js";
-import { allVisits, type Visit, type VisitOptions } from "../site/visit.js";
-import type { Survey } from "./survey.js";
+import { fileUrl } from "../site/folder.js";
+import { VisitIndex } from "../site/visit-index.js";
 
-/** Reads a folder's pages, and finds the one for a URL as a static host would. */
-export async function surveyFolder(folder: string, options: VisitOptions): Promise<Survey> {
-  const { site } = options;
-  const pages = folderPages(folder, options);
-  const visits = await allVisits(pages);
-  const byAddress = new Map<string, Visit>();
-  const byPage = new Map<string, Visit>();
-  // Later ones win: a page that can be listed goes before one that cannot, and its address before a file's name.
-  const indexable = visits.filter(({ verdict }) => verdict.loc !== undefined);
-  for (const visit of [...visits, ...indexable]) byPage.set(site.pageKey(visit.url), visit);
-  for (const visit of visits) byAddress.set(urlKey(visit.url), visit);
-  for (const visit of indexable) byAddress.set(urlKey(visit.verdict.loc ?? ""), visit);
-
-  function find(listed: string): Visit | undefined {
+/** Finds the visit for a URL among those of a folder, as a static host would. */
+export function finderInFolder(folder: string, site: Site, visits: Visit[]): (url: string) => Visit | undefined {
+  const index = new VisitIndex(site);
+  // Backwards, so that `a/index.html` goes before `a.html`.
+  for (const visit of visits.toReversed()) index.add(visit);
+  return (listed) => {
     const url = site.clean(listed);
     if (site.problemWith(url)) return undefined;
     const address = fileUrl(site, filePathOf(site, url));
     const visit =
-      byAddress.get(urlKey(url)) ??
-      byAddress.get(urlKey(address)) ??
-      (address.endsWith("/") ? byAddress.get(urlKey(`${address}index.html`)) : undefined) ??
+      index.at(url) ??
+      index.at(address) ??
+      (address.endsWith("/") ? index.at(`${address}index.html`) : undefined) ??
       // Hosts find `a.html` for `/a`, but nothing for an `/a.html` that is not there.
-      (/\.html?$/i.test(address) ? undefined : byPage.get(site.pageKey(address)));
+      (/\.html?$/i.test(address) ? undefined : index.find(address));
     if (visit) return visit;
     if (hasFile(folder, site, url)) return { url, verdict: notAPage("other") };
     return { url, status: 404, verdict: { reason: "status", detail: `there is no such file in ${folder}` } };
-  }
-
-  return { site, offline: true, visits, find, linkedFrom: pages.linkedFrom, partial: undefined, blindSpots: [] };
+  };
 }
 
 /** Whether a URL of the site names a file in its folder. */

@@ -1,27 +1,26 @@
 import type { Place } from "../base/finding.js";
 import { UrlTable } from "../base/url-table.js";
 import type { Fault } from "../findings/log.js";
-import type { Verdict } from "../page/page.js";
+import type { Verdict, Visit } from "../page/visit.js";
 import { urlKey } from "../protocol/url.js";
-import type { Visit } from "../site/visit.js";
+import type { AuditedSite } from "./audited-site.js";
 import { hreflangProblem, lastmodProblem } from "./disagreements.js";
 import { judgeListed } from "./listed-page.js";
 import type { Listed, Listing } from "./listing.js";
 import type { PageOutcome } from "./result.js";
-import type { Survey } from "./survey.js";
 
 /** Holds a sitemap against a survey of its site, in both directions. Call `judge` first. */
-export class Comparison {
+export class CrossCheck {
   /** The listed URLs of which the survey could tell. */
   checked = 0;
   readonly #listing: Listing;
-  readonly #survey: Survey;
+  readonly #survey: AuditedSite;
   readonly #report: (fault: Fault) => void;
   readonly #indexable: [Listed, Visit][] = [];
   /** The indexable pages that are accounted for. */
   readonly #covered = new UrlTable();
 
-  constructor(survey: Survey, listing: Listing, report: (fault: Fault) => void) {
+  constructor(survey: AuditedSite, listing: Listing, report: (fault: Fault) => void) {
     this.#listing = listing;
     this.#survey = survey;
     this.#report = report;

@@ -1,5 +1,5 @@
-import { decodePath } from "../../base/address.js";
-import { hashNumber } from "../../base/hash.js";
+import { decodePath } from "../base/address.js";
+import { hashNumber } from "../base/hash.js";
 
 /** Two hashes by which a page is found to repeat another at a different address. */
 export interface Sketch {

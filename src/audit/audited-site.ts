@@ -1,0 +1,45 @@
+import { countOf } from "../base/wording.js";
+import type { Visit } from "../page/visit.js";
+import type { Site } from "../protocol/site.js";
+import { urlKey } from "../protocol/url.js";
+import { surveyFolder } from "../site/folder.js";
+import type { Survey, SurveyOptions } from "../site/survey.js";
+import { finderInFolder } from "./folder-files.js";
+import type { Subject } from "./subject.js";
+
+/** A survey, ready to be asked about each listed URL. */
+export interface AuditedSite extends Survey {
+  site: Site;
+  /** A folder cannot show how its host will treat `/a`, `/a/` and `/a.html`. */
+  offline: boolean;
+  /** What is at a spelt URL, or undefined if that is not known. */
+  find(url: string): Visit | undefined;
+  /** Why some of the site's links were not seen, if so. */
+  partial?: string;
+}
+
+/** Reads the folder. Of a running site, it fetches the listed URLs, and with `links` all that the start leads to. */
+export async function surveySubject(
+  { kind, start }: Subject,
+  urls: string[],
+  options: SurveyOptions,
+): Promise<AuditedSite> {
+  const { site, links, exclude = [], log } = options;
+  if (kind === "folder") {
+    const survey = await surveyFolder(start, options);
+    return { ...survey, site, offline: true, find: finderInFolder(start, site, survey.visits) };
+  }
+  const { surveyByLinks, surveyUrls } = await import("../site/crawl/crawl.js");
+  const survey = await (links ? surveyByLinks(start, urls, options) : surveyUrls(urls, options, start));
+  // That a page is closed to us alone says nothing against it.
+  const visits = survey.visits.filter(({ verdict }) => !(verdict.reason && verdict.barred));
+  const barred = survey.visits.length - visits.length;
+  let partial = survey.cutShort?.reason;
+  if (barred > 0) partial ??= `robots.txt keeps this crawler, though not Googlebot, from ${countOf(barred, "page")}`;
+  if (exclude.length > 0 && visits.some(({ verdict }) => verdict.reason === "excluded")) {
+    partial ??= "the pages that --exclude names were not read";
+  }
+  if (partial !== undefined && !links) log.note(`Part of the sample was not fetched: ${partial}.`);
+  const byUrl = new Map(visits.map((visit) => [urlKey(site.clean(visit.url)), visit]));
+  return { ...survey, visits, site, offline: false, partial, find: (url) => byUrl.get(urlKey(site.clean(url))) };
+}

@@ -1,0 +1,68 @@
+import type { Fault } from "../findings/log.js";
+import type { Page } from "./page.js";
+import type { Sketch } from "./sketch.js";
+
+type SkipReason =
+  | "noindex"
+  | "not-canonical"
+  | "redirect"
+  | "error-page"
+  | "verification-file"
+  | "blocked"
+  | "excluded"
+  | "mobile"
+  | "duplicate"
+  | "status"
+  | "soft-404"
+  | "not-a-page"
+  | "unreachable"
+  | "invalid";
+
+/** List the page as `loc`, or leave it out. */
+export type Verdict =
+  | { loc: string; reason?: undefined; target?: undefined }
+  | {
+      loc?: undefined;
+      reason: SkipReason;
+      /** For `--explain`, such as `its canonical is https://example.com/a`. */
+      detail: string;
+      /** Where a canonical or redirect points. */
+      target?: string;
+      /** What to do about an `unreachable` page. */
+      hint?: string;
+      /** It is `unreachable` only because robots.txt keeps our own user agent from it. */
+      barred?: true;
+    };
+
+/** One address of a site, looked at and judged. Plain data that holds on to nothing of the page's text. */
+export interface Visit {
+  /** The public address at which it was found. The verdict may respell it. */
+  url: string;
+  /** Its file, when it comes from a folder. */
+  file?: string;
+  /** The HTTP status, when it was fetched and answered. */
+  status?: number;
+  verdict: Verdict;
+  /** Absent for documents, and for what could not be read. */
+  page?: Page;
+  /** They are reported once it is settled that the page is listed. */
+  problems?: Fault[];
+
+  // The rest leads a survey on to other pages, and `lean` drops it.
+
+  /** The site's URLs that it links to without nofollow, if `links` was asked for. */
+  links?: string[];
+  /** The site's URLs that it names as canonical or alternate, or redirects to. */
+  related?: string[];
+  sketch?: Sketch;
+  /** What a rendered page needed from its own site and did not get, for a passing reason. */
+  lacks?: string;
+}
+
+/** One run writes visits to a crawl's journal or queue for another. Raise it whenever their shape or meaning changes. */
+export const VISIT_FORMAT = 2;
+
+/** What is worth keeping of each of a million visits. */
+export function lean({ url, file, status, verdict, page, problems }: Visit): Visit {
+  return { url, file, status, verdict, page, problems: problems?.length ? problems : undefined };
+}

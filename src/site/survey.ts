@@ -1,0 +1,33 @@
+import type { RunOptions } from "../base/progress.js";
+import type { Log } from "../findings/log.js";
+import type { CrawlOptions } from "../options/common.js";
+import type { InspectorSettings } from "../page/inspect.js";
+import type { Visit } from "../page/visit.js";
+import type { Site } from "../protocol/site.js";
+
+export interface SurveyOptions extends Omit<InspectorSettings, "site" | "spelling" | "preview" | "robots">, RunOptions {
+  site: Site;
+  crawl?: CrawlOptions;
+  log: Pick<Log, "warn" | "note">;
+}
+
+/** What a folder, a crawl or the fetching of a list showed of a site. */
+export interface Survey {
+  /** In the same order whenever the site is the same. */
+  visits: Visit[];
+  /** Why some pages were not reached, if so. */
+  cutShort?: { reason: string; byUser: boolean };
+  /** If `links` was asked for: another page that links to this address. */
+  linkedFrom(url: string): string | undefined;
+  /** Whether links into a trap were left unfollowed. Every seed was still visited. */
+  trapped?: boolean;
+  /** Whether that happened in the section of this URL, so that a page that was not fetched may well link to it. */
+  nearTrap?(url: string): boolean;
+}
+
+/** The part of the options that reading a page needs, as plain data. */
+export function inspectorSettings(options: SurveyOptions): InspectorSettings {
+  const { site, content, fingerprint, links, images, videos, news, include, exclude, documents } = options;
+  const reading = { content, fingerprint, links, images, videos, news };
+  return { site: site.base, spelling: site.options, include, exclude, documents, ...reading };
+}
