@@ -6,7 +6,7 @@ import { urlKey } from "../protocol/url.js";
 import type { AuditedSite } from "./audited-site.js";
 import type { PageOutcome } from "./result.js";
 
-export interface Judgement {
+interface Judgement {
   outcome: PageOutcome;
   problem?: Fault;
 }

@@ -1,5 +1,5 @@
 import type { HttpClient } from "../http/client.js";
-import { toPreview } from "../page/preview.js";
+import { toPreview } from "../http/preview.js";
 import { type Robots, SEARCH_AGENT } from "../protocol/robots.js";
 import type { Site } from "../protocol/site.js";
 import { originOf } from "../protocol/url.js";

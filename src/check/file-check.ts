@@ -1,7 +1,7 @@
 import type { Log } from "../findings/log.js";
 import type { RuleId } from "../findings/rules.js";
 import type { Detail } from "../read/fault.js";
-import type { Batch, SitemapFile } from "../read/file.js";
+import type { FileBatch, InputFile } from "../read/file.js";
 import type { Row } from "../read/row.js";
 import { TextWindow } from "../read/window.js";
 import type { RuleContext } from "./context.js";
@@ -25,7 +25,7 @@ export class FileCheck implements RuleContext {
   window = new TextWindow();
   readonly now: number;
   readonly repairs = false;
-  readonly file: SitemapFile;
+  readonly file: InputFile;
   /** False once entries may be missing. */
   isWhole = true;
   readonly #log: Log;
@@ -35,7 +35,7 @@ export class FileCheck implements RuleContext {
   readonly #scope: Scope;
   readonly #totals = new Totals();
 
-  constructor(file: SitemapFile, { log, now, listed, months, robotsFor }: Shared) {
+  constructor(file: InputFile, { log, now, listed, months, robotsFor }: Shared) {
     const isIndex = file.format === "index";
     this.file = file;
     this.now = now;
@@ -56,7 +56,7 @@ export class FileCheck implements RuleContext {
     this.#log.add({ rule, ...detail, ...place });
   }
 
-  async take({ rows, faults, window }: Batch): Promise<void> {
+  async take({ rows, faults, window }: FileBatch): Promise<void> {
     this.window = window;
     for (const fault of faults) {
       this.isWhole &&= !fault.loses;

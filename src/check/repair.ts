@@ -1,7 +1,7 @@
 import { now } from "../base/clock.js";
 import type { RuleId } from "../findings/rules.js";
-import { type Detail, type Edit, type ReadFault, replacing } from "../read/fault.js";
-import { type Batch, FileParser, newFile } from "../read/file.js";
+import { type Detail, type ReadFault, replacing, type TextEdit } from "../read/fault.js";
+import { type FileBatch, FileParser, newFile } from "../read/file.js";
 import type { Row } from "../read/row.js";
 import { sniff } from "../read/sniff.js";
 import { TextWindow } from "../read/window.js";
@@ -17,7 +17,7 @@ const MAX_ROUNDS = 20;
 const SLICE_LENGTH = 256 * 1024;
 
 /** One reading of a text, and the edits that it calls for. */
-class Survey implements RuleContext {
+class Round implements RuleContext {
   window = new TextWindow();
   readonly now = now();
   readonly repairs = true;
@@ -27,8 +27,8 @@ class Survey implements RuleContext {
   damage: ReadFault | undefined;
   readonly #text: string;
   readonly #isOn: IsOn;
-  readonly #ofSyntax: (Edit & { rule: RuleId })[] = [];
-  readonly #ofContent: (Edit & { rule: RuleId })[] = [];
+  readonly #ofSyntax: (TextEdit & { rule: RuleId })[] = [];
+  readonly #ofContent: (TextEdit & { rule: RuleId })[] = [];
   readonly #records = new Set<string>();
   #isWellFormed = true;
 
@@ -45,7 +45,7 @@ class Survey implements RuleContext {
   }
 
   /** The spans of elements can be trusted only once the XML is well-formed. */
-  get edits(): (Edit & { rule: RuleId })[] {
+  get edits(): (TextEdit & { rule: RuleId })[] {
     return this.#ofSyntax.length > 0 || !this.#isWellFormed ? this.#ofSyntax : this.#ofContent;
   }
 
@@ -53,7 +53,7 @@ class Survey implements RuleContext {
     if (edit && this.#isOn(rule)) this.#ofContent.push({ ...edit, rule });
   }
 
-  #take({ file, rows, faults, window }: Batch, rowCheck: RowCheck): void {
+  #take({ file, rows, faults, window }: FileBatch, rowCheck: RowCheck): void {
     this.window = window;
     for (const fault of faults) {
       const { rule, edit, loses } = fault;
@@ -86,22 +86,22 @@ class Survey implements RuleContext {
 /** The repaired text, with its edits counted in `repairs`, or the reason why it is better left alone. */
 export function repairText(original: string, isOn: IsOn, repairs: Repairs): { text: string } | { refusal: string } {
   let text = original;
-  let survey = new Survey(text, isOn);
-  const { urls, damage } = survey;
+  let round = new Round(text, isOn);
+  const { urls, damage } = round;
   if (damage) return { refusal: `it cannot be read whole (${damage.rule}, line ${damage.line})` };
-  for (let round = 0; round < MAX_ROUNDS; round++) {
-    if (survey.edits.length === 0) {
-      const isSafe = !survey.damage && [...urls].every((url) => survey.urls.has(url));
+  for (let count = 0; count < MAX_ROUNDS; count++) {
+    if (round.edits.length === 0) {
+      const isSafe = !round.damage && [...urls].every((url) => round.urls.has(url));
       return isSafe ? { text } : { refusal: "the repairs would have changed or lost a URL" };
     }
-    text = applying(survey.edits, text, repairs);
-    survey = new Survey(text, isOn);
+    text = applying(round.edits, text, repairs);
+    round = new Round(text, isOn);
   }
   return { refusal: "the repairs did not settle" };
 }
 
 /** An edit that overlaps an earlier one waits for the next round. */
-function applying(edits: (Edit & { rule: RuleId })[], text: string, repairs: Repairs): string {
+function applying(edits: (TextEdit & { rule: RuleId })[], text: string, repairs: Repairs): string {
   const pieces: string[] = [];
   let done = 0;
   for (const edit of edits.sort((a, b) => a.start - b.start)) {

@@ -6,9 +6,9 @@ import { countOf } from "../base/wording.js";
 import type { Log } from "../findings/log.js";
 import type { CheckOptions } from "../options/check.js";
 import type { Robots } from "../protocol/robots.js";
-import type { Batch } from "../read/file.js";
+import type { FileBatch } from "../read/file.js";
 import { type FoundEntry, foundEntry } from "../read/row.js";
-import type { InternalOptions, RobotsFile, Target } from "../read/target.js";
+import type { FoundRobots, Target, TargetOptions } from "../read/target.js";
 import { openTarget, Walker } from "../read/walk.js";
 import { FileCheck, type Shared } from "./file-check.js";
 import type { CheckedFile, CheckResult, FixedFile } from "./result.js";
@@ -34,7 +34,7 @@ export class CheckRun {
   readonly log: Log;
   /** Whether entries may be missing, as from a truncated file or a sitemap that failed. */
   incomplete = false;
-  readonly #options: CheckOptions & InternalOptions;
+  readonly #options: CheckOptions & TargetOptions;
   readonly #listed = new ListedUrls();
   readonly #months = new Months();
   readonly #files: CheckedFile[] = [];
@@ -42,7 +42,7 @@ export class CheckRun {
   readonly #robots = new Map<string, Robots>();
   #urls = 0;
 
-  constructor(options: CheckOptions & InternalOptions, log: Log) {
+  constructor(options: CheckOptions & TargetOptions, log: Log) {
     this.#options = options;
     this.log = log;
   }
@@ -94,7 +94,7 @@ export class CheckRun {
   }
 
   async #readTarget(walker: Walker, target: Target, governor: Target, hooks: ReadHooks): Promise<void> {
-    const robotsFor = (origin: string): Promise<RobotsFile | undefined> => this.#lookUp(governor, origin);
+    const robotsFor = (origin: string): Promise<FoundRobots | undefined> => this.#lookUp(governor, origin);
     const shared: Shared = { log: this.log, now: now(), listed: this.#listed, months: this.#months, robotsFor };
     let check: FileCheck | undefined;
     for await (const step of walker.walk(target)) {
@@ -115,7 +115,7 @@ export class CheckRun {
     }
   }
 
-  async #pass({ file, rows, window }: Batch, { onEntries }: ReadHooks): Promise<void> {
+  async #pass({ file, rows, window }: FileBatch, { onEntries }: ReadHooks): Promise<void> {
     if (file.format === "index" || rows.length === 0) return;
     this.#urls += rows.length;
     this.#options.onProgress?.({ stage: "check", done: this.#urls });
@@ -127,7 +127,7 @@ export class CheckRun {
     });
   }
 
-  async #lookUp(target: Target, origin: string): Promise<RobotsFile | undefined> {
+  async #lookUp(target: Target, origin: string): Promise<FoundRobots | undefined> {
     const found = await target.robotsFor(origin);
     if (typeof found === "string") this.log.note(`${found} Its rules were not applied.`);
     if (typeof found !== "object") return undefined;

@@ -6,7 +6,7 @@ import { packageVersion } from "../base/version.js";
 import { countOf, formatNumber, printable, quote } from "../base/wording.js";
 import type { CheckResult } from "../check/result.js";
 import type { ReportOptions } from "../options/check.js";
-import { FORMATS, type Format, formatOfFile } from "../report/formats.js";
+import { FORMATS, formatOfFile, type ReportFormat } from "../report/formats.js";
 import { describeRun, notesOf, type Report } from "../report/report.js";
 import type { ExitCode } from "./command.js";
 import type { Terminal } from "./terminal.js";
@@ -19,7 +19,7 @@ export async function reportOn(
   run: (maxFindings: number | undefined) => Promise<CheckResult>,
 ): Promise<ExitCode> {
   const file = options.report === "-" ? undefined : options.report;
-  const format: Format = options.format ? FORMATS[options.format] : (formatOfFile(file ?? "") ?? FORMATS.pretty);
+  const format: ReportFormat = options.format ? FORMATS[options.format] : (formatOfFile(file ?? "") ?? FORMATS.pretty);
   if (options.maxFindings === 0) throw new SitemapError("usage", "--max-findings must be 1 or more.");
   // An audit can take an hour, which a mistyped path must not waste.
   if (file !== undefined) await prepare(file);

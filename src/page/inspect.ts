@@ -16,7 +16,7 @@ import { MAX_PAGE_BYTES, type Page, type RawHeaders } from "./page.js";
 import { isShell } from "./placeholders.js";
 import { Region } from "./regions.js";
 import { alternatesOf, canonicalOf, type ResolvedRelation, samePage } from "./relations.js";
-import { type Resolver, resolvers } from "./resolver.js";
+import { type LinkResolver, resolvers } from "./resolver.js";
 import { judgeFor, type VerdictRules } from "./verdict.js";
 import { videosOf } from "./videos.js";
 import type { Visit } from "./visit.js";
@@ -121,13 +121,13 @@ async function textOf({ body, headers }: PageInput): Promise<string | undefined>
   return decodeHtml(body.subarray(0, MAX_PAGE_BYTES), headerValues(headers, "content-type").at(-1));
 }
 
-function resolved(relations: Relation[], resolver: Resolver): ResolvedRelation[] {
+function resolved(relations: Relation[], resolver: LinkResolver): ResolvedRelation[] {
   return relations
     .filter(({ rel }) => rel.includes("canonical") || rel.includes("alternate"))
     .map((relation) => ({ ...relation, url: resolver.page(relation.href) }));
 }
 
-function firstTarget(references: readonly (string | undefined)[], resolver: Resolver): string | undefined {
+function firstTarget(references: readonly (string | undefined)[], resolver: LinkResolver): string | undefined {
   const reference = references.find((candidate) => candidate !== undefined);
   return reference === undefined ? undefined : resolver.page(reference);
 }

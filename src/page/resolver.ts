@@ -1,10 +1,10 @@
+import { toPreview, toPublic } from "../http/preview.js";
 import type { Site } from "../protocol/site.js";
 import { originOf, scopeOf, spellUrl, withoutFragment } from "../protocol/url.js";
 import { detached } from "./detach.js";
-import { toPreview, toPublic } from "./preview.js";
 
 /** Turns the references of one page into public, spelt URLs. Undefined for what is not http(s). */
-export interface Resolver {
+export interface LinkResolver {
   /** Keeps the query as it is. */
   asset(href: string): string | undefined;
   /** Without a fragment, and without the site's session and tracking parameters. */
@@ -28,7 +28,7 @@ function joined(href: string, base: string): string {
 }
 
 /** Makes the resolver of each page. Pages of one folder share most of their links, so the answers are remembered. */
-export function resolvers(site: Site, preview: string | undefined): (url: string, baseHref?: string) => Resolver {
+export function resolvers(site: Site, preview: string | undefined): (url: string, baseHref?: string) => LinkResolver {
   const folders = new Map<string, Map<string, string | null>>();
   let remembered = 0;
 

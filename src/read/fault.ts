@@ -2,7 +2,7 @@ import type { Facts } from "../base/finding.js";
 import type { Fault } from "../findings/log.js";
 
 /** Replaces the text from `start` to `end`, which are offsets in a file's decoded text. */
-export interface Edit {
+export interface TextEdit {
   start: number;
   end: number;
   text: string;
@@ -13,7 +13,7 @@ export interface Detail extends Facts, Pick<Fault, "tolerated"> {
   message: string;
   hint?: string;
   /** The repair, where there is only one way to make it. */
-  edit?: Edit;
+  edit?: TextEdit;
   /** Entries may be missing because of it. */
   loses?: boolean;
 }
@@ -24,6 +24,16 @@ export interface ReadFault extends Detail, Fault {}
 /** Reports broken XML at an offset. */
 export type Complain = (at: number, detail: Detail) => void;
 
-export function replacing(start: number, end: number, text = ""): Edit {
+export function replacing(start: number, end: number, text = ""): TextEdit {
   return { start, end, text };
+}
+
+/** Ends the reading of a file that passes one of the reader's limits. */
+export class LimitReached extends Error {
+  readonly at: number;
+
+  constructor(at: number, message: string) {
+    super(message);
+    this.at = at;
+  }
 }

@@ -3,7 +3,8 @@ import { SitemapError } from "../base/error.js";
 import { MAX_BYTES } from "../protocol/limits.js";
 import { GzipError, limited, openBytes } from "./bytes.js";
 import type { ReadFault } from "./fault.js";
-import { LimitReached, Output, type Parser } from "./parser.js";
+import { LimitReached } from "./fault.js";
+import { type FormatParser, ParserOutput } from "./parser.js";
 import type { Row } from "./row.js";
 import { type Format, SNIFF_LENGTH, type Sniffed, sniff } from "./sniff.js";
 import { TextParser } from "./text.js";
@@ -16,7 +17,7 @@ export const MAX_INFLATED_BYTES = 256 * 1024 * 1024;
 const GZIPPED_TWICE = { message: "The file is gzipped twice.", hint: "Compress it once: crawlers inflate it once." };
 
 /** One file that is being read. */
-export interface SitemapFile {
+export interface InputFile {
   /** Its path or URL, for messages. */
   name: string;
   /** Its public address, if that is known. */
@@ -26,7 +27,7 @@ export interface SitemapFile {
   /** For a local file. */
   path?: string | undefined;
   /** The index that lists it. */
-  parent?: SitemapFile | undefined;
+  parent?: InputFile | undefined;
   format: Format;
   /** Inflated bytes so far. */
   bytes: number;
@@ -35,8 +36,8 @@ export interface SitemapFile {
 }
 
 /** What one stretch of a file gave. `window` turns the offsets of its rows into lines and columns. */
-export interface Batch {
-  file: SitemapFile;
+export interface FileBatch {
+  file: InputFile;
   rows: Row[];
   faults: ReadFault[];
   window: TextWindow;
@@ -46,15 +47,15 @@ export interface Batch {
 export class FileParser {
   /** True once nothing more will be read. */
   done = false;
-  readonly #file: SitemapFile;
-  readonly #output: Output;
-  readonly #parser: Parser | undefined;
+  readonly #file: InputFile;
+  readonly #output: ParserOutput;
+  readonly #parser: FormatParser | undefined;
   #pending = "";
 
   /** With `detailed`, every row of XML keeps its elements, as repairs need. */
-  constructor(file: SitemapFile, sniffed: Sniffed, detailed = false) {
+  constructor(file: InputFile, sniffed: Sniffed, detailed = false) {
     this.#file = file;
-    this.#output = new Output(file.name);
+    this.#output = new ParserOutput(file.name);
     file.format = sniffed.format;
     if (sniffed.format === "unknown")
       this.#output.faults.push({ rule: "not-a-sitemap", file: file.name, line: 1, column: 1, ...sniffed.detail });
@@ -64,7 +65,7 @@ export class FileParser {
   }
 
   /** Gives a batch, unless it waits for more text. */
-  write(text: string): Batch | undefined {
+  write(text: string): FileBatch | undefined {
     this.#pending += text;
     const held = this.#output.window.end - (this.#parser?.keepFrom ?? 0);
     // A long token is scanned again only when its text has doubled, which keeps the time linear.
@@ -72,12 +73,12 @@ export class FileParser {
     return this.#scan(false, false);
   }
 
-  end(text: string, cut = false): Batch {
+  end(text: string, cut = false): FileBatch {
     this.#pending += text;
     return this.#scan(true, cut);
   }
 
-  #scan(last: boolean, cut: boolean): Batch {
+  #scan(last: boolean, cut: boolean): FileBatch {
     const output = this.#output;
     const parser = this.#parser;
     // A lone carriage return ends a line too.
@@ -103,7 +104,7 @@ export class FileParser {
   }
 }
 
-export function newFile(known: Omit<SitemapFile, "format" | "bytes" | "legacy">): SitemapFile {
+export function newFile(known: Omit<InputFile, "format" | "bytes" | "legacy">): InputFile {
   return { ...known, format: "unknown", bytes: 0, legacy: false };
 }
 
@@ -111,7 +112,7 @@ export function newFile(known: Omit<SitemapFile, "format" | "bytes" | "legacy">)
  * Reads one file, gzipped or not, and gives at least one batch.
  * Damage is a fault, and only a failure to get the bytes is thrown.
  */
-export async function* readFile(file: SitemapFile, stored: Chunks): AsyncGenerator<Batch> {
+export async function* readFile(file: InputFile, stored: Chunks): AsyncGenerator<FileBatch> {
   const decoder = new Decoder();
   const encoding = new EncodingWatch(decoder);
   let parser: FileParser | undefined;
@@ -146,7 +147,7 @@ export async function* readFile(file: SitemapFile, stored: Chunks): AsyncGenerat
 }
 
 /** The fault for a failure that lies in the file itself. Any other is thrown again. */
-function faultOf(error: unknown, { name }: SitemapFile): ReadFault {
+function faultOf(error: unknown, { name }: InputFile): ReadFault {
   if (!(error instanceof GzipError || (error instanceof SitemapError && error.code === "limit"))) throw error;
   const rule = error instanceof GzipError ? "compression" : "too-large";
   return { rule, file: name, message: error.message, hint: error.hint, loses: true };
@@ -161,7 +162,7 @@ class EncodingWatch {
     this.#decoder = decoder;
   }
 
-  judge(batch: Batch, last: boolean): Batch {
+  judge(batch: FileBatch, last: boolean): FileBatch {
     const { foreignAt, encoding } = this.#decoder;
     const { window, file } = batch;
     // The label has said it already.

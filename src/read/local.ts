@@ -14,10 +14,10 @@ import { localPaths } from "./local-paths.js";
 import { type Format, sniff } from "./sniff.js";
 import {
   type DeadEnd,
+  type FoundRobots,
   type Lead,
   type Mention,
   mentionsIn,
-  type RobotsFile,
   type Target,
   unnamedInRobots,
 } from "./target.js";
@@ -33,7 +33,7 @@ export class LocalTarget implements Target {
   readonly #site: Site | undefined;
   readonly #opened: Chunks | undefined;
   #folder: string;
-  #robots: Promise<RobotsFile | string | undefined> | undefined;
+  #robots: Promise<FoundRobots | string | undefined> | undefined;
 
   /** `opened` gives the file's bytes, if the caller has them already. */
   constructor(path: string, site: string | undefined, opened?: Chunks) {
@@ -71,7 +71,7 @@ export class LocalTarget implements Target {
   }
 
   /** Crawlers read robots.txt only at the root of a host, so that of a folder under a base path governs nothing. */
-  async robotsFor(origin: string): Promise<RobotsFile | string | undefined> {
+  async robotsFor(origin: string): Promise<FoundRobots | string | undefined> {
     if (this.#path === "-" || (this.#site && this.#site.base !== `${origin}/`)) return undefined;
     this.#robots ??= isFolder(this.#path).then((folder) => readRobots(folder ? this.#path : this.#folder));
     return this.#robots;
@@ -143,7 +143,7 @@ async function isFolder(path: string): Promise<boolean> {
   }
 }
 
-async function readRobots(folder: string): Promise<RobotsFile | string | undefined> {
+async function readRobots(folder: string): Promise<FoundRobots | string | undefined> {
   const name = join(folder, "robots.txt");
   try {
     return { name, robots: parseRobots(decodeBytes(await readFile(name))) };

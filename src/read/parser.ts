@@ -4,7 +4,7 @@ import type { Row } from "./row.js";
 import { type Spot, TextWindow } from "./window.js";
 
 /** Where a parser finds its text and leaves what it has read. */
-export class Output {
+export class ParserOutput {
   window = new TextWindow();
   rows: Row[] = [];
   faults: ReadFault[] = [];
@@ -23,19 +23,9 @@ export class Output {
 }
 
 /** Reads one format. */
-export interface Parser {
+export interface FormatParser {
   /** The offset of the first text that it still needs. */
   readonly keepFrom: number;
   /** Takes what it can from the output's window. `cut` says that a last window is not the true end of the file. */
   scan(cut: boolean): void;
-}
-
-/** Ends the reading of a file that passes one of the reader's limits. */
-export class LimitReached extends Error {
-  readonly at: number;
-
-  constructor(at: number, message: string) {
-    super(message);
-    this.at = at;
-  }
 }

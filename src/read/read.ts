@@ -18,10 +18,10 @@ import { targetName } from "./target.js";
  */
 export async function* read(target: string | URL, options: ReadOptions = {}): AsyncGenerator<Entry, void, undefined> {
   const { checked, warnings } = checkOptions(LIST, options);
-  const { Listing } = await import("./listing.js");
-  const listing = new Listing(targetName(target), checked);
-  for (const fault of warnings) listing.report(fault);
-  for await (const { rows, file, window } of listing.batches()) {
+  const { SitemapReader } = await import("./reader.js");
+  const reader = new SitemapReader(targetName(target), checked);
+  for (const fault of warnings) reader.report(fault);
+  for await (const { rows, file, window } of reader.batches()) {
     for (const row of rows) {
       const entry = foundEntry(row);
       for (const [field, spell] of TYPED_FIELDS) {
@@ -31,12 +31,12 @@ export async function* read(target: string | URL, options: ReadOptions = {}): As
         if (value !== undefined) continue;
         delete entry[field];
         const message = `The ${field} ${quote(row[field])} is not valid, and was left out.`;
-        listing.report({ rule: `${field}-invalid`, message, file: file.name, ...window.spot(row.at), url: row.loc });
+        reader.report({ rule: `${field}-invalid`, message, file: file.name, ...window.spot(row.at), url: row.loc });
       }
       yield entry as Entry;
     }
   }
-  listing.assertWhole();
+  reader.assertWhole();
 }
 
 /** The fields whose type in an `Entry` cannot hold every value that a file can. */

@@ -15,12 +15,12 @@ import { MAX_INFLATED_BYTES } from "./file.js";
 import { sniff } from "./sniff.js";
 import {
   type DeadEnd,
-  type InternalOptions,
+  type FoundRobots,
   type Lead,
   type Mention,
   mentionsIn,
-  type RobotsFile,
   type Target,
+  type TargetOptions,
   unnamedInRobots,
 } from "./target.js";
 
@@ -53,7 +53,7 @@ export class RemoteTarget implements Target {
   /** For a preview: the folder on its server that stands for the public one. */
   readonly #preview: { served: string; site: Site } | undefined;
 
-  constructor(target: string, { site, crawl, signal, onProgress, resolver }: InternalOptions) {
+  constructor(target: string, { site, crawl, signal, onProgress, resolver }: TargetOptions) {
     this.#client = new HttpClient(target, { ...crawl, signal, onProgress, resolver });
     this.#url = withoutFragment(spellUrl(target) ?? target);
     this.lookahead = (crawl?.concurrency ?? DEFAULT_DOWNLOADS) - 1;
@@ -79,7 +79,7 @@ export class RemoteTarget implements Target {
     return rows.map((mention) => this.#follow(mention, index.key));
   }
 
-  async robotsFor(origin: string): Promise<RobotsFile | string | undefined> {
+  async robotsFor(origin: string): Promise<FoundRobots | string | undefined> {
     const own = originOf(this.#url);
     const preview = this.#preview;
     // No public site names a sitemap on this machine, and a preview must leave the live site alone.

@@ -9,7 +9,7 @@ import type { Robots } from "../protocol/robots.js";
 import type { Detail, ReadFault } from "./fault.js";
 
 /** Tests put their own DNS in. */
-export type InternalOptions = Pick<ReadOptions, "site" | "crawl" | "signal" | "onProgress"> &
+export type TargetOptions = Pick<ReadOptions, "site" | "crawl" | "signal" | "onProgress"> &
   Pick<ClientOptions, "resolver">;
 
 /** A line of robots.txt or a row of an index. */
@@ -37,7 +37,7 @@ export interface DeadEnd {
   detail: Detail;
 }
 
-export interface RobotsFile {
+export interface FoundRobots {
   name: string;
   robots: Robots;
 }
@@ -50,7 +50,7 @@ export interface Target {
   start(): Promise<{ leads: (Lead | DeadEnd)[]; faults: ReadFault[] }>;
   childrenOf(index: Lead, rows: Mention[]): (Lead | DeadEnd)[];
   /** The robots.txt that governs an origin, where there is one within reach. A string says why it could not be read. */
-  robotsFor(origin: string): Promise<RobotsFile | string | undefined>;
+  robotsFor(origin: string): Promise<FoundRobots | string | undefined>;
   close(): Promise<void>;
 }
 
@@ -61,7 +61,7 @@ export function targetName(target: string | URL): string {
   throw new SitemapError("usage", `${quote(target)} is not a target.`, { hint: "Name a file, a folder or a URL." });
 }
 
-export function mentionsIn({ name, robots }: RobotsFile): Mention[] {
+export function mentionsIn({ name, robots }: FoundRobots): Mention[] {
   return robots.sitemaps.map(({ url, line }) => ({ loc: url, place: { file: name, line, column: 1 } }));
 }
 

@@ -1,13 +1,13 @@
 import { quote } from "../base/wording.js";
-import type { Output, Parser } from "./parser.js";
+import type { FormatParser, ParserOutput } from "./parser.js";
 import { Row } from "./row.js";
 
 /** Reads a text sitemap: one URL on each line. */
-export class TextParser implements Parser {
+export class TextParser implements FormatParser {
   keepFrom = 0;
-  readonly #output: Output;
+  readonly #output: ParserOutput;
 
-  constructor(output: Output) {
+  constructor(output: ParserOutput) {
     this.#output = output;
   }
 

@@ -2,17 +2,17 @@ import { isRemote } from "../base/address.js";
 import { SitemapError } from "../base/error.js";
 import { formatNumber, quote } from "../base/wording.js";
 import type { Detail, ReadFault } from "./fault.js";
-import { type Batch, newFile, readFile, type SitemapFile } from "./file.js";
+import { type FileBatch, type InputFile, newFile, readFile } from "./file.js";
 import { LocalTarget } from "./local.js";
-import type { DeadEnd, InternalOptions, Lead, Mention, Target } from "./target.js";
+import type { DeadEnd, Lead, Mention, Target, TargetOptions } from "./target.js";
 
 const MAX_INDEX_DEPTH = 5;
 const MAX_FILES = 100_000;
 
-export type Step =
-  | { kind: "batch"; batch: Batch }
+export type WalkEvent =
+  | { kind: "batch"; batch: FileBatch }
   /** After a file's last batch. */
-  | { kind: "end"; file: SitemapFile }
+  | { kind: "end"; file: InputFile }
   /** What is wrong between files: in robots.txt, or with a row of an index. */
   | { kind: "fault"; fault: ReadFault };
 
@@ -25,7 +25,7 @@ export interface WalkOptions {
 }
 
 /** `close` it when done. */
-export async function openTarget(target: string, options: InternalOptions): Promise<Target> {
+export async function openTarget(target: string, options: TargetOptions): Promise<Target> {
   if (!isRemote(target)) return new LocalTarget(target, options.site?.toString());
   const { RemoteTarget } = await import("./remote.js");
   return new RemoteTarget(target, options);
@@ -34,14 +34,14 @@ export async function openTarget(target: string, options: InternalOptions): Prom
 /** Reads the sitemaps of targets and follows their indexes, in document order. It reads each file once. */
 export class Walker {
   readonly #options: WalkOptions;
-  readonly #seen = new Map<string, SitemapFile>();
+  readonly #seen = new Map<string, InputFile>();
   #opened = 0;
 
   constructor(options: WalkOptions) {
     this.#options = options;
   }
 
-  async *walk(target: Target): AsyncGenerator<Step> {
+  async *walk(target: Target): AsyncGenerator<WalkEvent> {
     const { leads, faults } = await target.start();
     for (const fault of faults) yield { kind: "fault", fault };
     yield* this.#visitAll(target, leads, undefined, 1);
@@ -50,9 +50,9 @@ export class Walker {
   async *#visitAll(
     target: Target,
     leads: (Lead | DeadEnd)[],
-    parent: SitemapFile | undefined,
+    parent: InputFile | undefined,
     depth: number,
-  ): AsyncGenerator<Step> {
+  ): AsyncGenerator<WalkEvent> {
     const opening = new Map<string, ReturnType<Lead["open"]>>();
     for (const [index, lead] of leads.entries()) {
       this.#options.signal?.throwIfAborted();
@@ -88,9 +88,9 @@ export class Walker {
     target: Target,
     lead: Lead,
     opened: ReturnType<Lead["open"]>,
-    parent: SitemapFile | undefined,
+    parent: InputFile | undefined,
     depth: number,
-  ): AsyncGenerator<Step> {
+  ): AsyncGenerator<WalkEvent> {
     const { name, path, mention } = lead;
     const file = newFile({ name, path, parent, address: lead.address, listedAs: mention?.loc ?? lead.address });
     const rows: Mention[] = [];
@@ -127,17 +127,17 @@ export class Walker {
 }
 
 /** It keeps one row beyond the limit on files, so that the limit is met and reported. */
-function collect({ file, rows, window }: Batch, mentions: Mention[]): void {
+function collect({ file, rows, window }: FileBatch, mentions: Mention[]): void {
   for (const { loc, at } of rows.slice(0, Math.max(0, MAX_FILES + 1 - mentions.length))) {
     mentions.push({ loc, place: { file: file.name, ...window.spot(at), url: loc } });
   }
 }
 
-function unreachable(mention: Mention | undefined, detail: Detail): Step {
+function unreachable(mention: Mention | undefined, detail: Detail): WalkEvent {
   return { kind: "fault", fault: { rule: "index-unreachable", ...mention?.place, ...detail } };
 }
 
-function nested(mention: Mention | undefined, child: SitemapFile, parent: SitemapFile): Step {
+function nested(mention: Mention | undefined, child: InputFile, parent: InputFile): WalkEvent {
   const detail =
     child === parent
       ? { message: "The index lists itself.", hint: "Remove this row." }

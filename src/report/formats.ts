@@ -1,7 +1,7 @@
 import type { FormatName } from "../options/check.js";
 import type { Report } from "./report.js";
 
-export interface Format {
+export interface ReportFormat {
   load(): Promise<{ render(report: Report): string | Promise<string> }>;
   /** How a `--report` file's name ends when it asks for this format. */
   extension?: RegExp;
@@ -14,7 +14,7 @@ export interface Format {
 /** For the formats that are worked through as a to-do list. */
 const FULL_LIST = 100_000;
 
-export const FORMATS: Record<FormatName, Format> = {
+export const FORMATS: Record<FormatName, ReportFormat> = {
   pretty: { load: () => import("./pretty.js"), maxFindings: 10, speaksForItself: true },
   json: { load: () => import("./json.js"), extension: /\.json$/i },
   sarif: { load: () => import("./sarif.js"), extension: /\.sarif(?:\.json)?$/i },
@@ -25,6 +25,6 @@ export const FORMATS: Record<FormatName, Format> = {
 };
 
 /** The format that a file's name asks for. The last match wins, as `.sarif.json` is also `.json`. */
-export function formatOfFile(file: string): Format | undefined {
+export function formatOfFile(file: string): ReportFormat | undefined {
   return Object.values(FORMATS).findLast((format) => format.extension?.test(file));
 }

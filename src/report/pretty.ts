@@ -14,18 +14,18 @@ const MIN_WIDTH = 30;
 const SEVERITY_STYLES = { error: "red", warning: "yellow" } as const;
 
 export function render({ result, screen }: Report): string {
-  const page = new Page(screen);
-  for (const group of groupByRule(result)) page.group(group);
-  for (const note of notesOf(result)) page.paragraph(note, { label: "note:", style: "cyan" });
+  const out = new Printout(screen);
+  for (const group of groupByRule(result)) out.group(group);
+  for (const note of notesOf(result)) out.paragraph(note, { label: "note:", style: "cyan" });
   const site = describeSite(result);
-  if (site) page.paragraph(site, { label: "site:", style: "cyan" });
+  if (site) out.paragraph(site, { label: "site:", style: "cyan" });
   const { errors, warnings } = result.summary;
   const [label, style]: [string, Style] = errors > 0 ? ["✖", "red"] : warnings > 0 ? ["!", "yellow"] : ["✔", "green"];
-  page.paragraph(describeRun(result), { label, style });
-  return page.text();
+  out.paragraph(describeRun(result), { label, style });
+  return out.text();
 }
 
-class Page {
+class Printout {
   readonly #lines: string[] = [];
   /** Off a terminal nothing is wrapped, so that each finding is one line for grep and for editors. */
   readonly #width: number;

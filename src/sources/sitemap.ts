@@ -2,7 +2,7 @@ import { redactUrl } from "../base/address.js";
 import type { Chunks } from "../base/decode.js";
 import type { Finding } from "../base/finding.js";
 import { nameOfPath } from "../read/bytes.js";
-import { Listing } from "../read/listing.js";
+import { SitemapReader } from "../read/reader.js";
 import { foundEntry } from "../read/row.js";
 import type { ListSource, Rows, SourceContext } from "./source.js";
 
@@ -11,13 +11,13 @@ export function sitemapSource(target: string, context: SourceContext, opened?: C
   const { site, crawl, signal } = context.options;
   // An error means that entries may be missing, which `assertWhole` reports.
   const onFinding = (finding: Finding): void => (finding.severity === "warning" ? context.relay(finding) : undefined);
-  const listing = new Listing(target, { site, crawl, signal, onFinding }, opened);
+  const reader = new SitemapReader(target, { site, crawl, signal, onFinding }, opened);
   async function* batches(): AsyncGenerator<Rows> {
-    for await (const { rows, file, window } of listing.batches()) {
-      listing.assertWhole();
+    for await (const { rows, file, window } of reader.batches()) {
+      reader.assertWhole();
       yield { rows: rows.map(foundEntry), lines: rows.map((row) => window.lineOf(row.at)), file: file.name };
     }
-    listing.assertWhole();
+    reader.assertWhole();
   }
   return { name: redactUrl(nameOfPath(target)), batches: batches(), datesAreSeeds: true };
 }

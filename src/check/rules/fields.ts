@@ -9,7 +9,7 @@ import {
   spellPriority,
 } from "../../protocol/fields.js";
 import { dateOrderOf, spellDate } from "../../protocol/loose-date.js";
-import { type Detail, type Edit, replacing } from "../../read/fault.js";
+import { type Detail, replacing, type TextEdit } from "../../read/fault.js";
 import type { Row } from "../../read/row.js";
 import type { XmlElement } from "../../read/xml/element.js";
 import { fieldAt, type RuleContext } from "../context.js";
@@ -28,7 +28,7 @@ function rewriting(
   element: XmlElement | undefined,
   value: string | undefined,
   { window }: RuleContext,
-): Edit | undefined {
+): TextEdit | undefined {
   if (element?.value === "" && element.children.length === 0) return replacing(element.at, element.end);
   return value === undefined ? undefined : element?.rewriting(window, value, true);
 }

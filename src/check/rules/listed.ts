@@ -23,7 +23,7 @@ export class ListedUrls {
   #isHome = false;
   #isImageSitemap = false;
   /** By URL: four times the number of the file that lists it (from 1), plus the `Kind` of that entry. */
-  readonly #listing = new Column(Uint32Array);
+  readonly #entries = new Column(Uint32Array);
   readonly #line = new Column(Uint32Array);
   /** Only of the URLs that have or are translations. */
   readonly #texts = new TextStore();
@@ -47,10 +47,10 @@ export class ListedUrls {
       this.#isHome = this.#home === `${origin}/`;
     }
     const id = this.#urls.add(this.#isHome ? key.slice(origin.length) : key);
-    const listing = this.#files.length * 4 + this.#kindOf(row);
-    const earlier = this.#listing.get(id);
-    if (earlier !== 0 && this.#reportDuplicate(id, earlier, listing, row, context)) return id;
-    this.#listing.set(id, listing);
+    const entry = this.#files.length * 4 + this.#kindOf(row);
+    const earlier = this.#entries.get(id);
+    if (earlier !== 0 && this.#reportDuplicate(id, earlier, entry, row, context)) return id;
+    this.#entries.set(id, entry);
     this.#line.set(id, context.window.lineOf(row.at));
     return id;
   }
@@ -61,10 +61,10 @@ export class ListedUrls {
     return images && this.#isImageSitemap ? Kind.image : Kind.page;
   }
 
-  #reportDuplicate(id: number, earlier: number, listing: number, row: Row, context: RuleContext): boolean {
-    const [first = "", current = ""] = [earlier, listing].map((value) => this.#files[(value >> 2) - 1]);
-    const isSameFile = earlier >> 2 === listing >> 2;
-    if (!isSameFile && (earlier % 4 !== listing % 4 || stemOf(first) === stemOf(current))) return false;
+  #reportDuplicate(id: number, earlier: number, entry: number, row: Row, context: RuleContext): boolean {
+    const [first = "", current = ""] = [earlier, entry].map((value) => this.#files[(value >> 2) - 1]);
+    const isSameFile = earlier >> 2 === entry >> 2;
+    if (!isSameFile && (earlier % 4 !== entry % 4 || stemOf(first) === stemOf(current))) return false;
     context.report("loc-duplicate", row, row.at, {
       message: `${quote(row.loc)} is already listed ${isSameFile ? "on line " : `at ${first}:`}${this.#line.get(id)}.`,
       hint: "List each URL once.",
@@ -103,7 +103,7 @@ export class ListedUrls {
       let reported: Set<number> | undefined;
       for (let claim = start; claim < end; claim++) {
         const target = this.#targets.get(claim);
-        if (this.#listing.get(target) === 0 || holds(pairs, target * size + id) || reported?.has(target)) continue;
+        if (this.#entries.get(target) === 0 || holds(pairs, target * size + id) || reported?.has(target)) continue;
         reported = (reported ?? new Set()).add(target);
         const url = this.#texts.get(id);
         yield {

@@ -4,7 +4,7 @@ import type { RuleId } from "../../findings/rules.js";
 import { MAX_LOC_LENGTH, MIN_LOC_LENGTH } from "../../protocol/limits.js";
 import { sessionParameter } from "../../protocol/parameters.js";
 import { needsEscapes, spellUrl, withoutFragment } from "../../protocol/url.js";
-import { type Edit, replacing } from "../../read/fault.js";
+import { replacing, type TextEdit } from "../../read/fault.js";
 import type { Row } from "../../read/row.js";
 import type { RuleContext } from "../context.js";
 
@@ -16,7 +16,7 @@ export interface UrlValue {
   subject: string;
   /** The rule that it breaks if it is no URL at all. */
   invalid: RuleId;
-  rewriting(value: string): Edit | undefined;
+  rewriting(value: string): TextEdit | undefined;
 }
 
 /** No more than this is parsed: such a URL is too long whatever else it is. */
@@ -63,7 +63,7 @@ function invalidHint(text: string): string {
 /** The rules on a row's own URL that need nothing else. Gives its spelt form, if it has one. */
 export function checkLocation(row: Row, context: RuleContext, isText: boolean): string | undefined {
   const { loc, at } = row;
-  const rewriting = (value: string): Edit | undefined =>
+  const rewriting = (value: string): TextEdit | undefined =>
     isText ? replacing(at, at + loc.length, value) : row.source?.fields.loc?.rewriting(context.window, value);
   const spelt = checkUrl({ text: loc, at, subject: "The location", invalid: "loc-invalid", rewriting }, row, context);
   if (spelt === undefined) return undefined;

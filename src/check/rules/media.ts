@@ -46,7 +46,7 @@ function checkOddImage(row: Row, { loc: text, at, element }: ImageRow, context: 
 }
 
 /** One `<image:image>`, `<video:video>` or `<news:news>`, and the rule that its faults break. */
-class Block {
+class Extension {
   readonly element: XmlElement;
   readonly row: Row;
   readonly context: RuleContext;
@@ -93,13 +93,13 @@ class Block {
 /** The rules on the extension elements of a `<url>`. */
 export function checkMedia(row: Row, record: XmlElement, context: RuleContext): void {
   for (const child of record.children) {
-    if (child.is("image", "image")) new Block(child, row, context, "image-invalid").required("loc");
-    else if (child.is("video", "video")) checkVideo(new Block(child, row, context, "video-invalid"));
-    else if (child.is("news", "news")) checkNews(new Block(child, row, context, "news-invalid"));
+    if (child.is("image", "image")) new Extension(child, row, context, "image-invalid").required("loc");
+    else if (child.is("video", "video")) checkVideo(new Extension(child, row, context, "video-invalid"));
+    else if (child.is("news", "news")) checkNews(new Extension(child, row, context, "news-invalid"));
   }
 }
 
-type FieldCheck = (block: Block, child: XmlElement) => void;
+type FieldCheck = (block: Extension, child: XmlElement) => void;
 
 const videoUrl: FieldCheck = (block, child) => {
   const { row, context } = block;
@@ -181,7 +181,7 @@ const VIDEO_FIELDS = new Map<string, FieldCheck>(
   }),
 );
 
-function checkVideo(block: Block): void {
+function checkVideo(block: Extension): void {
   const video = block.element;
   for (const name of ["thumbnail_loc", "title", "description"]) block.required(name);
   if (!video.child("content_loc") && !video.child("player_loc")) {
@@ -208,7 +208,7 @@ export function checkFeedVideos(row: Row, context: RuleContext): void {
   }
 }
 
-function checkNews(block: Block): void {
+function checkNews(block: Extension): void {
   const publication = block.required("publication");
   if (publication) block.required("name", publication);
   const language = publication && block.required("language", publication);

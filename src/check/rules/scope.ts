@@ -3,12 +3,12 @@ import { quote } from "../../base/wording.js";
 import { type RobotsPolicy, SEARCH_AGENT } from "../../protocol/robots.js";
 import { originOf, scopeOf, spellUrl, withoutFragment } from "../../protocol/url.js";
 import type { Detail } from "../../read/fault.js";
-import type { SitemapFile } from "../../read/file.js";
+import type { InputFile } from "../../read/file.js";
 import type { Row } from "../../read/row.js";
-import type { RobotsFile } from "../../read/target.js";
+import type { FoundRobots } from "../../read/target.js";
 import type { RuleContext } from "../context.js";
 
-export type RobotsLookup = (origin: string) => Promise<RobotsFile | undefined>;
+export type RobotsLookup = (origin: string) => Promise<FoundRobots | undefined>;
 
 /** What an origin's robots.txt says to one file. */
 interface Standing {
@@ -19,7 +19,7 @@ interface Standing {
 
 /** Holds the URLs of one file to one origin, to the file's own folder, and to robots.txt. */
 export class Scope {
-  readonly #file: SitemapFile;
+  readonly #file: InputFile;
   readonly #context: RuleContext;
   readonly #lookUp: RobotsLookup;
   readonly #folder: string | undefined;
@@ -28,7 +28,7 @@ export class Scope {
   #firstOrigin: string | undefined;
   #waiting: { row: Row; url: string; origin: string }[] = [];
 
-  constructor(file: SitemapFile, context: RuleContext, lookUp: RobotsLookup) {
+  constructor(file: InputFile, context: RuleContext, lookUp: RobotsLookup) {
     this.#file = file;
     this.#context = context;
     this.#lookUp = lookUp;
@@ -75,7 +75,7 @@ export class Scope {
     let coversAll = this.#folder === `${origin}/`;
     if (!found) return { coversAll };
     const named = new Set(found.robots.sitemaps.map(({ url }) => spellUrl(url, `${origin}/`)));
-    for (let file: SitemapFile | undefined = this.#file; file; file = file.parent) {
+    for (let file: InputFile | undefined = this.#file; file; file = file.parent) {
       coversAll ||= [file.address, file.listedAs].some(
         (url) => url !== undefined && named.has(spellUrl(url, `${origin}/`)),
       );
@@ -108,7 +108,7 @@ export class Scope {
 }
 
 /** Naming it in robots.txt covers every sitemap below it. */
-function entryPointOf(file: SitemapFile): SitemapFile {
+function entryPointOf(file: InputFile): InputFile {
   return file.parent ? entryPointOf(file.parent) : file;
 }
 

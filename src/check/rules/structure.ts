@@ -1,5 +1,5 @@
 import { closest, quote } from "../../base/wording.js";
-import { type Edit, replacing } from "../../read/fault.js";
+import { replacing, type TextEdit } from "../../read/fault.js";
 import { FIELDS, type Misplaced, type Named, type Row } from "../../read/row.js";
 import type { XmlElement } from "../../read/xml/element.js";
 import { isField } from "../../read/xml/sitemap-row.js";
@@ -138,7 +138,7 @@ function checkOrder(row: Row, record: XmlElement, context: RuleContext): void {
   reportMisplaced(row, { at: misplaced.at, name: misplaced.name, after: children[late - 1]?.name }, context, edit);
 }
 
-export function reportMisplaced(row: Row, { at, name, after }: Misplaced, context: RuleContext, edit?: Edit): void {
+export function reportMisplaced(row: Row, { at, name, after }: Misplaced, context: RuleContext, edit?: TextEdit): void {
   context.report("element-order", row, at, {
     message: `<${name}> must come before <${after}>.`,
     hint: "The schema's order is loc, lastmod, changefreq, priority, then extensions. Google takes any order.",
@@ -147,7 +147,7 @@ export function reportMisplaced(row: Row, { at, name, after }: Misplaced, contex
 }
 
 /** Swaps the elements, and leaves what stands between them in its place. */
-function reordering(children: XmlElement[], { window }: RuleContext): Edit {
+function reordering(children: XmlElement[], { window }: RuleContext): TextEdit {
   const sorted = children.toSorted((a, b) => rankOf(a) - rankOf(b));
   const pieces = children.map(({ end }, index) => {
     const moved = sorted[index];

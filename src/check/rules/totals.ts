@@ -3,7 +3,7 @@ import { countOf, formatNumber } from "../../base/wording.js";
 import { formatTime } from "../../protocol/date.js";
 import { MAX_BYTES, MAX_BYTES_LEGACY, MAX_NEWS, MAX_URLS } from "../../protocol/limits.js";
 import type { ReadFault } from "../../read/fault.js";
-import type { SitemapFile } from "../../read/file.js";
+import type { InputFile } from "../../read/file.js";
 import type { Row } from "../../read/row.js";
 import type { Spot } from "../../read/window.js";
 import { fieldAt, type RuleContext } from "../context.js";
@@ -49,7 +49,7 @@ export class Totals {
   }
 
   /** `isWhole` is false when entries may be missing. */
-  *faults({ format, bytes, legacy }: SitemapFile, isWhole: boolean): Generator<ReadFault> {
+  *faults({ format, bytes, legacy }: InputFile, isWhole: boolean): Generator<ReadFault> {
     const isIndex = format === "index";
     const maxBytes = legacy ? MAX_BYTES_LEGACY : MAX_BYTES;
     if (this.rows === 0 && isWhole) {

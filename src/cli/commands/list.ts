@@ -29,17 +29,17 @@ export const command: Command<typeof LIST> = {
   schema: LIST,
   examples: ["list https://example.com", "list sitemap.xml.gz --format csv", "list dist/sitemap.xml --no-follow"],
   async run([target = ""], options, terminal): Promise<ExitCode> {
-    const { Listing } = await import("../../read/listing.js");
+    const { SitemapReader } = await import("../../read/reader.js");
     // On one screen, progress would be drawn between the lines.
     const onProgress = process.stdout.isTTY ? undefined : terminal.progress;
-    const listing = new Listing(target, { ...forLibrary(LIST, options, terminal), onProgress });
+    const reader = new SitemapReader(target, { ...forLibrary(LIST, options, terminal), onProgress });
     let { header, print } = FORMATS[options.format ?? "text"];
-    for await (const { rows } of listing.batches()) {
+    for await (const { rows } of reader.batches()) {
       await terminal.write(header + print(rows));
       header = "";
     }
     await terminal.write(header);
-    const { log, losses } = listing;
+    const { log, losses } = reader;
     // Losses come first, so that many repairs under the same rule cannot crowd them out.
     terminal.findings([...losses, ...log.findings.filter(({ severity }) => severity === "warning")], log.counts);
     if (losses.length === 0) return 0;

@@ -1,6 +1,6 @@
 import { quote } from "../../base/wording.js";
-import { type Detail, replacing } from "../fault.js";
-import { LimitReached, type Output, type Parser } from "../parser.js";
+import { type Detail, LimitReached, replacing } from "../fault.js";
+import type { FormatParser, ParserOutput } from "../parser.js";
 import type { XmlFormat } from "../sniff.js";
 import { XmlElement } from "./element.js";
 import { feedRow } from "./feed-row.js";
@@ -8,7 +8,7 @@ import { Namespaces } from "./namespaces.js";
 import { Prolog } from "./prolog.js";
 import { Shortcut } from "./shortcut.js";
 import { isField, sitemapRow } from "./sitemap-row.js";
-import { NO_ATTRIBUTES, type Tag } from "./tag.js";
+import { NO_ATTRIBUTES, type XmlTag } from "./tag.js";
 import { Tokenizer, type TokenSink } from "./tokenizer.js";
 import { endAtSlashless, endUnclosed, isSlashless, unclosed, withoutSlash } from "./unclosed.js";
 
@@ -27,8 +27,8 @@ const NAMES: Record<XmlFormat, { root: string; record: string }> = {
  * Reads the XML formats. It follows the nesting of the tokens, builds the elements of one record (an entry) at a time,
  * and makes a row of each. Where the nesting is broken, it keeps every record that it can still tell apart.
  */
-export class XmlParser implements Parser, TokenSink {
-  readonly #output: Output;
+export class XmlParser implements FormatParser, TokenSink {
+  readonly #output: ParserOutput;
   readonly #format: XmlFormat;
   readonly #isFeed: boolean;
   readonly #rootAt: number;
@@ -46,7 +46,7 @@ export class XmlParser implements Parser, TokenSink {
   #hasTrailer = false;
   #unfinished: { what: string; at: number } | undefined;
 
-  constructor(output: Output, { format, rootAt }: { format: XmlFormat; rootAt: number }, mayShortcut: boolean) {
+  constructor(output: ParserOutput, { format, rootAt }: { format: XmlFormat; rootAt: number }, mayShortcut: boolean) {
     this.#output = output;
     this.#format = format;
     this.#isFeed = format === "rss" || format === "atom";
@@ -122,7 +122,7 @@ export class XmlParser implements Parser, TokenSink {
     }
   }
 
-  tag(tag: Tag): void {
+  tag(tag: XmlTag): void {
     this.#count(tag.at);
     if (tag.kind !== "end") this.#open(tag);
     if (tag.kind !== "start") this.#close(tag);
@@ -141,7 +141,7 @@ export class XmlParser implements Parser, TokenSink {
     });
   }
 
-  #open(tag: Tag): void {
+  #open(tag: XmlTag): void {
     if (!this.#root && this.#openRoot(tag)) return;
     const top = this.#stack.at(-1);
     if (!top) this.#trailer(tag.at);
@@ -155,7 +155,7 @@ export class XmlParser implements Parser, TokenSink {
   }
 
   /** Gives false when the first element is a record, and the root is only implied. */
-  #openRoot(first: Tag): boolean {
+  #openRoot(first: XmlTag): boolean {
     const names = NAMES[this.#format];
     this.#impliedRoot = first.name.toLowerCase() === names.record;
     const tag = this.#impliedRoot ? { ...first, name: names.root, attributes: NO_ATTRIBUTES } : first;
@@ -222,7 +222,7 @@ export class XmlParser implements Parser, TokenSink {
     this.#reportOn(pair ? next : oldest, pair ? withoutSlash(next) : unclosed(oldest, this.#output.window));
   }
 
-  #close(tag: Tag): void {
+  #close(tag: XmlTag): void {
     const stack = this.#stack;
     const top = stack.at(-1);
     let depth = stack.length - 1;
@@ -246,7 +246,7 @@ export class XmlParser implements Parser, TokenSink {
   }
 
   /** For an end tag that matches no open element: the depth of the element that it was meant to close, or -1. */
-  #mismatch({ name, at, end }: Tag, top: XmlElement | undefined): number {
+  #mismatch({ name, at, end }: XmlTag, top: XmlElement | undefined): number {
     if (top && (top.name.toLowerCase() === name.toLowerCase() || (top.hasValue && top.children.length === 0))) {
       const edit = replacing(at, end, `</${top.name}>`);
       this.complain(at, { message: `<${top.name}> is closed by </${name}>.`, hint: `Write </${top.name}>.`, edit });

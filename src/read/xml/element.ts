@@ -1,8 +1,8 @@
 import { escapeXml } from "../../protocol/escape.js";
-import { type Edit, replacing } from "../fault.js";
+import { replacing, type TextEdit } from "../fault.js";
 import type { Spot, TextWindow } from "../window.js";
-import type { Scope, Vocabulary } from "./namespaces.js";
-import type { Attribute, Tag } from "./tag.js";
+import type { Prefixes, Vocabulary } from "./prefixes.js";
+import type { Attribute, XmlTag } from "./tag.js";
 
 const localNames = new Map<string, string>();
 
@@ -21,7 +21,7 @@ export class XmlElement {
   readonly local: string;
   readonly vocabulary: Vocabulary;
   readonly attributes: readonly Attribute[];
-  readonly scope: Scope;
+  readonly scope: Prefixes;
   readonly at: number;
   readonly contentAt: number;
   contentEnd: number;
@@ -34,7 +34,7 @@ export class XmlElement {
   /** Its place, for an element that may stay open after its text has left the memory. */
   spot: Spot | undefined;
 
-  constructor({ name, attributes, at, end }: Tag, vocabulary: Vocabulary, scope: Scope) {
+  constructor({ name, attributes, at, end }: XmlTag, vocabulary: Vocabulary, scope: Prefixes) {
     this.name = name;
     this.local = localNames.get(name) ?? learn(name);
     this.vocabulary = vocabulary;
@@ -72,12 +72,12 @@ export class XmlElement {
   }
 
   /** Gives the start tag another name. The end tag then differs, which the next round of repairs mends. */
-  renaming(name: string): Edit {
+  renaming(name: string): TextEdit {
     return replacing(this.at + 1, this.at + 1 + this.name.length, name);
   }
 
   /** Replaces the value and keeps the space around it, unless `trim`. A value with a comment in it is left alone. */
-  rewriting(window: TextWindow, value: string, trim = false): Edit | undefined {
+  rewriting(window: TextWindow, value: string, trim = false): TextEdit | undefined {
     const raw = window.slice(this.contentAt, this.contentEnd);
     if (raw === "" || raw.includes("<!--") || this.children.length > 0) return undefined;
     const start = trim ? 0 : raw.length - raw.trimStart().length;
@@ -85,7 +85,7 @@ export class XmlElement {
     return replacing(this.contentAt + start, this.contentAt + end, escapeXml(value));
   }
 
-  rewritingAttribute(name: string, value: string): Edit | undefined {
+  rewritingAttribute(name: string, value: string): TextEdit | undefined {
     const found = this.attributes.find((attribute) => attribute.name === name);
     return found && replacing(found.valueAt, found.end, `"${escapeXml(value)}"`);
   }

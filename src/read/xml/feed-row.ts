@@ -1,6 +1,6 @@
 import type { Video } from "../../protocol/entry.js";
 import { spellDate } from "../../protocol/loose-date.js";
-import type { Output } from "../parser.js";
+import type { ParserOutput } from "../parser.js";
 import { Row } from "../row.js";
 import type { XmlElement } from "./element.js";
 import { compact, listIn, numberIn } from "./sitemap-row.js";
@@ -12,7 +12,7 @@ const MEDIA_PARTS = ["thumbnail", "title", "description", "player", "restriction
 type MediaParts = Partial<Record<(typeof MEDIA_PARTS)[number], XmlElement>>;
 
 /** The row of an RSS `<item>` or an Atom `<entry>`, unless it has no link. */
-export function feedRow(record: XmlElement, output: Output): Row | undefined {
+export function feedRow(record: XmlElement, output: ParserOutput): Row | undefined {
   const link = linkOf(record);
   const loc = link?.attribute("href") || link?.value;
   if (!link || !loc) {

@@ -1,27 +1,10 @@
 import { closest, quote } from "../../base/wording.js";
-import type { RuleId } from "../../findings/rules.js";
 import { NAMESPACES } from "../../protocol/namespaces.js";
-import { type Detail, replacing } from "../fault.js";
-import type { Output } from "../parser.js";
-import type { Spot } from "../window.js";
+import { replacing } from "../fault.js";
+import type { ParserOutput } from "../parser.js";
 import { NAME } from "./characters.js";
-import type { Attribute, Tag } from "./tag.js";
-
-/** `core` is the file's own format: the sitemap protocol, RSS or Atom. */
-export type Vocabulary = "core" | "image" | "video" | "news" | "xhtml" | "mobile" | "media" | "foreign";
-
-interface Binding {
-  uri: string;
-  vocabulary: Vocabulary;
-  /** Reported when the namespace is first used: a misspelling that nothing uses does no harm. */
-  fault?: { rule: RuleId; spot: Spot; detail: Detail };
-}
-
-/** The prefixes in force. That of the default namespace is empty. */
-export interface Scope {
-  bindings: Map<string, Binding>;
-  parent?: Scope;
-}
+import { type Binding, lookUp, type Prefixes, prefixOf, type Vocabulary } from "./prefixes.js";
+import type { Attribute, XmlTag } from "./tag.js";
 
 /** Each with its right URI, and a pattern that also takes the misspellings found in real files. */
 const KNOWN: [Vocabulary, string, RegExp][] = [
@@ -37,21 +20,21 @@ const QUALIFIED_NAME = new RegExp(`^[^:]+:(?!.*:)${NAME}$`, "u");
 
 /** Finds the vocabulary of each element by its namespace URI, never by its prefix. */
 export class Namespaces {
-  readonly #output: Output;
+  readonly #output: ParserOutput;
   readonly #isFeed: boolean;
   /** Also holds the prefixes that were used without a declaration, so that each is reported once. */
-  readonly #outermost: Scope = { bindings: new Map([["xml", { uri: "xml", vocabulary: "foreign" }]]) };
+  readonly #outermost: Prefixes = { bindings: new Map([["xml", { uri: "xml", vocabulary: "foreign" }]]) };
   /** The root's namespace counts as the format's own, whatever it is. */
   #root: { uri: string; insertAt: number | undefined } | undefined;
   #reportedUnqualified = false;
 
-  constructor(output: Output, isFeed: boolean) {
+  constructor(output: ParserOutput, isFeed: boolean) {
     this.#output = output;
     this.#isFeed = isFeed;
   }
 
   /** The scope inside a tag. */
-  enter(tag: Tag, parent: Scope = this.#outermost): Scope {
+  enter(tag: XmlTag, parent: Prefixes = this.#outermost): Prefixes {
     let scope = parent;
     for (const attribute of tag.attributes) {
       if (attribute.name !== "xmlns" && !attribute.name.startsWith("xmlns:")) continue;
@@ -62,7 +45,7 @@ export class Namespaces {
   }
 
   /** Call it for the root before any `vocabularyOf`. `exists` is false when the root was only implied. */
-  startAt(root: Tag, scope: Scope, exists: boolean): void {
+  startAt(root: XmlTag, scope: Prefixes, exists: boolean): void {
     const prefix = prefixOf(root.name);
     const binding = lookUp(scope, prefix);
     const lastEnd = root.attributes.at(-1)?.end ?? root.at + 1 + root.name.length;
@@ -80,7 +63,7 @@ export class Namespaces {
     });
   }
 
-  vocabularyOf(tag: Tag, scope: Scope): Vocabulary {
+  vocabularyOf(tag: XmlTag, scope: Prefixes): Vocabulary {
     for (const { name, at } of tag.attributes) if (name.includes(":")) this.#resolve(name, at, scope);
     const binding = this.#resolve(tag.name, tag.at, scope);
     const uri = binding?.uri ?? "";
@@ -96,7 +79,7 @@ export class Namespaces {
     return "core";
   }
 
-  #resolve(name: string, at: number, scope: Scope): Binding | undefined {
+  #resolve(name: string, at: number, scope: Prefixes): Binding | undefined {
     const prefix = prefixOf(name);
     if (name.includes(":") && !QUALIFIED_NAME.test(name)) {
       const detail = { message: `${quote(name)} is not a valid name.`, hint: "It must have the form prefix:name." };
@@ -142,21 +125,4 @@ export class Namespaces {
     const spot = this.#output.window.spot(at);
     return { uri, vocabulary, fault: { rule: isLegacy ? "legacy-namespace" : "namespace", spot, detail } };
   }
-}
-
-function prefixOf(name: string): string {
-  return name.slice(0, Math.max(0, name.indexOf(":")));
-}
-
-function lookUp(innermost: Scope, prefix: string): Binding | undefined {
-  for (let scope: Scope | undefined = innermost; scope; scope = scope.parent) {
-    const binding = scope.bindings.get(prefix);
-    if (binding) return binding;
-  }
-  return undefined;
-}
-
-/** The prefix under which a scope itself declares exactly this URI. */
-export function prefixFor(scope: Scope, uri: string): string | undefined {
-  return [...scope.bindings].find(([prefix, binding]) => prefix !== "" && binding.uri === uri)?.[0];
 }

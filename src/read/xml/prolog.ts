@@ -1,6 +1,6 @@
 import { quote } from "../../base/wording.js";
 import { replacing } from "../fault.js";
-import type { Output } from "../parser.js";
+import type { ParserOutput } from "../parser.js";
 
 const HEADER_START = /<\s*\?|<!--|<!DOCTYPE/i;
 const FRONT_MATTER = /^(?:---|\+\+\+)\r?\n/;
@@ -8,14 +8,14 @@ const LABEL = /(?<=encoding\s{0,9}=\s{0,9}["'])[^"']*/;
 
 /** Judges what stands before the root element, and declarations wherever they stand. */
 export class Prolog {
-  readonly #output: Output;
+  readonly #output: ParserOutput;
   #declared = false;
   #hasDoctype = false;
   /** Whether the file starts with whitespace and nothing else, up to this offset. */
   #blankUntil = 0;
   #junkUntil = -1;
 
-  constructor(output: Output) {
+  constructor(output: ParserOutput) {
     this.#output = output;
   }
 

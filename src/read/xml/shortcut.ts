@@ -3,7 +3,7 @@ import { NAMESPACES } from "../../protocol/namespaces.js";
 import { FIELDS, type Field, Row } from "../row.js";
 import type { TextWindow } from "../window.js";
 import { FORBIDDEN, SPACE } from "./characters.js";
-import { prefixFor, type Scope } from "./namespaces.js";
+import { type Prefixes, prefixFor } from "./prefixes.js";
 
 // Characters that stand for themselves, and that `trim` leaves: no markup, quote, space or control.
 const PLAIN = "[!#-%'-;=?-~\\xa1-\\u167f\\u3001-\\ufefe]";
@@ -63,7 +63,7 @@ export class Shortcut {
   readonly #link: { name: string; forms: { pattern: RegExp; hrefFirst: boolean }[] } | undefined;
   readonly #image: { name: string; start: RegExp; label: RegExp; end: RegExp } | undefined;
 
-  constructor(scope: Scope) {
+  constructor(scope: Prefixes) {
     const [xhtml, image] = [NAMESPACES.xhtml, NAMESPACES.image].map(
       (uri) => /^\w+$/.exec(prefixFor(scope, uri) ?? "")?.[0],
     );

@@ -3,7 +3,7 @@ import type { News, Video } from "../../protocol/entry.js";
 import { looseNumber } from "../../protocol/fields.js";
 import { isRelationship, yesOrNo } from "../../protocol/video.js";
 import { replacing } from "../fault.js";
-import type { Output } from "../parser.js";
+import type { ParserOutput } from "../parser.js";
 import { FIELDS, type Field, type LinkRow, Row } from "../row.js";
 import type { XmlElement } from "./element.js";
 
@@ -14,7 +14,7 @@ export function isField(element: XmlElement): element is XmlElement & { local: F
 }
 
 /** The row of a `<url>` or `<sitemap>`, unless it has no location. Of a repeated field, the first counts. */
-export function sitemapRow(record: XmlElement, output: Output): Row | undefined {
+export function sitemapRow(record: XmlElement, output: ParserOutput): Row | undefined {
   const fields: Partial<Record<Field, XmlElement>> = {};
   for (const child of record.children) if (isField(child)) fields[child.local] ??= child;
   const loc = fields.loc?.value || bareLocation(record, fields.loc, output);
@@ -32,7 +32,7 @@ export function sitemapRow(record: XmlElement, output: Output): Row | undefined 
 }
 
 /** Reports a record without `<loc>`, and gives the URL that it holds as bare text, if any. */
-function bareLocation(record: XmlElement, empty: XmlElement | undefined, output: Output): string | undefined {
+function bareLocation(record: XmlElement, empty: XmlElement | undefined, output: ParserOutput): string | undefined {
   const [open, close] = [`<${record.prefix}loc>`, `</${record.prefix}loc>`];
   if (!empty && IS_URL.test(record.value)) {
     const raw = output.window.slice(record.contentAt, record.children[0]?.at ?? record.contentEnd);
@@ -68,7 +68,7 @@ function holderOfUrl(element: XmlElement): XmlElement | undefined {
 }
 
 /** A second `<loc>`, or an entry that an unclosed element has swallowed, is a URL that no reader will see. */
-function reportLostLocation(child: XmlElement, row: Row, output: Output): void {
+function reportLostLocation(child: XmlElement, row: Row, output: ParserOutput): void {
   if (child.local !== "loc") {
     for (const inner of child.children) if (inner.vocabulary === "core") reportLostLocation(inner, row, output);
     return;

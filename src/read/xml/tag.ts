@@ -1,6 +1,5 @@
 import { quote } from "../../base/wording.js";
-import { type Complain, replacing } from "../fault.js";
-import { LimitReached } from "../parser.js";
+import { type Complain, LimitReached, replacing } from "../fault.js";
 import { type Characters, NAME, SPACE } from "./characters.js";
 
 export interface Attribute {
@@ -12,7 +11,7 @@ export interface Attribute {
   end: number;
 }
 
-export interface Tag {
+export interface XmlTag {
   name: string;
   kind: "start" | "end" | "empty";
   attributes: readonly Attribute[];
@@ -39,7 +38,7 @@ const ENDING = new RegExp(`${SPACE}*(/?)>`, "y");
 const PLAIN_GAP = new RegExp(`^${SPACE}+$`);
 
 /** Reads the tag at the start of `text`, which runs to the next `<`. Gives undefined if there is no tag. */
-export function readTag(text: string, at: number, characters: Characters, complain: Complain): Tag | undefined {
+export function readTag(text: string, at: number, characters: Characters, complain: Complain): XmlTag | undefined {
   const [opening, gap, slash = "", secondGap, name] = OPENING.exec(text) ?? [];
   if (opening === undefined || name === undefined) return undefined;
   const isDamaged = Boolean(gap || secondGap) || !text.includes(">");
@@ -53,7 +52,7 @@ export function readTag(text: string, at: number, characters: Characters, compla
   }
   const attributes = slash ? NO_ATTRIBUTES : readAttributes(text, opening.length, at, characters, complain);
   const rest = (attributes.at(-1)?.end ?? at + opening.length) - at;
-  const tag = (kind: Tag["kind"], end: number): Tag => ({
+  const tag = (kind: XmlTag["kind"], end: number): XmlTag => ({
     name,
     kind: slash ? "end" : kind,
     attributes,

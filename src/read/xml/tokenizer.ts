@@ -2,12 +2,12 @@ import { quote } from "../../base/wording.js";
 import { type Complain, replacing } from "../fault.js";
 import type { TextWindow } from "../window.js";
 import { Characters, NAME, SPACE } from "./characters.js";
-import { CURLY_QUOTES, NO_ATTRIBUTES, readTag, type Tag } from "./tag.js";
+import { CURLY_QUOTES, NO_ATTRIBUTES, readTag, type XmlTag } from "./tag.js";
 
 /** Receives the tokens. Offsets count from the start of the file. */
 export interface TokenSink {
   complain: Complain;
-  tag(tag: Tag): void;
+  tag(tag: XmlTag): void;
   /** `written` tells plain text from a CDATA section, and from damage that was already reported. */
   text(value: string, at: number, end: number, written: "plain" | "cdata" | "damaged"): void;
   declaration(at: number, end: number): void;

@@ -1,6 +1,6 @@
 import type { Coverage, PageOutcome } from "../../audit/result.js";
 import { countOf, formatNumber } from "../../base/wording.js";
-import { html, type Markup } from "./markup.js";
+import { type Html, html } from "./markup.js";
 import { barStyle, describeShare } from "./share.js";
 
 const OUTCOMES: [outcome: PageOutcome, label: string, tone: string][] = [
@@ -16,7 +16,7 @@ const OUTCOMES: [outcome: PageOutcome, label: string, tone: string][] = [
 ];
 
 /** Two overlapping spans on one bar. Unlike two circles, it stays true to scale when they almost coincide. */
-export function coverageChart({ both, onlyListed, onlyLinked, complete }: Coverage): Markup {
+export function coverageChart({ both, onlyListed, onlyLinked, complete }: Coverage): Html {
   const parts = [
     {
       count: onlyListed,
@@ -49,7 +49,7 @@ export function coverageChart({ both, onlyListed, onlyLinked, complete }: Covera
   </section>`;
 }
 
-export function outcomeChart(outcomes: Record<PageOutcome, number>): Markup {
+export function outcomeChart(outcomes: Record<PageOutcome, number>): Html {
   const total = Object.values(outcomes).reduce((sum, count) => sum + count, 0);
   const rows = OUTCOMES.filter(([outcome]) => outcome === "indexable" || outcomes[outcome] > 0);
   return html`<section id="status" class="card" aria-labelledby="status-title">

@@ -9,7 +9,7 @@ import { commonFolder, filesSection } from "./files-table.js";
 import type { EmbeddedGroup } from "./finding-row.js";
 import { findingsSection } from "./findings.js";
 import { lastmodChart } from "./lastmod-chart.js";
-import { html, Markup } from "./markup.js";
+import { Html, html } from "./markup.js";
 import { verdictSection } from "./verdict.js";
 
 const NAMED_TARGETS = 3;
@@ -63,11 +63,11 @@ ${groups.length > 0 && html`<script id="data" type="application/gzip">${pack(gro
 }
 
 /** The build makes these from src/report/browser, and puts them beside the folder of the CLI's bundle. */
-async function bundled(name: string): Promise<Markup> {
-  return new Markup(await readFile(new URL(`../browser/${name}`, import.meta.url), "utf8"));
+async function bundled(name: string): Promise<Html> {
+  return new Html(await readFile(new URL(`../browser/${name}`, import.meta.url), "utf8"));
 }
 
 /** Compressed, 100,000 findings still fit in an email. Base64 cannot close the element that holds it. */
-function pack(groups: EmbeddedGroup[]): Markup {
-  return new Markup(gzipSync(JSON.stringify(groups)).toString("base64"));
+function pack(groups: EmbeddedGroup[]): Html {
+  return new Html(gzipSync(JSON.stringify(groups)).toString("base64"));
 }

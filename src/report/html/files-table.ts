@@ -1,7 +1,7 @@
 import { countOf, formatBytes, formatNumber } from "../../base/wording.js";
 import type { CheckedFile } from "../../check/result.js";
 import { MAX_BYTES, MAX_URLS } from "../../protocol/limits.js";
-import { html, type Markup } from "./markup.js";
+import { type Html, html } from "./markup.js";
 import { barStyle, describeShare } from "./share.js";
 
 const FIRST_FILES = 8;
@@ -22,7 +22,7 @@ export function commonFolder(files: CheckedFile[]): string {
   return folders.findLast((folder) => files.every(({ file }) => file.startsWith(folder) && file !== folder)) ?? "";
 }
 
-export function filesSection(checked: CheckedFile[], folder: string): Markup {
+export function filesSection(checked: CheckedFile[], folder: string): Html {
   const files = checked.map((row) => ({ ...row, file: row.file.slice(folder.length) }));
   const rest = files.slice(FIRST_FILES);
   return html`<section id="files" class="card" aria-labelledby="files-title">
@@ -33,7 +33,7 @@ export function filesSection(checked: CheckedFile[], folder: string): Markup {
   </section>`;
 }
 
-function table(files: CheckedFile[]): Markup {
+function table(files: CheckedFile[]): Html {
   return html`<table class="files">
     <thead><tr><th scope="col">File</th><th scope="col">Entries</th><th scope="col">Size</th></tr></thead>
     <tbody>${files.map(
@@ -45,7 +45,7 @@ function table(files: CheckedFile[]): Markup {
   </table>`;
 }
 
-function fill(text: string, used: number, limit: number): Markup {
+function fill(text: string, used: number, limit: number): Html {
   return html`<td class="${used > limit ? "error" : "info"}">
     ${text} <span class="caption">${describeShare(used, limit)}</span>
     <span class="bar" style="${barStyle(used, limit)}"></span>

@@ -1,7 +1,7 @@
 import type { Finding } from "../../base/finding.js";
 import { formatNumber } from "../../base/wording.js";
 import { messageUnder, type RuleGroup } from "../groups.js";
-import { html, type Markup } from "./markup.js";
+import { type Html, html } from "./markup.js";
 
 // The report's script imports this file, so that the rows it adds are like those the file came with.
 
@@ -16,7 +16,7 @@ export interface EmbeddedGroup extends RuleGroup {
   folder: string;
 }
 
-export function findingRow(finding: Finding, group: EmbeddedGroup): Markup {
+export function findingRow(finding: Finding, group: EmbeddedGroup): Html {
   const { hint, file, line, url, excerpt } = finding;
   const name = file?.startsWith(group.folder) ? file.slice(group.folder.length) : file;
   return html`<li>
@@ -27,13 +27,13 @@ export function findingRow(finding: Finding, group: EmbeddedGroup): Markup {
   </li>`;
 }
 
-function pageLink(url: string, isNamedAbove: boolean): Markup | undefined {
+function pageLink(url: string, isNamedAbove: boolean): Html | undefined {
   if (!/^https?:\/\//i.test(url)) return undefined;
   const label = isNamedAbove ? html`<span class="open-page">Open page<span class="unseen"> ${url}</span></span>` : url;
   return html`<a href="${url}" target="_blank" rel="noopener noreferrer">${label}</a>`;
 }
 
-function codeFrame({ text, column }: NonNullable<Finding["excerpt"]>): Markup {
+function codeFrame({ text, column }: NonNullable<Finding["excerpt"]>): Html {
   const spaced = text.replaceAll("\t", " ");
   const [marked = " ", ...after] = spaced.slice(column - 1);
   return html`<pre><code>${spaced.slice(0, column - 1).trimStart()}<mark>${marked}</mark>${after.join("")}</code></pre>`;

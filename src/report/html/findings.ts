@@ -1,11 +1,11 @@
 import { countOf, formatNumber } from "../../base/wording.js";
 import { describeShown, type EmbeddedGroup, FIRST_ROWS, findingRow } from "./finding-row.js";
-import { html, type Markup } from "./markup.js";
+import { type Html, html } from "./markup.js";
 
 /** With more rules than this, only the first starts open, and the list reads as an overview. */
 const MAX_OPEN_RULES = 3;
 
-export function findingsSection(groups: EmbeddedGroup[]): Markup {
+export function findingsSection(groups: EmbeddedGroup[]): Html {
   return html`<section id="findings" aria-labelledby="findings-title">
     <h2 id="findings-title">Findings</h2>
     ${toolbar(groups)}
@@ -15,7 +15,7 @@ export function findingsSection(groups: EmbeddedGroup[]): Markup {
 }
 
 /** Hidden until the script has loaded the findings. */
-function toolbar(groups: EmbeddedGroup[]): Markup {
+function toolbar(groups: EmbeddedGroup[]): Html {
   const choices = { "": "All", error: "Errors", warning: "Warnings" };
   return html`<form id="filters" role="search" hidden>
     <input id="search" type="search" placeholder="Search URLs and messages" aria-label="Search the findings"
@@ -35,7 +35,7 @@ function toolbar(groups: EmbeddedGroup[]): Markup {
   </form>`;
 }
 
-function ruleDetails(group: EmbeddedGroup, open: boolean): Markup {
+function ruleDetails(group: EmbeddedGroup, open: boolean): Html {
   const { rule, title, severity, count, findings, hint } = group;
   const first = findings.slice(0, FIRST_ROWS);
   const capped = `Of ${countOf(count, "finding")}, this report holds the first ${formatNumber(findings.length)}.`;

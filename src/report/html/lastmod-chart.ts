@@ -1,5 +1,5 @@
 import { countOf, formatNumber } from "../../base/wording.js";
-import { html, type Markup } from "./markup.js";
+import { type Html, html } from "./markup.js";
 import { barStyle, describeShare } from "./share.js";
 
 const PERIODS = 12;
@@ -19,7 +19,7 @@ type MonthCounts = { month: number; count: number }[];
 
 const total = (months: MonthCounts): number => months.reduce((sum, { count }) => sum + count, 0);
 
-export function lastmodChart({ none = 0, ...dated }: Record<string, number>, today: Date): Markup {
+export function lastmodChart({ none = 0, ...dated }: Record<string, number>, today: Date): Html {
   const months = Object.entries(dated).map(([key, count]) => {
     const [year = 0, month = 1] = key.split("-").map(Number);
     return { month: year * 12 + month - 1, count };
@@ -59,7 +59,7 @@ function periodsOf(months: MonthCounts, thisMonth: number): Period[] {
   return [...(older.count > 0 ? [older] : []), ...periods, ...(future.count > 0 ? [future] : [])];
 }
 
-function column({ label, year, name, count, tone = "info" }: Period, highest: number): Markup {
+function column({ label, year, name, count, tone = "info" }: Period, highest: number): Html {
   const text = `${name}: ${countOf(count, "URL")}`;
   const short = new Intl.NumberFormat("en", { notation: "compact" }).format(count);
   return html`<li class="${tone}" title="${text}">

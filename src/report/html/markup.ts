@@ -1,7 +1,7 @@
 import { printable } from "../../base/wording.js";
 
 /** HTML that `html` has built, and that therefore needs no more escaping. */
-export class Markup {
+export class Html {
   readonly text: string;
 
   constructor(text: string) {
@@ -9,16 +9,16 @@ export class Markup {
   }
 }
 
-export type Content = Markup | string | number | false | undefined | readonly Content[];
+export type HtmlValue = Html | string | number | false | undefined | readonly HtmlValue[];
 
-/** A template in which every value is text, unless it is itself `Markup`. False and undefined give nothing. */
-export function html(template: TemplateStringsArray, ...values: Content[]): Markup {
-  return new Markup(template.map((piece, index) => piece + toHtml(values[index])).join(""));
+/** A template in which every value is text, unless it is itself `Html`. False and undefined give nothing. */
+export function html(template: TemplateStringsArray, ...values: HtmlValue[]): Html {
+  return new Html(template.map((piece, index) => piece + toHtml(values[index])).join(""));
 }
 
-function toHtml(value: Content): string {
+function toHtml(value: HtmlValue): string {
   if (value === false || value === undefined) return "";
-  if (value instanceof Markup) return value.text;
+  if (value instanceof Html) return value.text;
   if (typeof value === "object") return value.map(toHtml).join("");
   return printable(String(value)).replace(/[&<>"']/g, (char) => `&#${char.charCodeAt(0)};`);
 }

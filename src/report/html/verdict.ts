@@ -1,7 +1,7 @@
 import { countOf, formatNumber } from "../../base/wording.js";
 import { describeCount, type RuleGroup } from "../groups.js";
 import { describeRun, describeSite, type Report } from "../report.js";
-import { html, type Markup } from "./markup.js";
+import { type Html, html } from "./markup.js";
 
 const PRIORITIES = 4;
 
@@ -11,7 +11,7 @@ const VERDICTS = {
   good: { sign: "✓", headline: "The sitemap is in good order" },
 };
 
-export function verdictSection({ result }: Report, groups: RuleGroup[]): Markup {
+export function verdictSection({ result }: Report, groups: RuleGroup[]): Html {
   const { errors, warnings, urls, files } = result.summary;
   const tone = errors > 0 ? "error" : warnings > 0 ? "warning" : "good";
   const figures: [label: string, value: number, tone: string][] = [
@@ -38,7 +38,7 @@ export function verdictSection({ result }: Report, groups: RuleGroup[]): Markup 
   </section>`;
 }
 
-function priorities(groups: RuleGroup[]): Markup {
+function priorities(groups: RuleGroup[]): Html {
   const more = groups.length - PRIORITIES;
   return html`<nav class="priorities" aria-labelledby="priorities-title">
     <h3 id="priorities-title">Start here</h3>

@@ -1,8 +1,8 @@
 import { UrlTable } from "../../base/url-table.js";
 import { countOf, formatNumber } from "../../base/wording.js";
 import { RequestError } from "../../http/failure.js";
+import { toPublic } from "../../http/preview.js";
 import { describeStatus } from "../../http/retry.js";
-import { toPublic } from "../../page/preview.js";
 import type { Visit } from "../../page/visit.js";
 import { spellUrl } from "../../protocol/url.js";
 import type { Survey, SurveyOptions } from "../survey.js";

@@ -33,10 +33,10 @@ const DESCRIPTIONS = {
   nesting: "An endless path: relative links add to the address without end",
   depth: `An endless chain: this is ${formatNumber(MAX_LINKS)} links from the start`,
 };
-type Kind = keyof typeof DESCRIPTIONS;
+type Trap = keyof typeof DESCRIPTIONS;
 
 const UNLESS_REAL = "Leave such pages out with --exclude, robots.txt or nofollow. If they are real, set --max-depth.";
-const HINTS: Record<Kind, string> = {
+const HINTS: Record<Trap, string> = {
   calendar: UNLESS_REAL,
   counter: UNLESS_REAL,
   depth: UNLESS_REAL,
@@ -66,7 +66,7 @@ export class Traps {
   readonly #shapes = new UrlTable();
   readonly #wordings = new Set<number>();
   /** The first address refused by each trap. */
-  readonly #found = new Map<string, { kind: Kind; url: string }>();
+  readonly #found = new Map<string, { kind: Trap; url: string }>();
   readonly #sections = new Set<string>();
 
   /** Where the user has set a depth, that alone ends a series. */
@@ -97,7 +97,7 @@ export class Traps {
     const idle = repeats && series.size === links.length ? trail.idle + 1 : 0;
     const kind = dated ? "calendar" : "counter";
 
-    const trapAt = (link: string): Kind | undefined => {
+    const trapAt = (link: string): Trap | undefined => {
       const path = this.#below(link);
       if (isTooNested(path) || (repeats && looksNested(own) && segmentsOf(path).length > segmentsOf(own).length)) {
         return "nesting";

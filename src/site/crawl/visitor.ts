@@ -1,12 +1,12 @@
 import { type HttpClient, MAX_REDIRECTS } from "../../http/client.js";
 import { RequestError } from "../../http/failure.js";
+import { toPreview, toPublic } from "../../http/preview.js";
 import type { HttpResponse } from "../../http/response.js";
 import { describeStatus, isOverload, isTransientStatus } from "../../http/retry.js";
 import type { PageInput } from "../../page/inspect.js";
 import { contentKind } from "../../page/kind.js";
 import { MAX_PAGE_BYTES } from "../../page/page.js";
 import { openInspectorPool } from "../../page/pool.js";
-import { toPreview, toPublic } from "../../page/preview.js";
 import { sketchOf } from "../../page/sketch.js";
 import type { Visit } from "../../page/visit.js";
 import { Site } from "../../protocol/site.js";

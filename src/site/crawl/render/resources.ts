@@ -1,7 +1,7 @@
 import type { Request } from "playwright-core";
 import type { HttpClient, RequestOptions } from "../../../http/client.js";
+import { toPreview } from "../../../http/preview.js";
 import type { HttpResponse } from "../../../http/response.js";
-import { toPreview } from "../../../page/preview.js";
 import { parseRobots, type RobotsPolicy } from "../../../protocol/robots.js";
 import { Site } from "../../../protocol/site.js";
 import { originOf, spellUrl } from "../../../protocol/url.js";

@@ -5,32 +5,32 @@ import { describePlace, type Finding } from "../base/finding.js";
 import { Log, toFinding } from "../findings/log.js";
 import type { ReadOptions } from "../options/read.js";
 import type { ReadFault } from "./fault.js";
-import type { Batch } from "./file.js";
+import type { FileBatch } from "./file.js";
 import { LocalTarget } from "./local.js";
-import type { InternalOptions } from "./target.js";
+import type { TargetOptions } from "./target.js";
 import { openTarget, Walker } from "./walk.js";
 
 const MAX_LOSSES = 100;
 
 /** The entries of one target, in batches, and what was wrong with its files. */
-export class Listing {
+export class SitemapReader {
   /** Each repair and each loss, with exact counts. */
   readonly log = new Log();
   /** The findings because of which entries may be missing. */
   readonly losses: Finding[] = [];
   readonly #target: string;
-  readonly #options: ReadOptions & InternalOptions;
+  readonly #options: ReadOptions & TargetOptions;
   readonly #opened: Chunks | undefined;
 
   /** `opened` gives the bytes of a local target that the caller has begun to read, such as stdin. */
-  constructor(target: string, options: ReadOptions & InternalOptions = {}, opened?: Chunks) {
+  constructor(target: string, options: ReadOptions & TargetOptions = {}, opened?: Chunks) {
     this.#target = target;
     this.#options = options;
     this.#opened = opened;
   }
 
   /** The batches that hold entries. Look at `losses` after the last, or call `assertWhole`. */
-  async *batches(): AsyncGenerator<Batch> {
+  async *batches(): AsyncGenerator<FileBatch> {
     const { follow, signal, site, onProgress } = this.#options;
     const target = this.#opened
       ? new LocalTarget(this.#target, site?.toString(), this.#opened)
