@@ -1,13 +1,13 @@
 import type { Place } from "../base/finding.js";
 import { UrlTable } from "../base/url-table.js";
-import type { Fault } from "../findings/log.js";
+import type { Fault, Log } from "../findings/log.js";
 import type { Verdict, Visit } from "../page/visit.js";
 import { urlKey } from "../protocol/url.js";
 import type { AuditedSite } from "./audited-site.js";
 import { hreflangProblem, lastmodProblem } from "./disagreements.js";
 import { judgeListed } from "./listed-page.js";
 import type { Listed, Listing } from "./listing.js";
-import type { PageOutcome } from "./result.js";
+import { OUTCOMES, type PageOutcome } from "./result.js";
 
 /** Holds a sitemap against a survey of its site, in both directions. Call `judge` first. */
 export class CrossCheck {
@@ -15,15 +15,15 @@ export class CrossCheck {
   checked = 0;
   readonly #listing: Listing;
   readonly #survey: AuditedSite;
-  readonly #report: (fault: Fault) => void;
+  readonly #log: Log;
   readonly #indexable: [Listed, Visit][] = [];
   /** The indexable pages that are accounted for. */
   readonly #covered = new UrlTable();
 
-  constructor(survey: AuditedSite, listing: Listing, report: (fault: Fault) => void) {
+  constructor(survey: AuditedSite, listing: Listing, log: Log) {
     this.#listing = listing;
     this.#survey = survey;
-    this.#report = report;
+    this.#log = log;
   }
 
   get indexable(): number {
@@ -33,17 +33,8 @@ export class CrossCheck {
   /** Reports what is wrong with each of these listed URLs, and counts what became of all that are listed. */
   judge(entries: Listed[]): Record<PageOutcome, number> {
     const survey = this.#survey;
-    const outcomes: Record<PageOutcome, number> = {
-      indexable: 0,
-      redirect: 0,
-      "not-canonical": 0,
-      noindex: 0,
-      blocked: 0,
-      "soft-404": 0,
-      "not-found": 0,
-      failed: 0,
-      unchecked: this.#listing.size - entries.length,
-    };
+    const outcomes = Object.fromEntries(OUTCOMES.map((outcome) => [outcome, 0])) as Record<PageOutcome, number>;
+    outcomes.unchecked = this.#listing.size - entries.length;
     for (const listed of entries) {
       const visit = survey.find(listed.url);
       const { outcome, problem } = judgeListed(listed.url, visit, survey);
@@ -54,10 +45,7 @@ export class CrossCheck {
       this.#indexable.push([listed, visit]);
       if (!visit.page) continue;
       this.#reportAt(listed, lastmodProblem(listed, visit.page));
-      this.#reportAt(
-        listed,
-        hreflangProblem(listed, visit.page, survey.site, (url) => this.#listing.has(url)),
-      );
+      this.#reportAt(listed, hreflangProblem(listed, visit.page, survey.site, this.#listing));
     }
     this.checked = this.#listing.size - outcomes.unchecked;
     return outcomes;
@@ -94,7 +82,7 @@ export class CrossCheck {
       const known = this.#covered.size;
       if (this.#listing.has(verdict.loc) || this.#covered.add(this.#keyOf(verdict.loc)) < known) continue;
       const source = linkedFrom(url);
-      this.#report({
+      this.#log.add({
         rule: "page-unlisted",
         message: `${verdict.loc} can be indexed, but is not in the sitemap.${source ? ` ${source} links to it.` : ""}`,
         hint: "Add it to the sitemap. If it should stay out of search results, give it noindex or a canonical.",
@@ -123,6 +111,6 @@ export class CrossCheck {
   }
 
   #reportAt({ file, line, column, url }: Place, problem: Fault | undefined): void {
-    if (problem) this.#report({ ...problem, file, line, column, url });
+    if (problem) this.#log.add({ ...problem, file, line, column, url });
   }
 }

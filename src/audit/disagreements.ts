@@ -2,11 +2,10 @@ import type { Fault } from "../findings/log.js";
 import type { Page } from "../page/page.js";
 import { DAY_MS } from "../protocol/date.js";
 import type { Alternate } from "../protocol/entry.js";
-
 import { spellHreflang, X_DEFAULT } from "../protocol/language.js";
 import type { Site } from "../protocol/site.js";
 import { spellUrl } from "../protocol/url.js";
-import type { Listed } from "./listing.js";
+import type { Listed, Listing } from "./listing.js";
 
 /** Covers a date given in another time zone, or without its time. */
 const TOLERANCE_MS = DAY_MS;
@@ -28,7 +27,7 @@ export function hreflangProblem(
   { url, alternates = [] }: Listed,
   page: Page,
   site: Site,
-  isListed: (url: string) => boolean,
+  listing: Listing,
 ): Fault | undefined {
   const inSitemap = byLanguage(alternates, site);
   const onPage = byLanguage(page.alternates, site);
@@ -43,7 +42,7 @@ export function hreflangProblem(
     } else if (code !== X_DEFAULT && site.pageKey(only) !== site.pageKey(url)) {
       if (listed !== undefined) differences.push(`${code} is only in the sitemap`);
       // A sitemap rightly leaves out a translation that it does not list.
-      else if (!site.contains(only) || isListed(only)) differences.push(`${code} is only on the page`);
+      else if (!site.contains(only) || listing.has(only)) differences.push(`${code} is only on the page`);
     }
   }
   if (differences.length === 0) return undefined;

@@ -1,26 +1,25 @@
 import type { HttpClient } from "../http/client.js";
+import { RequestError } from "../http/failure.js";
 import { toPreview } from "../http/preview.js";
-import { type Robots, SEARCH_AGENT } from "../protocol/robots.js";
-import type { Site } from "../protocol/site.js";
+import type { HttpResponse } from "../http/response.js";
+import { describeStatus } from "../http/retry.js";
+import { SEARCH_AGENT } from "../protocol/robots.js";
 import { originOf } from "../protocol/url.js";
 import { ruleAgainst } from "../site/crawl/access.js";
 import { previewOf } from "../site/crawl/start.js";
+import type { AuditContext } from "./context.js";
 import { hasFile, pageNames } from "./folder-files.js";
-import { fetchMedia, type MediaProbe } from "./media.js";
-import type { Subject } from "./subject.js";
+import type { ListedMedia } from "./listing.js";
 
-interface ProbeOptions {
-  site: Site;
-  robots: Robots | undefined;
-  client: HttpClient;
-  externalMedia: boolean;
-}
+/** What is wrong with a file, in words that follow its URL. False if nothing is, and undefined if it was not checked. */
+type MediaProbe = (media: ListedMedia) => Promise<string | false | undefined>;
 
 /** Looks for the site's own media where its pages are, and for the rest only if that was asked for. */
 export function mediaProbe(
-  { kind, start }: Subject,
-  { site, robots, client, externalMedia }: ProbeOptions,
+  { run, subject: { kind, start }, site, options }: AuditContext,
+  client: HttpClient,
 ): MediaProbe {
+  const robots = run.robotsFor(site.origin);
   const preview = kind === "live" ? previewOf(start, site) : undefined;
   const ownPolicy = robots?.policyFor(client.userAgent);
   const searchPolicy = robots?.policyFor(SEARCH_AGENT);
@@ -37,6 +36,21 @@ export function mediaProbe(
     }
     if (isOwn && ownPolicy && ruleAgainst(ownPolicy, url)) return undefined;
     if (isOwn && kind === "live") return fetchMedia(client, { ...media, url: toPreview(url, site, preview) });
-    return externalMedia ? fetchMedia(client, media) : undefined;
+    return options.externalMedia ? fetchMedia(client, media) : undefined;
   };
+}
+
+/** Asks with HEAD, and with GET before it believes bad news: many servers answer HEAD wrongly. No body is read. */
+async function fetchMedia(client: HttpClient, { kind, url }: ListedMedia): Promise<string | false> {
+  function judge(response: HttpResponse): string | false {
+    if (!response.ok) return `answers ${describeStatus(response.status)}`;
+    const isPage = /^text\/html/i.test(response.header("content-type") ?? "");
+    return isPage && kind !== "video player" && "answers with an HTML page";
+  }
+  const ask = (method: "HEAD" | "GET"): Promise<string | false> =>
+    client.fetch(url, judge, { method, retries: method === "HEAD" ? 0 : undefined }).catch((error: unknown) => {
+      if (error instanceof RequestError) return `cannot be reached: ${error.reason}`;
+      throw error;
+    });
+  return (await ask("HEAD")) && ask("GET");
 }

@@ -1,16 +1,19 @@
 import type { CheckResult } from "../check/result.js";
 
-/** What became of a listed URL. `unchecked` ones lay outside the sample, the site or the part that was crawled. */
-export type PageOutcome =
-  | "indexable"
-  | "redirect"
-  | "not-canonical"
-  | "noindex"
-  | "blocked"
-  | "soft-404"
-  | "not-found"
-  | "failed"
-  | "unchecked";
+/** What can become of a listed URL. `unchecked` ones lay outside the sample, the site or the part that was crawled. */
+export const OUTCOMES = [
+  "indexable",
+  "redirect",
+  "not-canonical",
+  "noindex",
+  "blocked",
+  "soft-404",
+  "not-found",
+  "failed",
+  "unchecked",
+] as const;
+
+export type PageOutcome = (typeof OUTCOMES)[number];
 
 /** The sitemap against the site's indexable pages. */
 export interface Coverage {

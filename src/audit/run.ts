@@ -6,20 +6,11 @@ import { type Fault, Log } from "../findings/log.js";
 import type { AuditOptions } from "../options/audit.js";
 import { Site } from "../protocol/site.js";
 import { type AuditedSite, surveySubject } from "./audited-site.js";
+import type { AuditContext } from "./context.js";
 import { CrossCheck } from "./cross-check.js";
-import { type Listed, Listing, type Sample } from "./listing.js";
+import { Listing, type Sample } from "./listing.js";
 import type { AuditResult, Coverage } from "./result.js";
-import { findSubject, type Subject, siteOfListing } from "./subject.js";
-
-/** What the steps of one audit share once the sitemap has been read. */
-interface Context {
-  run: CheckRun;
-  subject: Subject;
-  site: Site;
-  options: AuditOptions;
-  /** The listed URLs that are to be compared with the site. */
-  wanted: Listed[];
-}
+import { findSubject, siteOfListing } from "./subject.js";
 
 export async function runAudit(target: string, options: AuditOptions, log: Log): Promise<AuditResult> {
   const sample = sampleOf(options);
@@ -28,26 +19,22 @@ export async function runAudit(target: string, options: AuditOptions, log: Log):
   const listing = new Listing(sample);
   await run.read([subject.sitemap], {
     robotsFrom: subject.start,
-    onEntries({ file, entries, lines, columns }) {
-      for (const [index, entry] of entries.entries()) {
-        listing.add(entry, { file, line: lines[index], column: columns[index] });
-      }
-    },
+    onEntry: (entry, place) => listing.add(entry, place),
   });
 
   const entries = listing.entries();
   const { dropParam, keepParam } = options;
   const site = new Site(subject.site ?? siteOfListing(subject.start, entries), { dropParam, keepParam });
   if (options.site === undefined && subject.kind === "folder") {
-    run.log.note(`The folder was taken to be served at ${site.base} (--site changes that).`);
+    log.note(`The folder was taken to be served at ${site.base} (--site changes that).`);
   }
   if (sample) {
     const share = `${formatNumber(entries.length)} of ${countOf(listing.size, "URL")}`;
-    run.log.note(`The sample holds ${share}. It cannot show unlisted pages or orphans.`);
+    log.note(`The sample holds ${share}. It cannot show unlisted pages or orphans.`);
   }
   const own = entries.filter(({ url }) => site.contains(site.clean(url)));
-  if (own.length < entries.length) run.log.note(describeForeign(entries.length - own.length, own.length, site));
-  if (own.length === 0 && entries.length > 0 && run.log.errors === 0) {
+  if (own.length < entries.length) log.note(describeForeign(entries.length - own.length, own.length, site));
+  if (own.length === 0 && entries.length > 0 && log.errors === 0) {
     // Otherwise an audit that compared nothing would pass.
     throw new SitemapError("usage", `No listed URL is under ${site.base}: the first is ${quote(entries[0]?.url)}.`, {
       hint: "Give the site's public address with --site.",
@@ -60,14 +47,16 @@ export async function runAudit(target: string, options: AuditOptions, log: Log):
   // With none of its URLs on this site, the sitemap is another site's, and a crawl would only call every page unlisted.
   const bothWays = !sample && (own.length > 0 || entries.length === 0);
   const survey = await surveySite(context, bothWays);
-  const crossCheck = new CrossCheck(survey, listing, (finding) => run.log.add(finding));
+  const crossCheck = new CrossCheck(survey, listing, log);
   const outcomes = crossCheck.judge(wanted);
   if (outcomes.blocked > 0 && !run.robotsFor(site.origin)) {
     const blocked = countOf(outcomes.blocked, "listed URL");
-    run.log.note(`The folder's robots.txt disallows ${blocked}, but counts only at ${site.origin}/robots.txt`);
+    log.note(`The folder's robots.txt disallows ${blocked}, but counts only at ${site.origin}/robots.txt`);
   }
   const coverage = bothWays ? compareLinks(crossCheck, survey, context) : undefined;
-  if (run.log.isOn("media-unreachable") && wanted.some(({ media }) => media)) await auditMedia(context);
+  if (log.isOn("media-unreachable") && wanted.some(({ media }) => media)) {
+    await (await import("./media.js")).auditMedia(context);
+  }
   return { ...run.result(), site: site.base, outcomes, coverage };
 }
 
@@ -83,7 +72,7 @@ function describeForeign(foreign: number, own: number, { base }: Site): string {
 }
 
 async function surveySite(
-  { run, subject, site, options, wanted }: Context,
+  { run, subject, site, options, wanted }: AuditContext,
   followLinks: boolean,
 ): Promise<AuditedSite> {
   const remarks = new Log({ maxFindings: 1 });
@@ -119,7 +108,7 @@ function noteRemarks({ findings, counts }: Log, log: Log, { rules = {} }: AuditO
 function compareLinks(
   crossCheck: CrossCheck,
   { visits, partial, trapped }: AuditedSite,
-  { run, options }: Context,
+  { run, options }: AuditContext,
 ): Coverage | undefined {
   if (partial !== undefined) run.log.note(`Not all of the site was seen, so no page is called an orphan: ${partial}.`);
   const { orphans, undecided } = partial === undefined ? crossCheck.findOrphans() : { orphans: 0, undecided: 0 };
@@ -146,30 +135,4 @@ function compareLinks(
     onlyLinked,
     complete: partial === undefined && undecided === 0,
   };
-}
-
-async function auditMedia({ run, subject, site, options, wanted }: Context): Promise<void> {
-  const [{ withClient }, { checkMedia }, { mediaProbe }] = await Promise.all([
-    import("../http/client.js"),
-    import("./media.js"),
-    import("./media-probe.js"),
-  ]);
-  const { crawl, signal, onProgress, externalMedia = false } = options;
-  const robots = run.robotsFor(site.origin);
-  const unchecked = await withClient(
-    subject.kind === "live" ? subject.start : site.base,
-    { ...crawl, signal },
-    (client) =>
-      checkMedia(wanted, {
-        probe: mediaProbe(subject, { site, robots, client, externalMedia }),
-        concurrency: client.concurrency,
-        report: (finding) => run.log.add(finding),
-        signal,
-        onProgress,
-      }),
-  );
-  if (unchecked === 0) return;
-  const subjectText = countOf(unchecked, "image or video was", "images and videos were");
-  const reason = externalMedia ? "robots.txt keeps this crawler out" : "--external-media requests those on other hosts";
-  run.log.note(`${subjectText} not checked: ${reason}.`);
 }

@@ -11,6 +11,11 @@ export function tryJson(text: string): unknown {
   }
 }
 
+/** The same object without its undefined values. */
+export function compact<T extends object>(values: T): T {
+  return Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined)) as T;
+}
+
 /** An input object, of which nothing is known yet. */
 export type Fields = Readonly<Record<string, unknown>>;
 

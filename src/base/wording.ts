@@ -12,7 +12,7 @@ export function quote(value: unknown, maxLength = 100): string {
   return `"${printable(text.length > maxLength ? `${text.slice(0, maxLength)}…` : text)}"`;
 }
 
-function asText(value: unknown): string {
+export function asText(value: unknown): string {
   if (
     typeof value !== "object" ||
     value === null ||

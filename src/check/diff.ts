@@ -1,5 +1,6 @@
 import { Column } from "../base/column.js";
 import { SitemapError } from "../base/error.js";
+import { compact } from "../base/json.js";
 import { TextStore } from "../base/text-store.js";
 import { UrlTable } from "../base/url-table.js";
 import { toFinding } from "../findings/log.js";
@@ -88,10 +89,7 @@ async function eachEntry(target: string | URL, options: DiffOptions, take: (entr
 
 function changesBetween(before: FoundEntry, after: FoundEntry): FieldChanges {
   const changed = FIELDS.filter((field) => meaningOf(before[field]) !== meaningOf(after[field]));
-  const side = (name: string, value: unknown): object => (value === undefined ? {} : { [name]: value });
-  return Object.fromEntries(
-    changed.map((field) => [field, { ...side("old", before[field]), ...side("new", after[field]) }]),
-  );
+  return Object.fromEntries(changed.map((field) => [field, compact({ old: before[field], new: after[field] })]));
 }
 
 /** One moment in two zones is one date, and the order of a list means nothing. */

@@ -40,7 +40,10 @@ export async function fixFile(path: string, log: Log): Promise<Repairs | string>
   return repairs;
 }
 
-/** A reader sees the old file or the new one, never half of one. Links and permissions stay. */
+/**
+ * A reader sees the old file or the new one, never half of one. Links and permissions stay. write-file-atomic would put
+ * a cut file in its place when the disk fills, since it takes a short write for a whole one.
+ */
 async function replaceFile(path: string, content: Uint8Array): Promise<void> {
   const real = await realpath(path);
   const temporary = join(dirname(real), `.${basename(real)}.${randomUUID()}.tmp`);

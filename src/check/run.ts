@@ -1,7 +1,7 @@
 import { isRemote } from "../base/address.js";
 import { now } from "../base/clock.js";
 import { SitemapError } from "../base/error.js";
-import type { Finding } from "../base/finding.js";
+import type { Finding, Place } from "../base/finding.js";
 import { countOf } from "../base/wording.js";
 import type { Log } from "../findings/log.js";
 import type { CheckOptions } from "../options/check.js";
@@ -15,16 +15,8 @@ import type { CheckedFile, CheckResult, FixedFile } from "./result.js";
 import { ListedUrls } from "./rules/listed.js";
 import { Months } from "./rules/totals.js";
 
-/** The entries of one stretch of a file, each with its place. */
-interface ListedEntries {
-  file: string;
-  entries: FoundEntry[];
-  lines: number[];
-  columns: number[];
-}
-
-export interface ReadHooks {
-  onEntries?(listed: ListedEntries): void | Promise<void>;
+interface ReadHooks {
+  onEntry?(entry: FoundEntry, place: Place): void;
   /** The folder or site whose robots.txt counts, if not the target's own. */
   robotsFrom?: string;
 }
@@ -97,34 +89,35 @@ export class CheckRun {
     const robotsFor = (origin: string): Promise<FoundRobots | undefined> => this.#lookUp(governor, origin);
     const shared: Shared = { log: this.log, now: now(), listed: this.#listed, months: this.#months, robotsFor };
     let check: FileCheck | undefined;
-    for await (const step of walker.walk(target)) {
-      if (step.kind === "fault") {
-        this.incomplete ||= step.fault.loses === true;
-        this.log.add(step.fault);
-      } else if (step.kind === "batch") {
-        if (check?.file !== step.batch.file) check = new FileCheck(step.batch.file, shared);
-        await check.take(step.batch);
-        await this.#pass(step.batch, hooks);
+    for await (const event of walker.walk(target)) {
+      if ("rule" in event) {
+        this.incomplete ||= event.loses === true;
+        this.log.add(event);
+      } else if ("rows" in event) {
+        if (check?.file !== event.file) check = new FileCheck(event.file, shared);
+        await check.take(event);
+        this.#pass(event, hooks);
       } else if (check) {
         this.incomplete ||= !check.isWhole;
         this.#files.push(await check.finish());
-        if (step.file.address === undefined && step.file.format !== "unknown" && this.log.isOn("loc-out-of-scope")) {
+        if (
+          event.ended.address === undefined &&
+          event.ended.format !== "unknown" &&
+          this.log.isOn("loc-out-of-scope")
+        ) {
           this.log.note("Without --site, it is not known whether the URLs lie within the sitemap's host and folder.");
         }
       }
     }
   }
 
-  async #pass({ file, rows, window }: FileBatch, { onEntries }: ReadHooks): Promise<void> {
+  #pass({ file, rows, window }: FileBatch, { onEntry }: ReadHooks): void {
     if (file.format === "index" || rows.length === 0) return;
     this.#urls += rows.length;
     this.#options.onProgress?.({ stage: "check", done: this.#urls });
-    await onEntries?.({
-      file: file.name,
-      entries: rows.map(foundEntry),
-      lines: rows.map(({ at }) => window.lineOf(at)),
-      columns: rows.map(({ at }) => window.columnOf(at)),
-    });
+    for (const row of onEntry ? rows : []) {
+      onEntry?.(foundEntry(row), { file: file.name, line: window.lineOf(row.at), column: window.columnOf(row.at) });
+    }
   }
 
   async #lookUp(target: Target, origin: string): Promise<FoundRobots | undefined> {

@@ -1,10 +1,14 @@
 import { type ErrorCode, SitemapError } from "../base/error.js";
 import type { Finding, LeftOut, Place, Severity } from "../base/finding.js";
+import { compact } from "../base/json.js";
+import { asText } from "../base/wording.js";
 import { isRuleId, RULES, type RuleId, type RuleLevel, type RuleLevels } from "./rules.js";
 
 /** A finding before it has a severity. */
-export interface Fault extends Omit<Finding, "rule" | "severity"> {
+export interface Fault extends Omit<Finding, "rule" | "severity" | "value"> {
   rule: RuleId;
+  /** As the input had it. The finding holds it as text. */
+  value?: unknown;
   /** This case of the rule is only a warning, unless the user says otherwise. */
   tolerated?: boolean;
 }
@@ -23,19 +27,8 @@ const MAX_VALUE_LENGTH = 2048;
 
 export function toFinding(fault: Fault, severity: Severity): Finding {
   const { rule, message, hint, file, line, column, url, field, target, excerpt } = fault;
-  const details = {
-    hint,
-    file,
-    line,
-    column,
-    url,
-    field,
-    value: fault.value?.slice(0, MAX_VALUE_LENGTH),
-    target,
-    excerpt,
-  };
-  const known = Object.entries(details).filter(([, detail]) => detail !== undefined);
-  return { rule, severity, message, ...Object.fromEntries(known) };
+  const value = fault.value === undefined ? undefined : asText(fault.value).slice(0, MAX_VALUE_LENGTH);
+  return compact({ rule, severity, message, hint, file, line, column, url, field, value, target, excerpt });
 }
 
 /**

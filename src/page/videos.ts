@@ -1,4 +1,4 @@
-import { isRecord } from "../base/json.js";
+import { compact, isRecord } from "../base/json.js";
 import { quote } from "../base/wording.js";
 import type { Video } from "../protocol/entry.js";
 import { looseNumber } from "../protocol/fields.js";
@@ -141,8 +141,7 @@ function merged(candidates: Candidate[]): Candidate[] {
   return candidates.filter((candidate) => {
     const first = candidate.addresses.map((address) => byAddress.get(address)).find(Boolean) ?? candidate;
     for (const address of candidate.addresses) if (address !== undefined) byAddress.set(address, first);
-    const known = Object.entries(first.video).filter(([, value]) => value !== undefined);
-    first.video = { ...candidate.video, ...Object.fromEntries(known) };
+    first.video = { ...candidate.video, ...compact(first.video) };
     return first === candidate;
   });
 }

@@ -19,7 +19,7 @@ export interface Detail extends Facts, Pick<Fault, "tolerated"> {
 }
 
 /** A fault of a file that is being read. */
-export interface ReadFault extends Detail, Fault {}
+export type ReadFault = Fault & Pick<Detail, "edit" | "loses">;
 
 /** Reports broken XML at an offset. */
 export type Complain = (at: number, detail: Detail) => void;

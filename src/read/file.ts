@@ -1,4 +1,4 @@
-import { type Chunks, Decoder } from "../base/decode.js";
+import { type Chunks, Decoder, decodeBytes } from "../base/decode.js";
 import { SitemapError } from "../base/error.js";
 import { MAX_BYTES } from "../protocol/limits.js";
 import { GzipError, limited, openBytes } from "./bytes.js";
@@ -108,13 +108,20 @@ export function newFile(known: Omit<InputFile, "format" | "bytes" | "legacy">): 
   return { ...known, format: "unknown", bytes: 0, legacy: false };
 }
 
+/** The format that the first bytes show, gzipped or not. */
+export async function formatOf(stored: Chunks, name: string): Promise<Format> {
+  const { head, close } = await openBytes(stored, { name });
+  await close();
+  return sniff(decodeBytes(head)).format;
+}
+
 /**
  * Reads one file, gzipped or not, and gives at least one batch.
  * Damage is a fault, and only a failure to get the bytes is thrown.
  */
 export async function* readFile(file: InputFile, stored: Chunks): AsyncGenerator<FileBatch> {
   const decoder = new Decoder();
-  const encoding = new EncodingWatch(decoder);
+  const withEncodingFault = encodingWatch(decoder);
   let parser: FileParser | undefined;
   let head = "";
   let stop: ReadFault | undefined;
@@ -131,7 +138,7 @@ export async function* readFile(file: InputFile, stored: Chunks): AsyncGenerator
       parser ??= new FileParser(file, sniff(head));
       const batch = parser.write(head);
       head = "";
-      if (batch) yield encoding.judge(batch, parser.done);
+      if (batch) yield withEncodingFault(batch, parser.done);
       if (parser.done) return;
     }
   } catch (error) {
@@ -139,7 +146,7 @@ export async function* readFile(file: InputFile, stored: Chunks): AsyncGenerator
   }
   head += decoder.end();
   parser ??= new FileParser(file, sniff(head));
-  const batch = encoding.judge(parser.end(head, stop !== undefined), true);
+  const batch = withEncodingFault(parser.end(head, stop !== undefined), true);
   // Text that breaks off before it shows its format says nothing about the file.
   if (stop) batch.faults = file.format === "unknown" ? [stop] : [...batch.faults, stop];
   batch.faults.push(...faults);
@@ -154,29 +161,19 @@ function faultOf(error: unknown, { name }: InputFile): ReadFault {
 }
 
 /** Reports the first character that was not UTF-8, once its place is in view. */
-class EncodingWatch {
-  readonly #decoder: Decoder;
-  #reported = false;
-
-  constructor(decoder: Decoder) {
-    this.#decoder = decoder;
-  }
-
-  judge(batch: FileBatch, last: boolean): FileBatch {
-    const { foreignAt, encoding } = this.#decoder;
-    const { window, file } = batch;
+function encodingWatch(decoder: Decoder): (batch: FileBatch, last: boolean) => FileBatch {
+  let reported = false;
+  return (batch, last) => {
+    const { foreignAt, encoding } = decoder;
+    const { window, file, faults } = batch;
     // The label has said it already.
-    this.#reported ||= batch.faults.some(({ rule }) => rule === "encoding");
-    if (this.#reported || foreignAt === undefined || file.format === "unknown") return batch;
+    reported ||= faults.some(({ rule }) => rule === "encoding");
+    if (reported || foreignAt === undefined || file.format === "unknown") return batch;
     if (foreignAt >= window.base + window.limit && !(last && foreignAt <= window.end)) return batch;
-    this.#reported = true;
-    batch.faults.push({
-      rule: "encoding",
-      file: file.name,
-      ...window.spot(foreignAt),
-      message: `The bytes here are not UTF-8. They were read as ${encoding}.`,
-      hint: "Save the file as UTF-8.",
-    });
+    reported = true;
+    const message = `The bytes here are not UTF-8. They were read as ${encoding}.`;
+    const hint = "Save the file as UTF-8.";
+    faults.push({ rule: "encoding", file: file.name, ...window.spot(foreignAt), value: encoding, message, hint });
     return batch;
-  }
+  };
 }

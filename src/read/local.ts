@@ -8,12 +8,12 @@ import { quote } from "../base/wording.js";
 import { parseRobots } from "../protocol/robots.js";
 import { Site } from "../protocol/site.js";
 import { escapeFilePath, scopeOf, spellUrl } from "../protocol/url.js";
-import { fileChunks, nameOfPath, openFile } from "./bytes.js";
+import { fileChunks, nameOfPath } from "./bytes.js";
 import type { ReadFault } from "./fault.js";
+import { formatOf } from "./file.js";
 import { localPaths } from "./local-paths.js";
-import { type Format, sniff } from "./sniff.js";
 import {
-  type DeadEnd,
+  deadEnd,
   type FoundRobots,
   type Lead,
   type Mention,
@@ -43,19 +43,16 @@ export class LocalTarget implements Target {
     this.#folder = dirname(path);
   }
 
-  async start(): Promise<{ leads: (Lead | DeadEnd)[]; faults: ReadFault[] }> {
+  async start(): Promise<(Lead | ReadFault)[]> {
     if (this.#path !== "-" && (await isFolder(this.#path))) return this.#search();
-    const lead = this.#lead(this.#path);
-    const chunks = this.#opened;
-    if (chunks) lead.open = async () => ({ chunks });
-    return { leads: [lead], faults: [] };
+    return [this.#lead(this.#path, undefined, this.#opened)];
   }
 
-  childrenOf({ path, address }: Lead, rows: Mention[]): (Lead | DeadEnd)[] {
+  childrenOf({ path, address }: Lead, rows: Mention[]): (Lead | ReadFault)[] {
     if (path === undefined) {
       const hint = "Name the index as a file, so that its sitemaps can be found beside it.";
       const detail = { message: "The sitemaps of an index on stdin are not read.", hint, loses: true, tolerated: true };
-      return rows.slice(0, 1).map((mention) => ({ mention, detail }));
+      return rows.slice(0, 1).map((mention) => deadEnd(mention, detail));
     }
     const locs = rows.map(({ loc }) => loc);
     const beside = localPaths(locs, dirname(path), normalize(path), address && scopeOf(address));
@@ -66,7 +63,7 @@ export class LocalTarget implements Target {
       const message = `No file for ${quote(mention.loc)} was found in ${quote(dirname(path))}.`;
       const hint =
         "A local index's sitemaps are looked for beside it, never fetched. Add the file, or name the index's URL.";
-      return { mention, detail: { message, hint, loses: true } };
+      return deadEnd(mention, { message, hint, loses: true });
     });
   }
 
@@ -79,7 +76,7 @@ export class LocalTarget implements Target {
 
   async close(): Promise<void> {}
 
-  #lead(path: string, mention?: Mention): Lead {
+  #lead(path: string, mention?: Mention, opened?: Chunks): Lead {
     const isStdin = path === "-";
     const below = isStdin ? "sitemap.xml" : relative(this.#folder, path).replaceAll(sep, "/");
     return {
@@ -88,12 +85,12 @@ export class LocalTarget implements Target {
       address: this.#site && spellUrl(this.#site.base + escapeFilePath(below)),
       path: isStdin ? undefined : path,
       mention,
-      open: async () => ({ chunks: fileChunks(path) }),
+      open: async () => ({ chunks: opened ?? fileChunks(path) }),
     };
   }
 
   /** Indexes come first, so that their sitemaps are reached through them. */
-  async #search(): Promise<{ leads: (Lead | DeadEnd)[]; faults: ReadFault[] }> {
+  async #search(): Promise<(Lead | ReadFault)[]> {
     const folder = this.#path;
     this.#folder = folder;
     const robots = await readRobots(folder);
@@ -104,11 +101,8 @@ export class LocalTarget implements Target {
       const loc = locs[row] ?? "";
       return path && (!this.#site?.contains(loc) || this.#lead(path).address === loc) ? path : undefined;
     });
-    const found = await sitemapsIn(
-      folder,
-      named.filter((path) => path !== undefined),
-    );
-    const leads: (Lead | DeadEnd)[] = found.map((path) => this.#lead(path, mentions[named.indexOf(path)]));
+    const found = await sitemapsIn(folder, named);
+    const leads: (Lead | ReadFault)[] = found.map((path) => this.#lead(path, mentions[named.indexOf(path)]));
     if (found[0] === undefined) {
       throw new SitemapError("unreadable", `No sitemap was found in ${quote(folder)}.`, {
         hint: 'Name the file itself, or make one with "sitemapsmith build".',
@@ -118,11 +112,11 @@ export class LocalTarget implements Target {
       if (named[row] !== undefined || (this.#site && !this.#site.contains(locs[row] ?? ""))) continue;
       const message = `robots.txt names ${quote(mention.loc)}, and the folder has no such file.`;
       const hint = "Correct the line, unless a server makes that sitemap.";
-      leads.push({ mention, detail: { message, hint, tolerated: true } });
+      leads.push(deadEnd(mention, { message, hint, tolerated: true }));
     }
-    if (typeof robots !== "object" || mentions.length > 0) return { leads, faults: [] };
+    if (typeof robots !== "object" || mentions.length > 0) return leads;
     const example = this.#lead(found[0]).address ?? `https://your-site/${basename(found[0])}`;
-    return { leads, faults: [unnamedInRobots(robots.name, example, true)] };
+    return [unnamedInRobots(robots.name, example, true), ...leads];
   }
 }
 
@@ -152,7 +146,7 @@ async function readRobots(folder: string): Promise<FoundRobots | string | undefi
   }
 }
 
-async function sitemapsIn(folder: string, named: string[]): Promise<string[]> {
+async function sitemapsIn(folder: string, named: (string | undefined)[]): Promise<string[]> {
   const { glob } = await import("tinyglobby");
   const options = { cwd: folder, caseSensitiveMatch: false, ignore: ["**/node_modules/**"], expandDirectories: false };
   const depthOf = (path: string): number => path.split(sep).length;
@@ -161,22 +155,12 @@ async function sitemapsIn(folder: string, named: string[]): Promise<string[]> {
     .sort((a, b) => depthOf(a) - depthOf(b) || a.length - b.length || (a < b ? -1 : 1));
   const indexes: string[] = [];
   const others: string[] = [];
-  for (const path of new Set([...named, ...candidates])) {
-    const format = await formatOf(path);
+  for (const path of new Set([...named.filter((path) => path !== undefined), ...candidates])) {
+    // If it is meant to be a sitemap, reading it will say what is wrong.
+    const format = await formatOf(fileChunks(path), path).catch(() => "unknown");
     const isMeant = named.includes(path) || SITEMAP_NAME.test(basename(path));
     if (format === "index") indexes.push(path);
     else if (format === "urlset" || format === "text" || isMeant) others.push(path);
   }
   return [...indexes, ...others];
-}
-
-async function formatOf(path: string): Promise<Format> {
-  try {
-    const { head, close } = await openFile(path);
-    await close();
-    return sniff(decodeBytes(head)).format;
-  } catch {
-    // If it is meant to be a sitemap, reading it will say what is wrong.
-    return "unknown";
-  }
 }

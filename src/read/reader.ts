@@ -6,8 +6,6 @@ import { Log, toFinding } from "../findings/log.js";
 import type { ReadOptions } from "../options/read.js";
 import type { ReadFault } from "./fault.js";
 import type { FileBatch } from "./file.js";
-import { LocalTarget } from "./local.js";
-import type { TargetOptions } from "./target.js";
 import { openTarget, Walker } from "./walk.js";
 
 const MAX_LOSSES = 100;
@@ -19,11 +17,10 @@ export class SitemapReader {
   /** The findings because of which entries may be missing. */
   readonly losses: Finding[] = [];
   readonly #target: string;
-  readonly #options: ReadOptions & TargetOptions;
+  readonly #options: ReadOptions;
   readonly #opened: Chunks | undefined;
 
-  /** `opened` gives the bytes of a local target that the caller has begun to read, such as stdin. */
-  constructor(target: string, options: ReadOptions & TargetOptions = {}, opened?: Chunks) {
+  constructor(target: string, options: ReadOptions = {}, opened?: Chunks) {
     this.#target = target;
     this.#options = options;
     this.#opened = opened;
@@ -31,19 +28,17 @@ export class SitemapReader {
 
   /** The batches that hold entries. Look at `losses` after the last, or call `assertWhole`. */
   async *batches(): AsyncGenerator<FileBatch> {
-    const { follow, signal, site, onProgress } = this.#options;
-    const target = this.#opened
-      ? new LocalTarget(this.#target, site?.toString(), this.#opened)
-      : await openTarget(this.#target, this.#options);
+    const { follow, signal, onProgress } = this.#options;
+    const target = await openTarget(this.#target, this.#options, this.#opened);
     let done = 0;
     try {
-      for await (const step of new Walker({ follow, signal }).walk(target)) {
-        if (step.kind === "fault" && step.fault.rule !== "robots-no-sitemap") this.report(step.fault);
-        if (step.kind !== "batch") continue;
-        const { file, rows, faults } = step.batch;
+      for await (const event of new Walker({ follow, signal }).walk(target)) {
+        if ("rule" in event && event.rule !== "robots-no-sitemap") this.report(event);
+        if (!("rows" in event)) continue;
+        const { file, rows, faults } = event;
         for (const fault of faults) this.report(fault);
         if (rows.length === 0 || (file.format === "index" && follow !== false)) continue;
-        yield step.batch;
+        yield event;
         done += rows.length;
         onProgress?.({ stage: "read", done });
       }

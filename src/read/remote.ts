@@ -1,20 +1,19 @@
 import { isLoopback, redactUrl } from "../base/address.js";
-import { type Chunks, decodeBytes } from "../base/decode.js";
+import type { Chunks } from "../base/decode.js";
 import { SitemapError } from "../base/error.js";
 import { quote } from "../base/wording.js";
 import { HttpClient } from "../http/client.js";
 import { RequestError, showUrl } from "../http/failure.js";
+import { toPreview } from "../http/preview.js";
 import type { HttpResponse } from "../http/response.js";
 import { describeStatus } from "../http/retry.js";
 import { type FetchedRobots, fetchRobots } from "../http/robots.js";
 import { Site } from "../protocol/site.js";
 import { originOf, spellUrl, withoutFragment } from "../protocol/url.js";
-import { openBytes } from "./bytes.js";
 import type { ReadFault } from "./fault.js";
-import { MAX_INFLATED_BYTES } from "./file.js";
-import { sniff } from "./sniff.js";
+import { formatOf, MAX_INFLATED_BYTES } from "./file.js";
 import {
-  type DeadEnd,
+  deadEnd,
   type FoundRobots,
   type Lead,
   type Mention,
@@ -64,18 +63,18 @@ export class RemoteTarget implements Target {
     this.#preview = { served: origin + (keepsBasePath ? given.basePath : "/"), site: given };
   }
 
-  async start(): Promise<{ leads: (Lead | DeadEnd)[]; faults: ReadFault[] }> {
+  async start(): Promise<(Lead | ReadFault)[]> {
     const url = this.#url;
     const home = `${originOf(url)}/`;
     if (url === home || url === `${home}robots.txt`) return this.#search(home);
-    if (NAMES_A_FILE.test(url.slice(home.length))) return { leads: [this.#lead(url)], faults: [] };
+    if (NAMES_A_FILE.test(url.slice(home.length))) return [this.#lead(url)];
     // `/feed/` is a sitemap and `/docs/` is a site: only the reply can tell.
     const download = await this.#probe(url);
-    if (download && (await isSitemap(download))) return { leads: [this.#lead(url, undefined, download)], faults: [] };
+    if (download && (await isSitemap(download))) return [this.#lead(url, undefined, download)];
     return this.#search(url.replace(/\?.*/, "").replace(/\/[^/]*\.\w+$|\/?$/, "/"));
   }
 
-  childrenOf(index: Lead, rows: Mention[]): (Lead | DeadEnd)[] {
+  childrenOf(index: Lead, rows: Mention[]): (Lead | ReadFault)[] {
     return rows.map((mention) => this.#follow(mention, index.key));
   }
 
@@ -99,13 +98,13 @@ export class RemoteTarget implements Target {
     return fetched;
   }
 
-  async #search(folder: string): Promise<{ leads: (Lead | DeadEnd)[]; faults: ReadFault[] }> {
+  async #search(folder: string): Promise<(Lead | ReadFault)[]> {
     const { url: name, state, robots, error } = await this.#fetchRobots(originOf(folder));
     if (error && error.kind !== "status") throw error;
     const named = mentionsIn({ name, robots }).map((mention) => this.#follow(mention, name));
     const own = named.filter((lead) => "key" in lead && lead.key.startsWith(folder));
     const isRoot = folder === `${originOf(folder)}/`;
-    if (isRoot ? named.length > 0 : own.length > 0) return { leads: isRoot ? named : own, faults: [] };
+    if (isRoot ? named.length > 0 : own.length > 0) return isRoot ? named : own;
     let impostor: Lead | undefined;
     for (const url of USUAL_NAMES.map((usual) => folder + usual)) {
       const download = await this.#probe(url);
@@ -114,29 +113,23 @@ export class RemoteTarget implements Target {
       impostor ??= lead;
       if (!(await isSitemap(download))) continue;
       const isUnnamed = named.length === 0 && state !== "unreachable";
-      return {
-        leads: [lead],
-        faults: isUnnamed ? [unnamedInRobots(name, lead.address ?? url, state === "found")] : [],
-      };
+      return isUnnamed ? [unnamedInRobots(name, lead.address ?? url, state === "found"), lead] : [lead];
     }
-    if (named.length > 0) return { leads: named, faults: [] };
-    if (impostor) return { leads: [impostor], faults: [] };
+    if (named.length > 0) return named;
+    if (impostor) return [impostor];
     throw new SitemapError("unreadable", `No sitemap was found at ${showUrl(folder)}.`, {
       hint: `robots.txt names none, and there is no ${USUAL_NAMES.join(", ")}. Give the sitemap's own URL.`,
     });
   }
 
-  #follow(mention: Mention, base: string): Lead | DeadEnd {
+  #follow(mention: Mention, base: string): Lead | ReadFault {
     const url = spellUrl(mention.loc, base);
     if (url === undefined) {
       const message = `${quote(redactUrl(mention.loc))} is not an http(s) address, so it was not read.`;
-      return { mention, detail: { message, hint: "Name the sitemap by its full URL.", loses: true } };
+      return deadEnd(mention, { message, hint: "Name the sitemap by its full URL.", loses: true });
     }
-    const { served, site } = this.#preview ?? {};
-    const own = originOf(this.#url);
-    if (!site || !served || originOf(url) !== site.origin) return this.#lead(withoutFragment(url), mention);
-    const onPreview = site.contains(url) ? served + url.slice(site.base.length) : own + url.slice(site.origin.length);
-    return this.#lead(withoutFragment(onPreview), mention);
+    const preview = this.#preview;
+    return this.#lead(withoutFragment(preview ? toPreview(url, preview.site, preview.served) : url), mention);
   }
 
   #publicAddress(url: string): string {
@@ -185,12 +178,6 @@ async function* drain(parts: Buffer[]): Chunks {
 }
 
 async function isSitemap({ url, parts }: Download): Promise<boolean> {
-  try {
-    const { head, close } = await openBytes(drain([...parts]), { name: url });
-    await close();
-    return sniff(decodeBytes(head)).format !== "unknown";
-  } catch {
-    // Broken gzip is no error page: it is the sitemap, and reading it will say what is wrong.
-    return true;
-  }
+  // Broken gzip is no error page: it is the sitemap, and reading it will say what is wrong.
+  return (await formatOf(drain([...parts]), url).catch(() => "gzip")) !== "unknown";
 }

@@ -1,4 +1,5 @@
 import { fileURLToPath } from "node:url";
+import { redactUrl } from "../base/address.js";
 import type { Chunks } from "../base/decode.js";
 import { SitemapError } from "../base/error.js";
 import type { Place } from "../base/finding.js";
@@ -31,12 +32,6 @@ export interface Lead {
   open(): Promise<{ chunks: Chunks; key?: string; address?: string }>;
 }
 
-/** A mention that leads nowhere. */
-export interface DeadEnd {
-  mention: Mention;
-  detail: Detail;
-}
-
 export interface FoundRobots {
   name: string;
   robots: Robots;
@@ -47,8 +42,8 @@ export interface Target {
   /** How many files to fetch ahead of the one being read. */
   readonly lookahead: number;
   /** Its top-level sitemaps, and what was wrong on the way to them. */
-  start(): Promise<{ leads: (Lead | DeadEnd)[]; faults: ReadFault[] }>;
-  childrenOf(index: Lead, rows: Mention[]): (Lead | DeadEnd)[];
+  start(): Promise<(Lead | ReadFault)[]>;
+  childrenOf(index: Lead, rows: Mention[]): (Lead | ReadFault)[];
   /** The robots.txt that governs an origin, where there is one within reach. A string says why it could not be read. */
   robotsFor(origin: string): Promise<FoundRobots | string | undefined>;
   close(): Promise<void>;
@@ -63,6 +58,11 @@ export function targetName(target: string | URL): string {
 
 export function mentionsIn({ name, robots }: FoundRobots): Mention[] {
   return robots.sitemaps.map(({ url, line }) => ({ loc: url, place: { file: name, line, column: 1 } }));
+}
+
+/** The fault of a mention that leads nowhere. */
+export function deadEnd(mention: Mention | undefined, detail: Detail): ReadFault {
+  return { rule: "index-unreachable", ...mention?.place, target: mention && redactUrl(mention.loc), ...detail };
 }
 
 export function unnamedInRobots(robotsName: string, sitemapUrl: string, exists: boolean): ReadFault {

@@ -1,20 +1,17 @@
 import { isRemote } from "../base/address.js";
+import type { Chunks } from "../base/decode.js";
 import { SitemapError } from "../base/error.js";
 import { formatNumber, quote } from "../base/wording.js";
-import type { Detail, ReadFault } from "./fault.js";
+import type { ReadFault } from "./fault.js";
 import { type FileBatch, type InputFile, newFile, readFile } from "./file.js";
 import { LocalTarget } from "./local.js";
-import type { DeadEnd, Lead, Mention, Target, TargetOptions } from "./target.js";
+import { deadEnd, type Lead, type Mention, type Target, type TargetOptions } from "./target.js";
 
 const MAX_INDEX_DEPTH = 5;
 const MAX_FILES = 100_000;
 
-export type WalkEvent =
-  | { kind: "batch"; batch: FileBatch }
-  /** After a file's last batch. */
-  | { kind: "end"; file: InputFile }
-  /** What is wrong between files: in robots.txt, or with a row of an index. */
-  | { kind: "fault"; fault: ReadFault };
+/** A fault here lies between files: in robots.txt, or in a row of an index. `ended` comes after a file's last batch. */
+type WalkEvent = FileBatch | ReadFault | { ended: InputFile };
 
 export interface WalkOptions {
   /** Whether to read the sitemaps that an index lists. Default: true. */
@@ -24,9 +21,9 @@ export interface WalkOptions {
   prepare?: ((path: string) => Promise<void>) | undefined;
 }
 
-/** `close` it when done. */
-export async function openTarget(target: string, options: TargetOptions): Promise<Target> {
-  if (!isRemote(target)) return new LocalTarget(target, options.site?.toString());
+/** `close` it when done. `opened` gives the bytes of a local file that the caller has begun to read, such as stdin. */
+export async function openTarget(target: string, options: TargetOptions, opened?: Chunks): Promise<Target> {
+  if (!isRemote(target)) return new LocalTarget(target, options.site?.toString(), opened);
   const { RemoteTarget } = await import("./remote.js");
   return new RemoteTarget(target, options);
 }
@@ -42,22 +39,20 @@ export class Walker {
   }
 
   async *walk(target: Target): AsyncGenerator<WalkEvent> {
-    const { leads, faults } = await target.start();
-    for (const fault of faults) yield { kind: "fault", fault };
-    yield* this.#visitAll(target, leads, undefined, 1);
+    yield* this.#visitAll(target, await target.start(), undefined, 1);
   }
 
   async *#visitAll(
     target: Target,
-    leads: (Lead | DeadEnd)[],
+    leads: (Lead | ReadFault)[],
     parent: InputFile | undefined,
     depth: number,
   ): AsyncGenerator<WalkEvent> {
     const opening = new Map<string, ReturnType<Lead["open"]>>();
     for (const [index, lead] of leads.entries()) {
       this.#options.signal?.throwIfAborted();
-      if ("detail" in lead) {
-        yield unreachable(lead.mention, lead.detail);
+      if ("rule" in lead) {
+        yield lead;
         continue;
       }
       const known = this.#seen.get(lead.key);
@@ -67,12 +62,12 @@ export class Walker {
       }
       if (++this.#opened > MAX_FILES) {
         const message = `No more than ${formatNumber(MAX_FILES)} sitemaps are read in one run.`;
-        yield unreachable(lead.mention, { message, hint: "Take the indexes one at a time.", loses: true });
+        yield deadEnd(lead.mention, { message, hint: "Take the indexes one at a time.", loses: true });
         return;
       }
       if (lead.path !== undefined) await this.#options.prepare?.(lead.path);
       for (const next of leads.slice(index, index + 1 + target.lookahead)) {
-        if ("detail" in next || opening.has(next.key) || this.#seen.has(next.key)) continue;
+        if ("rule" in next || opening.has(next.key) || this.#seen.has(next.key)) continue;
         const opened = next.open();
         // Its failure is met in its turn.
         opened.catch(() => {});
@@ -107,21 +102,21 @@ export class Walker {
       for await (const batch of readFile(file, chunks)) {
         this.#options.signal?.throwIfAborted();
         if (file.format === "index" && this.#options.follow !== false) collect(batch, rows);
-        yield { kind: "batch", batch };
+        yield batch;
       }
     } catch (error) {
       if (!mention || !(error instanceof SitemapError)) throw error;
-      yield unreachable(mention, { message: error.message, hint: error.hint, loses: true });
+      yield deadEnd(mention, { message: error.message, hint: error.hint, loses: true });
       return;
     }
-    yield { kind: "end", file };
+    yield { ended: file };
     if (file.format !== "index") return;
     if (parent) yield nested(mention, file, parent);
     if (depth < MAX_INDEX_DEPTH) {
       yield* this.#visitAll(target, target.childrenOf(lead, rows), file, depth + 1);
     } else {
       const message = `Indexes are nested ${MAX_INDEX_DEPTH} deep here, so the sitemaps of ${name} were not read.`;
-      yield unreachable(mention, { message, hint: "List every sitemap in one index.", loses: true });
+      yield deadEnd(mention, { message, hint: "List every sitemap in one index.", loses: true });
     }
   }
 }
@@ -133,17 +128,9 @@ function collect({ file, rows, window }: FileBatch, mentions: Mention[]): void {
   }
 }
 
-function unreachable(mention: Mention | undefined, detail: Detail): WalkEvent {
-  return { kind: "fault", fault: { rule: "index-unreachable", ...mention?.place, ...detail } };
-}
-
-function nested(mention: Mention | undefined, child: InputFile, parent: InputFile): WalkEvent {
-  const detail =
-    child === parent
-      ? { message: "The index lists itself.", hint: "Remove this row." }
-      : {
-          message: `${quote(mention?.loc)} is an index, and an index may list only sitemaps.`,
-          hint: "List its sitemaps here instead, or give it a Sitemap line of its own in robots.txt.",
-        };
-  return { kind: "fault", fault: { rule: "index-nested", ...mention?.place, ...detail } };
+function nested(mention: Mention | undefined, child: InputFile, parent: InputFile): ReadFault {
+  const fault = { rule: "index-nested", ...mention?.place } as const;
+  if (child === parent) return { ...fault, message: "The index lists itself.", hint: "Remove this row." };
+  const hint = "List its sitemaps here instead, or give it a Sitemap line of its own in robots.txt.";
+  return { ...fault, message: `${quote(mention?.loc)} is an index, and an index may list only sitemaps.`, hint };
 }

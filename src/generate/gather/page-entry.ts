@@ -1,3 +1,4 @@
+import { compact } from "../../base/json.js";
 import type { BuildOptions } from "../../options/build.js";
 import type { Page } from "../../page/page.js";
 import type { EntryInput, GroupedEntry } from "../../protocol/entry.js";
@@ -22,9 +23,6 @@ export function pageEntry(loc: string, page: Page | undefined, publication?: str
   };
 }
 
-const given = (fields: object = {}): object =>
-  Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
-
 /** A list's fields win over the page's, and those over an old sitemap's. Media that the page has lost stay lost. */
 export function mergedEntry(
   own: GroupedEntry,
@@ -37,7 +35,7 @@ export function mergedEntry(
     ...(options.images && { images: undefined }),
     ...(options.videos && { videos: undefined }),
   };
-  return { ...given(old), ...given({ ...own, lastmod }), ...given(listed), loc: own.loc };
+  return { ...compact(old ?? {}), ...compact({ ...own, lastmod }), ...compact(listed ?? {}), loc: own.loc };
 }
 
 /** What the state keeps of a listed page. */

@@ -1,9 +1,10 @@
+import { compact } from "../../base/json.js";
 import type { Video } from "../../protocol/entry.js";
 import { spellDate } from "../../protocol/loose-date.js";
 import type { ParserOutput } from "../parser.js";
 import { Row } from "../row.js";
 import type { XmlElement } from "./element.js";
-import { compact, listIn, numberIn } from "./sitemap-row.js";
+import { listIn, numberIn } from "./sitemap-row.js";
 
 /** In order of preference: Atom 1.0, Atom 0.3, RSS 2.0, Dublin Core, then the dates of first publication. */
 const DATES = ["updated", "modified", "pubdate", "date", "published", "issued"];

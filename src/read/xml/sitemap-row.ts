@@ -1,3 +1,4 @@
+import { compact } from "../../base/json.js";
 import { closest, quote } from "../../base/wording.js";
 import type { News, Video } from "../../protocol/entry.js";
 import { looseNumber } from "../../protocol/fields.js";
@@ -105,11 +106,6 @@ function addExtension(row: Row, element: XmlElement): void {
 function linkOf(element: XmlElement): LinkRow {
   const [hreflang, media, href = ""] = ["hreflang", "media", "href"].map((name) => element.attribute(name));
   return { at: element.at, hreflang, media, href, element };
-}
-
-/** The same object without its undefined values. */
-export function compact<T extends object>(values: T): T {
-  return Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined)) as T;
 }
 
 export function numberIn(text: string | undefined): number | undefined {
