@@ -1,10 +1,9 @@
-import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "sitemapsmith";
 import { expect, it, onTestFinished } from "vitest";
 import { crawl, enterFolder, page } from "../support/crawl.js";
 import { html, textOf, writeFiles } from "../support/folder.js";
-import { findProgram, freePort, listening, startProcess } from "../support/services.js";
+import { freePort, startNginx } from "../support/services.js";
 
 const PAIR =
   '<link rel="alternate" hreflang="en" href="/shoes.html"><link rel="alternate" hreflang="it" href="/it/scarpe.html">';
@@ -26,21 +25,9 @@ const PAGES = {
   "guide.pdf": "%PDF-1.4",
 };
 
-async function startNginx(home) {
+async function serve(home) {
   const port = await freePort();
-  const temporary = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map((name) => `${name}_temp_path temp;`);
-  const config = `daemon off; pid nginx.pid; events {}
-    http {
-      access_log off; gzip on; gzip_min_length 0; ${temporary.join(" ")}
-      types { text/html html; application/pdf pdf; text/plain txt; }
-      server { listen 127.0.0.1:${port}; root site; error_page 404 /404.html; }
-    }`;
-  writeFiles(home, { "nginx.conf": config });
-  // Started by root, nginx reads files as nobody.
-  chmodSync(home, 0o755);
-  const args = ["-p", home, "-e", "stderr", "-c", join(home, "nginx.conf")];
-  const nginx = await startProcess(findProgram("nginx", "nginx-light"), args, { ready: () => listening(port) });
-  onTestFinished(nginx.stop);
+  onTestFinished((await startNginx(home, port, "root site; error_page 404 /404.html;")).stop);
   return `http://127.0.0.1:${port}`;
 }
 
@@ -52,7 +39,7 @@ it("gives the same sitemap for a fully linked folder and for that folder behind 
   const options = { site: "https://e.test", images: true, documents: true, state: false };
 
   await build({ ...options, sources: ["site"], out: "from-folder" });
-  const { xml, urls, findings } = await crawl(await startNginx(home), options);
+  const { xml, urls, findings } = await crawl(await serve(home), options);
 
   expect(xml).toBe(textOf("from-folder", "sitemap.xml"));
   expect({ urls, findings }).toEqual({ urls: 10, findings: [] });

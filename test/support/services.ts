@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
@@ -77,8 +77,30 @@ export async function startProcess(program, args, { ready, stopSignal = "SIGTERM
   }
 }
 
-/** Database servers refuse to run as root, so root runs them as nobody. */
-function serverHome() {
+/**
+ * Starts nginx on a loopback port, with its files in `home` and `directives` inside its one `server` block.
+ * Each request is a line of `access.log` there, in the combined format.
+ */
+export function startNginx(home, port, directives, spawning = {}) {
+  const temporary = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map((name) => `${name}_temp_path temp;`);
+  const config = `daemon off; pid nginx.pid; events {}
+    http {
+      access_log access.log; gzip on; gzip_min_length 0; ${temporary.join(" ")}
+      include /etc/nginx/mime.types;
+      server {
+        listen 127.0.0.1:${port};
+        ${directives}
+      }
+    }`;
+  writeFileSync(join(home, "nginx.conf"), config);
+  // Started by root, nginx reads files as nobody.
+  chmodSync(home, 0o755);
+  const args = ["-p", home, "-e", "stderr", "-c", join(home, "nginx.conf")];
+  return startProcess(findProgram("nginx"), args, { ...spawning, ready: () => listening(port) });
+}
+
+/** A new folder for a server, and the options that spawn it there. Many refuse to run as root, so root runs them as nobody. */
+export function serverHome() {
   const home = mkdtempSync(join(tmpdir(), "sitemapsmith-service-"));
   const account = isRoot ? { uid: 65534, gid: 65534 } : {};
   if (isRoot) chownSync(home, account.uid, account.gid);
