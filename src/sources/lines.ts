@@ -1,5 +1,4 @@
-import type { Chunks } from "../base/decode.js";
-import { decodeChunks } from "../base/decode.js";
+import { type Chunks, Decoder } from "../base/decode.js";
 import { SitemapError } from "../base/error.js";
 import { formatNumber } from "../base/wording.js";
 
@@ -31,14 +30,15 @@ export function countLineEnds(text: string): number {
 
 /** The text of the bytes, in any encoding, with every line end as `\n`. */
 export async function* textOf(chunks: Chunks): AsyncGenerator<string> {
+  const decoder = new Decoder();
   let held = "";
-  for await (const piece of decodeChunks(chunks)) {
-    const text = held + piece;
+  for await (const chunk of chunks) {
+    const text = held + decoder.write(chunk);
     // The next piece may start with the LF that belongs to these.
     held = text.endsWith("\r\r") ? "\r\r" : text.endsWith("\r") ? "\r" : "";
     yield unixLines(text.slice(0, text.length - held.length));
   }
-  if (held !== "") yield "\n";
+  yield unixLines(held + decoder.end());
 }
 
 export async function* blocksOf(chunks: Chunks, name: string): AsyncGenerator<Block> {
