@@ -65,6 +65,15 @@ describe("a JSON list", () => {
     expect([urls, skipped]).toEqual([6000, { invalid: 4 }]);
   });
 
+  test.each([
+    ["an object", '{"loc":"/c"', '"priority":0.5}'],
+    ["a list", '{"loc":"/c","images":["/1.png"', '"/2.png"]}'],
+    ["a list of objects", '{"loc":"/c","images":[{"loc":"/1.png"}', '{"loc":"/2.png"}]}'],
+  ])("never joins two broken lines into %s, even after a line of two rows", async (_, first, second) => {
+    const { rows, problems } = await buildList(lines('{"loc":"/good"}', '{"loc":"/a"},{"loc":"/b"}', first, second));
+    expect([rows, problems]).toEqual([["/good"], ["json-syntax:2", "json-syntax:3", "json-syntax:4"]]);
+  });
+
   test("reports a bad item of an array on its line", async () => {
     const { rows, problems } = await buildList('[\n"/a",\nnull,\n{\n"loc": "/b",\n"priority": Infinity}, 7]');
     expect([rows, problems]).toEqual([

@@ -8,19 +8,9 @@ import { asEntries } from "./records.js";
 /** JSON Lines: one URL or object on each line. */
 export function readJsonLines(chunks: Chunks, name: string, context: SourceContext): AsyncIterable<Rows> {
   async function* values(): AsyncGenerator<Rows> {
-    for await (const block of blocksOf(chunks, name)) yield parseAtOnce(block) ?? parseEachLine(block, name, context);
+    for await (const block of blocksOf(chunks, name)) yield parseEachLine(block, name, context);
   }
   return asEntries(values(), name, context);
-}
-
-/** One call for a whole block is much faster than one for each line. Line ends stay, as no JSON string may hold one. */
-function parseAtOnce({ text, firstLine, lineCount }: Block): Rows | undefined {
-  try {
-    const rows: unknown[] = JSON.parse(`[${text.replaceAll("\n", ",\n")}]`);
-    return rows.length === lineCount ? { rows, lines: rows.map((_, at) => firstLine + at) } : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 function parseEachLine({ text, firstLine }: Block, file: string, context: SourceContext): Rows {
