@@ -1,7 +1,6 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
 import { describeCause, isRefusal, SitemapError, systemCode } from "../base/error.js";
-import { keepHeapSmall } from "./heap.js";
 import { runProgram } from "./program.js";
 import { Terminal } from "./terminal.js";
 
@@ -32,8 +31,6 @@ process.stdout.on("error", (error) => {
 });
 // With stderr closed there is nobody to tell, and the work can go on.
 process.stderr.on("error", () => {});
-
-keepHeapSmall();
 
 function reportFailure(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
