@@ -17,6 +17,8 @@ export function lastmodProblem({ url, lastmod }: Listed, { modified }: Page): Fa
   if (!/^\d{4}(?:-|$)/.test(lastmod) || Number.isNaN(gap) || gap < TOLERANCE_MS) return undefined;
   return {
     rule: "page-lastmod",
+    field: "lastmod",
+    value: lastmod,
     message: `${url} has the lastmod ${lastmod}, but the page says that it was changed on ${modified}.`,
     hint: "Take both from the same source. Search engines ignore lastmod on a site where it proves wrong.",
   };
@@ -32,24 +34,26 @@ export function hreflangProblem(
   const inSitemap = byLanguage(alternates, site);
   const onPage = byLanguage(page.alternates, site);
   if (inSitemap.size === 0 || onPage.size === 0) return undefined;
-  const differences: string[] = [];
+  const differences = new Map<string, string>();
   for (const code of new Set([...inSitemap.keys(), ...onPage.keys()])) {
     const [listed, declared] = [inSitemap.get(code), onPage.get(code)];
     const only = listed ?? declared ?? "";
     if (listed !== undefined && declared !== undefined) {
       if (site.pageKey(listed) === site.pageKey(declared)) continue;
-      differences.push(`${code} is ${listed} in the sitemap and ${declared} on the page`);
+      differences.set(code, `${code} is ${listed} in the sitemap and ${declared} on the page`);
     } else if (code !== X_DEFAULT && site.pageKey(only) !== site.pageKey(url)) {
-      if (listed !== undefined) differences.push(`${code} is only in the sitemap`);
+      if (listed !== undefined) differences.set(code, `${code} is only in the sitemap`);
       // A sitemap rightly leaves out a translation that it does not list.
-      else if (!site.contains(only) || listing.has(only)) differences.push(`${code} is only on the page`);
+      else if (!site.contains(only) || listing.has(only)) differences.set(code, `${code} is only on the page`);
     }
   }
-  if (differences.length === 0) return undefined;
-  const more = differences.length - NAMED_DIFFERENCES;
-  const named = [...differences.slice(0, NAMED_DIFFERENCES), ...(more > 0 ? [`and ${more} more`] : [])];
+  if (differences.size === 0) return undefined;
+  const more = differences.size - NAMED_DIFFERENCES;
+  const named = [...[...differences.values()].slice(0, NAMED_DIFFERENCES), ...(more > 0 ? [`and ${more} more`] : [])];
   return {
     rule: "page-hreflang",
+    field: "hreflang",
+    value: [...differences.keys()].sort().join(" "),
     message: `${url} has other translations in the sitemap than on the page: ${named.join("; ")}.`,
     hint: "Make the two agree, or keep hreflang in only one of them.",
   };

@@ -25,11 +25,12 @@ const HINTS = {
 /** What a visit means for the URL that the sitemap lists. */
 export function judgeListed(url: string, visit: Visit | undefined, survey: AuditedSite): Judgement {
   if (visit === undefined) return { outcome: "unchecked" };
-  const { verdict } = visit;
+  const { verdict, status = 0 } = visit;
   if (verdict.loc !== undefined) return judgeSpelling(url, visit, survey);
+  const facts = { target: verdict.target, ...(status >= 300 && { field: "status", value: status }) };
   const found = (outcome: PageOutcome, rule: Fault["rule"], predicate: string, hint: string): Judgement => ({
     outcome,
-    problem: { rule, message: `${url} ${predicate}.`, hint },
+    problem: { rule, ...facts, message: `${url} ${predicate}.`, hint },
   });
   const notCanonical = `is not canonical: ${verdict.detail}`;
   switch (verdict.reason) {
@@ -73,7 +74,7 @@ function judgeSpelling(url: string, { verdict, page }: Visit, { site, offline }:
   // From a folder, the sitemap's spelling may be the one that the host serves, and the canonical the one at fault.
   return {
     outcome: "not-canonical",
-    problem: { rule: "page-not-canonical", message, hint: HINTS.canonical, tolerated: offline },
+    problem: { rule: "page-not-canonical", target: canonical, message, hint: HINTS.canonical, tolerated: offline },
   };
 }
 
@@ -83,7 +84,8 @@ function judgeFailure(url: string, status: number | undefined, detail: string, {
   const hint = offline ? HINTS.noFile : gone ? HINTS.gone : refused ? HINTS.refused : HINTS.failed;
   const answered = !offline && status !== undefined && (status < 200 || status >= 400);
   const message = answered ? `${url} answers ${describeStatus(status)}.` : `${url} cannot be reached: ${detail}.`;
-  return { outcome: gone ? "not-found" : "failed", problem: { rule: "page-status", message, hint } };
+  const problem: Fault = { rule: "page-status", ...(answered && { field: "status", value: status }), message, hint };
+  return { outcome: gone ? "not-found" : "failed", problem };
 }
 
 /** Names the end of a chain of redirects too, as far as the survey has seen it. */

@@ -13,6 +13,11 @@ export interface RuleContext {
   report(rule: RuleId, row: Row, at: number, detail: Detail): void;
 }
 
+/** Reports a fault of one of the row's own fields. */
+export function reportField(rule: RuleId, row: Row, field: Field, context: RuleContext, detail: Detail): void {
+  context.report(rule, row, fieldAt(row, field, context), { ...detail, field, value: row[field] });
+}
+
 /** The offset of a field that the row has. */
 export function fieldAt(row: Row, field: Field, { window }: RuleContext): number {
   if (row.source) return row.source.fields[field]?.at ?? row.at;

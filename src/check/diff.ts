@@ -11,10 +11,10 @@ import { spellUrl, urlKey } from "../protocol/url.js";
 import { type FoundEntry, foundEntry } from "../read/row.js";
 import { targetName } from "../read/target.js";
 
-type ComparedField = Exclude<keyof FoundEntry, "loc">;
+type Field = Exclude<keyof FoundEntry, "loc">;
 
 /** `old` or `new` is absent where that side lacks the field. */
-export type FieldChanges = { [Name in ComparedField]?: { old?: FoundEntry[Name]; new?: FoundEntry[Name] } };
+export type FieldChanges = { [Name in Field]?: { old?: FoundEntry[Name]; new?: FoundEntry[Name] } };
 
 export interface DiffResult {
   /** In the order of the new sitemap. */
@@ -26,15 +26,7 @@ export interface DiffResult {
   unchanged: number;
 }
 
-const FIELDS: readonly ComparedField[] = [
-  "lastmod",
-  "changefreq",
-  "priority",
-  "images",
-  "videos",
-  "news",
-  "alternates",
-];
+const FIELDS: readonly Field[] = ["lastmod", "changefreq", "priority", "images", "videos", "news", "alternates"];
 
 /**
  * The URLs added, removed and changed between two targets, however their entries are ordered or cut into files.
@@ -93,7 +85,7 @@ function changesBetween(before: FoundEntry, after: FoundEntry): FieldChanges {
 }
 
 /** One moment in two zones is one date, and the order of a list means nothing. */
-function meaningOf(value: FoundEntry[ComparedField]): string | number | undefined {
+function meaningOf(value: FoundEntry[Field]): string | number | undefined {
   if (typeof value === "string") return dateTime(value) || value.toLowerCase();
   if (typeof value !== "object") return value;
   return [value]

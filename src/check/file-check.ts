@@ -53,7 +53,9 @@ export class FileCheck implements RuleContext {
       return;
     }
     const place = { file: this.file.name, url: row.loc.slice(0, 4096), ...this.window.spot(at) };
-    this.#log.add({ rule, ...detail, ...place });
+    // A fault at the row's location is about that location, unless it names another field.
+    const facts = at === row.at && detail.field === undefined ? { field: "loc", value: row.loc } : {};
+    this.#log.add({ rule, ...facts, ...detail, ...place });
   }
 
   async take({ rows, faults, window }: FileBatch): Promise<void> {

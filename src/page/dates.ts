@@ -9,19 +9,21 @@ import type { PageSource } from "./source.js";
 const ARTICLE = /(?:Article|Posting|Recipe|Report)$/;
 /** Their dates are those of the site or of someone, not of this page. */
 const NOT_THE_PAGE = /(?:WebSite|Organization|Person|Comment|ImageObject|BreadcrumbList)$/;
+const DATES = {
+  lastmod: { rule: "lastmod-invalid", name: "modification date" },
+  publicationDate: { rule: "news-invalid", name: "publication date" },
+} as const;
 
 /** The first of the declared values that is a date. If there are values and none is, that is a problem. */
-function firstDate(
-  values: (string | undefined)[],
-  rule: Fault["rule"],
-  name: string,
-  problems: Fault[],
-): string | undefined {
+function firstDate(values: (string | undefined)[], field: keyof typeof DATES, problems: Fault[]): string | undefined {
+  const { rule, name } = DATES[field];
   const declared = values.filter((value) => value !== undefined);
   const date = declared.map((value) => spellDate(value)).find((spelt) => spelt !== undefined);
   if (date === undefined && declared.length > 0) {
     problems.push({
       rule,
+      field,
+      value: declared[0],
       message: `The page's ${name} ${quote(declared[0])} is not a clear date, and is ignored.`,
       hint: "Write it as 2026-03-01 or 2026-03-01T08:30:00+01:00.",
     });
@@ -37,14 +39,14 @@ export function modifiedOf({ markup, data, problems }: PageSource): string | und
     ...articlesFirst.map((node) => textOf(node.dateModified)),
     markup.metaValue("article:modified_time", "og:updated_time", "datemodified"),
   ];
-  return firstDate(values, "lastmod-invalid", "modification date", problems);
+  return firstDate(values, "lastmod", problems);
 }
 
 /** The headline and first publication of a news article. */
 export function articleOf({ markup, data, problems }: PageSource): Page["article"] {
   const node = data.subjects.find((subject) => hasType(subject, /NewsArticle$/));
   const values = [textOf(node?.datePublished), markup.metaValue("article:published_time")];
-  const publicationDate = firstDate(values, "news-invalid", "publication date", problems);
+  const publicationDate = firstDate(values, "publicationDate", problems);
   // `<title>` comes last, since it usually carries the publication's name too.
   const title = textOf(node?.headline) ?? oneLine(markup.metaValue("og:title") ?? (markup.heading || markup.title));
   return publicationDate === undefined ? undefined : { title, publicationDate };

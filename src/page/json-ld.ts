@@ -47,6 +47,7 @@ export function parseJsonLd(scripts: readonly string[], problems: Fault[]): Stru
     } catch (cause) {
       problems.push({
         rule: "json-ld-invalid",
+        value: index + 1,
         message: `JSON-LD script ${index + 1} is not valid JSON, and is ignored: ${printable(describeCause(cause))}.`,
         hint: "Search engines cannot read it either. Have a JSON encoder write it.",
       });

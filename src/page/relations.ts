@@ -29,23 +29,29 @@ export function canonicalOf(
   isOwn: (url: string) => boolean,
   problems: Fault[],
 ): string | undefined {
-  const ignore = (message: string, hint: string): void => {
-    problems.push({ rule: "canonical-ignored", message, hint });
+  const ignore = (value: string, message: string, hint: string): void => {
+    problems.push({ rule: "canonical-ignored", field: "canonical", value, message, hint });
   };
   const named = new Set<string>();
   for (const { rel, href, url, after, hreflang, lang, media, type } of relations) {
     if (!rel.includes("canonical")) continue;
     if (url === undefined) {
-      ignore(`The canonical ${quote(href)} is not an http(s) URL, and is ignored.`, "Give the page's full public URL.");
+      ignore(
+        href,
+        `The canonical ${quote(href)} is not an http(s) URL, and is ignored.`,
+        "Give the page's full public URL.",
+      );
     } else if (after === undefined && (hreflang ?? lang ?? media ?? type) === undefined) {
       named.add(url);
     } else if (after !== undefined && !isOwn(url)) {
       ignore(
+        href,
         `The canonical ${quote(href)} comes after ${after}, which ends the head, so search engines ignore it.`,
         "Move it into <head>, ahead of any element that belongs in the body.",
       );
     } else if (!isOwn(url)) {
       ignore(
+        href,
         `The canonical ${quote(href)} has an hreflang, lang, media or type attribute, so search engines ignore it.`,
         "Remove that attribute.",
       );
@@ -54,6 +60,7 @@ export function canonicalOf(
   const [first, second] = named;
   if (second === undefined) return first;
   ignore(
+    second,
     `The page names both ${quote(first)} and ${quote(second)} as canonical, so search engines ignore both.`,
     "Keep one canonical for each page.",
   );
@@ -82,15 +89,14 @@ export function alternatesOf(
   if (tooLate !== undefined) {
     problems.push({
       rule: "hreflang-ignored",
+      value: tooLate,
       message: `Its hreflang links come after ${tooLate}, which ends the head, so search engines ignore them.`,
       hint: "Move them into <head>, ahead of any element that belongs in the body.",
     });
   }
   if (alternates.size > MAX_ALTERNATES) {
-    problems.push({
-      rule: "page-too-large",
-      message: `Only the first ${MAX_ALTERNATES} alternates of the page are read.`,
-    });
+    const message = `Only the first ${MAX_ALTERNATES} alternates of the page are read.`;
+    problems.push({ rule: "page-too-large", field: "alternates", message });
   }
   return [...alternates.values()].slice(0, MAX_ALTERNATES);
 }

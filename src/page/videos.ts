@@ -64,6 +64,8 @@ function durationOf(given: unknown, { problems }: PageSource): number | undefine
   if (VIDEO_NUMBERS.duration.accepts(seconds)) return seconds;
   problems.push({
     rule: "video-invalid",
+    field: "duration",
+    value: text,
     message: `The video's duration ${quote(text)} is left out: it must come to ${VIDEO_NUMBERS.duration.expected}.`,
     hint: "Write it as an ISO 8601 duration, such as PT1M30S.",
   });
@@ -157,10 +159,8 @@ export function videosOf(source: PageSource): Video[] | undefined {
   const candidates = [...(described.length > 0 ? described : fromOpenGraph(source)), ...fromElements(source)];
   const all = merged(candidates);
   if (all.length > MAX_VIDEOS) {
-    source.problems.push({
-      rule: "video-invalid",
-      message: `Only the first ${MAX_VIDEOS} videos of the page are read.`,
-    });
+    const message = `Only the first ${MAX_VIDEOS} videos of the page are read.`;
+    source.problems.push({ rule: "video-invalid", field: "videos", message });
   }
   const videos = all.slice(0, MAX_VIDEOS).flatMap((candidate) => complete(candidate, source) ?? []);
   return videos.length > 0 ? videos : undefined;
@@ -175,6 +175,8 @@ function complete({ video, remedies }: Candidate, { problems }: PageSource): Vid
   const name = contentLoc ?? title;
   problems.push({
     rule: "video-invalid",
+    field: missing[0],
+    target: contentLoc,
     message: `${name ? `The video ${quote(name)}` : "A video"} is left out: it has no ${missing.map((field) => FIELD_NAMES[field]).join(", no ")}.`,
     hint: `Add ${missing.map((field) => remedies[field]).join(", and ")}.`,
   });

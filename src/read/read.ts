@@ -31,7 +31,8 @@ export async function* read(target: string | URL, options: ReadOptions = {}): As
         if (value !== undefined) continue;
         delete entry[field];
         const message = `The ${field} ${quote(row[field])} is not valid, and was left out.`;
-        reader.report({ rule: `${field}-invalid`, message, file: file.name, ...window.spot(row.at), url: row.loc });
+        const place = { file: file.name, ...window.spot(row.at), url: row.loc };
+        reader.report({ rule: `${field}-invalid`, field, value: row[field], message, ...place });
       }
       yield entry as Entry;
     }

@@ -52,7 +52,11 @@ export function sniff(text: string): Sniffed {
     }
     if (!/^\s*</.test(head)) break;
     if (/<!doctype html/i.test(head)) return unknown(HTML);
-    return unknown({ message: `The root element is ${quote(tag)}, which no sitemap has.`, hint: FORMATS_HINT });
+    return unknown({
+      field: tag,
+      message: `The root element is ${quote(tag)}, which no sitemap has.`,
+      hint: FORMATS_HINT,
+    });
   }
   if (/^\s*</.test(head))
     return unknown(hasScraps ? HTML : { message: "No root element was found.", hint: FORMATS_HINT });

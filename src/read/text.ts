@@ -32,9 +32,7 @@ export class TextParser implements FormatParser {
       this.#output.rows.push(new Row(at, loc));
       return;
     }
-    this.#output.report("loc-invalid", at, {
-      message: `${quote(loc)} is a comment, and a text sitemap may hold nothing but URLs.`,
-      hint: "Remove the line.",
-    });
+    const message = `${quote(loc)} is a comment, and a text sitemap may hold nothing but URLs.`;
+    this.#output.report("loc-invalid", at, { field: "loc", value: loc, message, hint: "Remove the line." });
   }
 }

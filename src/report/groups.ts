@@ -39,6 +39,11 @@ export function messageUnder(severity: Severity, finding: Finding): string {
   return finding.severity === severity ? finding.message : `${finding.message} (${finding.severity})`;
 }
 
+/** Whether the URL would be shown twice if it were put beside the message. That holds however the message is worded. */
+export function repeatsUrl({ message, url = "" }: Finding): boolean {
+  return message.includes(url);
+}
+
 /** The hint that all these findings have, if they have the same. */
 export function sharedHint(findings: readonly Finding[]): string | undefined {
   const hint = findings[0]?.hint;

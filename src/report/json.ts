@@ -3,9 +3,7 @@ import type { Report } from "./report.js";
 
 export function render({ result }: Report): string {
   const { summary, counts, omitted, notes, site, outcomes, coverage } = result;
-  const findings = result.findings.map(({ rule, severity, message, hint, file, line, column, url }) => {
-    return { rule, severity, message, hint, file, line, column, url };
-  });
+  const findings = result.findings.map(({ excerpt, ...finding }) => finding);
   return toJson({ summary, findings, counts, omitted, notes, site, outcomes, coverage });
 }
 

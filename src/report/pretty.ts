@@ -2,7 +2,7 @@ import { styleText } from "node:util";
 import { describePlace, type Finding } from "../base/finding.js";
 import { formatNumber, printable } from "../base/wording.js";
 import { cropExcerpt, wrap } from "./columns.js";
-import { groupByRule, messageUnder, type RuleGroup, sharedHint } from "./groups.js";
+import { groupByRule, messageUnder, type RuleGroup, repeatsUrl, sharedHint } from "./groups.js";
 import { describeRun, describeSite, notesOf, type Report } from "./report.js";
 
 type Style = "dim" | "red" | "yellow" | "green" | "cyan";
@@ -42,8 +42,7 @@ class Printout {
     const more = count - findings.length;
     const hint = sharedHint(findings);
     for (const [index, finding] of findings.entries()) {
-      const isNamed = finding.file === undefined && finding.message.includes(finding.url ?? "");
-      const place = isNamed ? "" : describePlace(finding);
+      const place = finding.file === undefined && repeatsUrl(finding) ? "" : describePlace(finding);
       this.paragraph(messageUnder(severity, finding), { label: place && `${place}:`, style: "dim", indent: 2 });
       if (index < FRAMES_PER_RULE) this.#frame(finding, style);
       if (!hint && finding.hint !== findings[index + 1]?.hint) this.#hint(finding.hint, 4);

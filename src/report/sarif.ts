@@ -3,6 +3,7 @@ import { pathToFileURL } from "node:url";
 import { isRemote } from "../base/address.js";
 import type { Finding } from "../base/finding.js";
 import { printable } from "../base/wording.js";
+import { identifier } from "../findings/identity.js";
 import { spellUrl } from "../protocol/url.js";
 import { groupByRule, type RuleGroup } from "./groups.js";
 import { toJson } from "./json.js";
@@ -14,6 +15,12 @@ const SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schem
 export function render({ targets, result, version }: Report): string {
   const groups = groupByRule(result);
   const notifications = notesOf(result).map((note) => ({ level: "note", message: message(note) }));
+  const identify = identifier();
+  function fingerprint(finding: Finding): string {
+    // However the file was named on the command line.
+    const identity = identify({ ...finding, file: finding.file && uriOf(finding.file) });
+    return createHash("sha256").update(identity).digest("hex").slice(0, 32);
+  }
   const run = {
     tool: { driver: { name: "sitemapsmith", version, rules: groups.map(descriptor) } },
     invocations: [{ executionSuccessful: true, toolExecutionNotifications: notifications }],
@@ -53,9 +60,4 @@ function uriOf(file: string): string {
   if (isRemote(file)) return spellUrl(file) ?? encodeURIComponent(printable(file));
   const path = projectPath(file);
   return path === undefined ? pathToFileURL(file).href : path.split("/").map(encodeURIComponent).join("/") || ".";
-}
-
-/** Without the line, so that a finding stays the same one when entries are added above it. */
-function fingerprint({ rule, file, url, message }: Finding): string {
-  return createHash("sha256").update([rule, file, url, message].join("\n")).digest("hex").slice(0, 32);
 }

@@ -28,8 +28,9 @@ function misplacedCanonicals(visits: readonly Visit[], listed: number, site: Sit
   );
   const [example] = strays;
   if (!example || strays.length <= listed) return undefined;
-  const problem = (named: string, hint: string): Fault => ({
+  const problem = (target: string, named: string, hint: string): Fault => ({
     rule: "page-not-canonical",
+    target,
     message:
       listed === 0
         ? `Every page names ${named}, so none is listed.`
@@ -42,14 +43,12 @@ function misplacedCanonicals(visits: readonly Visit[], listed: number, site: Sit
   const implied = mostly(strays.map(({ url, target }) => impliedSite(site.pathOf(url), target)));
   if (implied !== undefined && implied !== site.base) {
     const hint = `If that is the site's address, use --site ${implied.slice(0, -1)}. If not, correct the canonicals.`;
-    return problem(`a canonical under ${implied} rather than ${site.base}`, hint);
+    return problem(implied, `a canonical under ${implied} rather than ${site.base}`, hint);
   }
   const target = strays.length >= 3 && listed <= 1 ? mostly(strays.map((stray) => stray.target)) : undefined;
   if (target !== undefined && site.contains(target)) {
-    return problem(
-      `${target} as canonical`,
-      "If a layout sets one canonical for all, make it each page's own address.",
-    );
+    const hint = "If a layout sets one canonical for all, make it each page's own address.";
+    return problem(target, `${target} as canonical`, hint);
   }
   const origin = mostly(strays.map((stray) => originOf(stray.target))) ?? site.origin;
   if (origin === site.origin && listed > 0) return undefined;
@@ -57,6 +56,7 @@ function misplacedCanonicals(visits: readonly Visit[], listed: number, site: Sit
   const [, folder, pathInFolder] = /^\/([^/]+)(\/.*)/.exec(site.pathOf(example.url)) ?? [];
   const folderSite = pathInFolder === undefined ? undefined : impliedSite(pathInFolder, example.target);
   return problem(
+    origin,
     named,
     folderSite === undefined
       ? `These pages call themselves copies. If the site's address is ${origin}, give it with --site. If not, correct the canonicals.`
@@ -71,6 +71,8 @@ function styleAgainstCanonicals(listed: readonly Visit[], site: Site): Fault | u
   const { verdict, page } = first;
   return {
     rule: "canonical-ignored",
+    field: "urlStyle",
+    value: site.options.urlStyle,
     message: `--url-style ${site.options.urlStyle} spells ${countOf(odd.length, "page")} unlike the canonical, such as ${verdict.loc} for ${page?.canonical}.`,
     hint: "Search engines want the two to agree. Use --url-style auto, or correct the canonicals.",
   };
@@ -90,6 +92,8 @@ function unmatchedContent(selector: string | undefined, count: number, listed: n
   const where = count === listed ? "on any page" : `on ${formatNumber(count)} of ${countOf(listed, "page")}`;
   return {
     rule: "content-unmatched",
+    field: "content",
+    value: selector,
     message: `--content ${quote(selector)} matches nothing ${where}, so the main element, article or body is used there.`,
     hint: "Name an element that every page has, or several with commas between them.",
   };

@@ -46,6 +46,7 @@ function separateFiles(visits: readonly Visit[]): void {
       visit.verdict = { reason: "duplicate", detail: `${loc} is also the address of ${owner.file}`, target: loc };
       visit.problems = (visit.problems ?? []).concat({
         rule: "loc-duplicate",
+        target: loc,
         message: `It has the same address as ${owner.file}, ${loc}, and is left out.`,
         hint: "A server can show only one of them there. Remove or rename the other.",
       });
@@ -67,6 +68,8 @@ function checkRespellings(visits: readonly Visit[]): void {
     if (!isCanonical) continue;
     visit.problems = (visit.problems ?? []).concat({
       rule: "canonical-ignored",
+      field: "canonical",
+      value: loc,
       message: `The canonical ${loc} answers ${answers.get(loc)?.status}, so the page is listed at its own address.`,
       hint: "Make the canonical the address that answers 200.",
     });

@@ -3,7 +3,7 @@ import { stripVTControlCharacters } from "node:util";
 import { parse } from "csv-parse/sync";
 import { describe, expect, test } from "vitest";
 import { validateXML } from "xmllint-wasm";
-import { SITE, sitemap } from "../audit/site.js";
+import { image, SITE, sitemap } from "../audit/site.js";
 import { cli } from "../support/cli.js";
 import { folder, textOf } from "../support/folder.js";
 
@@ -80,6 +80,8 @@ test("JSON has the documented keys", async () => {
     "line",
     "column",
     "url",
+    "field",
+    "value",
   ]);
 });
 
@@ -98,6 +100,37 @@ test("SARIF points each result at its rule and place, and keeps its fingerprint 
   const prints = (list) => list.map(({ partialFingerprints }) => partialFingerprints["sitemapsmith/v1"]);
   expect(new Set(prints(results)).size).toBe(3);
   expect(prints((await runOf(FAULTY.replace("<url>", "\n\n<url>"))).results)).toEqual(prints(results));
+});
+
+describe("a SARIF fingerprint", () => {
+  const FUTURE = badDate("/a", "2030-01-01");
+  async function results(rows, { name = "sitemap.xml", today = "2026-03-01" } = {}) {
+    const cwd = folder({ "sitemap.xml": sitemap(SITE, rows) });
+    const env = { SOURCE_DATE_EPOCH: String(Date.parse(today) / 1000) };
+    const { stdout } = await cli(["check", name, "--format", "sarif"], { cwd, env });
+    const all = JSON.parse(stdout).runs[0].results;
+    return {
+      texts: all.map(({ message }) => message.text),
+      prints: all.map(({ partialFingerprints }) => partialFingerprints["sitemapsmith/v1"]),
+    };
+  }
+
+  test("stays when the message, the line and the spelling of the file's path change", async () => {
+    const before = await results([FUTURE, "/b", "/b"]);
+    const after = await results(["/new", FUTURE, "/b", "/b"], { name: "./sitemap.xml", today: "2026-04-01" });
+    expect(after.texts.map((text, index) => text === before.texts[index])).toEqual([false, false]);
+    expect(after.prints).toEqual(before.prints);
+  });
+
+  test("tells two findings on one URL apart, and stays when the other is mended", async () => {
+    const both = await results([["/a", image("one.png") + image("two.png")]]);
+    expect(new Set(both.prints).size).toBe(2);
+    expect((await results([["/a", image("two.png")]])).prints).toEqual([both.prints[1]]);
+  });
+
+  test("tells findings apart that have the same facts", async () => {
+    expect(new Set((await results(["/a?b&c", "/d?e&f", "/g", "/g", "/g"])).prints).size).toBe(4);
+  });
 });
 
 test.each([

@@ -12,7 +12,7 @@ import { dateOrderOf, spellDate } from "../../protocol/loose-date.js";
 import { type Detail, replacing, type TextEdit } from "../../read/fault.js";
 import type { Row } from "../../read/row.js";
 import type { XmlElement } from "../../read/xml/element.js";
-import { fieldAt, type RuleContext } from "../context.js";
+import { type RuleContext, reportField } from "../context.js";
 
 const TO_THE_MINUTE = /^(\d{4}-\d\d-\d\dT\d\d:\d\d)(Z|[+-]\d\d:\d\d)$/;
 const YEAR_OR_MONTH = /^[12]\d{3}(?:-(?:0[1-9]|1[0-2]))?$/;
@@ -52,7 +52,7 @@ export function checkLastmod(row: Row, lastmod: string, context: RuleContext): n
   const exact = dateTime(lastmod);
   const time = Number.isNaN(exact) ? checkOddLastmod(row, lastmod, context) : exact;
   if (isFuture(time, context.now)) {
-    context.report("lastmod-future", row, fieldAt(row, "lastmod", context), {
+    reportField("lastmod-future", row, "lastmod", context, {
       message: `The lastmod ${quote(lastmod)} is in the future: today is ${formatTime(context.now).slice(0, 10)}.`,
       hint: "Give the time of the page's last real change. Search engines stop trusting dates that prove false.",
     });
@@ -67,7 +67,7 @@ function checkOddLastmod(row: Row, lastmod: string, context: RuleContext): numbe
   const detail = invalidDate("lastmod", lastmod, row.source?.fields.lastmod, context);
   if (tolerated)
     detail.message = `The lastmod ${quote(lastmod)} is a W3C date, but the sitemap schema refuses its form.`;
-  context.report("lastmod-invalid", row, fieldAt(row, "lastmod", context), { ...detail, tolerated });
+  reportField("lastmod-invalid", row, "lastmod", context, { ...detail, tolerated });
   return time;
 }
 
@@ -76,7 +76,7 @@ export function checkChangefreq(row: Row, changefreq: string, context: RuleConte
   // Alone among the fields, the schema does not trim this one.
   if (isChangefreq(element?.text ?? changefreq)) return;
   const meant = spellChangefreq(changefreq);
-  context.report("changefreq-invalid", row, fieldAt(row, "changefreq", context), {
+  reportField("changefreq-invalid", row, "changefreq", context, {
     message: `The changefreq ${quote(changefreq)} ${meant === changefreq ? "has space around it" : "is not valid"}.`,
     hint: meant
       ? `Write exactly "${meant}".`
@@ -90,7 +90,7 @@ export function checkPriority(row: Row, priority: string, context: RuleContext):
   const value = decimalValue(priority);
   if (isPriority(value)) return value;
   const meant = spellPriority(priority) === undefined ? undefined : priority.replace(",", ".");
-  context.report("priority-invalid", row, fieldAt(row, "priority", context), {
+  reportField("priority-invalid", row, "priority", context, {
     message: `The priority ${quote(priority)} is not a decimal from 0.0 to 1.0.`,
     hint: meant
       ? `Write ${meant}, with a point.`

@@ -105,15 +105,16 @@ export class ListedUrls {
         const target = this.#targets.get(claim);
         if (this.#entries.get(target) === 0 || holds(pairs, target * size + id) || reported?.has(target)) continue;
         reported = (reported ?? new Set()).add(target);
-        const url = this.#texts.get(id);
+        const [url, other] = [this.#texts.get(id), this.#texts.get(target)];
         yield {
           rule: "hreflang-return",
-          message: `${quote(url)} names ${quote(this.#texts.get(target))} as an alternate, which does not name it back.`,
+          message: `${quote(url)} names ${quote(other)} as an alternate, which does not name it back.`,
           hint: "Google ignores a pair unless each side names the other. Give all versions the same list.",
           file: this.#files[this.#claimants.get(at + 1) - 1],
           line: this.#claimants.get(at + 2),
           column: this.#claimants.get(at + 3),
           url,
+          target: other,
         };
       }
     }

@@ -12,6 +12,7 @@ import type { RuleContext } from "../context.js";
 export interface UrlValue {
   text: string;
   at: number;
+  field: string;
   /** Starts a sentence, as in "The image". */
   subject: string;
   /** The rule that it breaks if it is no URL at all. */
@@ -32,16 +33,18 @@ export function isSpelt(text: string): boolean {
 
 /** Reports a value that is no absolute URL, or needs escapes. Gives its spelt form, if it has one. */
 export function checkUrl(url: UrlValue, row: Row, context: RuleContext): string | undefined {
-  const { text, at, subject } = url;
+  const { text, at, field, subject } = url;
   const isAbsolute = /^https?:\/\/[^/]/i.test(text) && !SITE_TWICE.test(text);
   const spelt = isAbsolute ? spellUrl(text.slice(0, MAX_PARSED_LENGTH)) : undefined;
   if (spelt === undefined) {
     const message = `${subject} ${quote(text)} is not an absolute http(s) URL.`;
-    context.report(url.invalid, row, at, { message, hint: invalidHint(text) });
+    context.report(url.invalid, row, at, { field, value: text, message, hint: invalidHint(text) });
   } else if (text.length <= MAX_PARSED_LENGTH && needsEscapes(text)) {
     // Spelling drops credentials, and two URLs in one value are not one URL with a space.
     const isSafe = redactUrl(text) === text && !/\shttps?:\/\//i.test(text);
     context.report("loc-unescaped", row, at, {
+      field,
+      value: text,
       message: `${subject} ${quote(text)} has characters that must be escaped.`,
       hint: isSafe ? `Write ${quote(spelt, 200)}.` : "Give one URL, with its special characters percent-encoded.",
       edit: isSafe ? url.rewriting(spelt) : undefined,
@@ -65,7 +68,8 @@ export function checkLocation(row: Row, context: RuleContext, isText: boolean): 
   const { loc, at } = row;
   const rewriting = (value: string): TextEdit | undefined =>
     isText ? replacing(at, at + loc.length, value) : row.source?.fields.loc?.rewriting(context.window, value);
-  const spelt = checkUrl({ text: loc, at, subject: "The location", invalid: "loc-invalid", rewriting }, row, context);
+  const url = { text: loc, at, field: "loc", subject: "The location", invalid: "loc-invalid", rewriting } as const;
+  const spelt = checkUrl(url, row, context);
   if (spelt === undefined) return undefined;
   if (loc.includes("#")) {
     context.report("loc-fragment", row, at, {

@@ -14,7 +14,7 @@ import {
   VIDEO_NUMBERS,
   yesOrNo,
 } from "../../protocol/video.js";
-import type { Detail } from "../../read/fault.js";
+import type { Detail, TextEdit } from "../../read/fault.js";
 import type { ImageRow, Row } from "../../read/row.js";
 import type { XmlElement } from "../../read/xml/element.js";
 import type { RuleContext } from "../context.js";
@@ -32,17 +32,8 @@ export function checkImages(row: Row, images: ImageRow[], context: RuleContext):
 }
 
 function checkOddImage(row: Row, { loc: text, at, element }: ImageRow, context: RuleContext): void {
-  checkUrl(
-    {
-      text,
-      at,
-      subject: "The image",
-      invalid: "image-invalid",
-      rewriting: (url) => element?.rewriting(context.window, url),
-    },
-    row,
-    context,
-  );
+  const rewriting = (url: string): TextEdit | undefined => element?.rewriting(context.window, url);
+  checkUrl({ text, at, field: "image:loc", subject: "The image", invalid: "image-invalid", rewriting }, row, context);
 }
 
 /** One `<image:image>`, `<video:video>` or `<news:news>`, and the rule that its faults break. */
@@ -59,26 +50,23 @@ class Extension {
     this.#rule = rule;
   }
 
-  report({ at }: XmlElement, detail: Detail): void {
-    this.context.report(this.#rule, this.row, at, detail);
+  report({ at, name, value }: XmlElement, detail: Detail, rule = this.#rule): void {
+    this.context.report(rule, this.row, at, { field: name, value: value || undefined, ...detail });
   }
 
   required(name: string, parent: XmlElement = this.element): XmlElement | undefined {
     const child = parent.child(name);
     if (child && (child.value !== "" || child.children.length > 0)) return child;
     const message = child ? `<${child.name}> is empty.` : `<${parent.name}> has no <${parent.prefix}${name}>.`;
-    this.report(child ?? parent, { message, hint: "Google requires it." });
+    this.report(child ?? parent, { field: parent.prefix + name, message, hint: "Google requires it." });
     return undefined;
   }
 
   /** `meant` is the value that would be right, if that is plain to see. */
   wrong(child: XmlElement, expected: string, meant?: string): void {
     const edit = meant === undefined ? undefined : child.rewriting(this.context.window, meant, true);
-    this.report(child, {
-      message: `<${child.name}> cannot be ${quote(child.value)}.`,
-      hint: `It must be ${expected}.`,
-      edit,
-    });
+    const message = `<${child.name}> cannot be ${quote(child.value)}.`;
+    this.report(child, { message, hint: `It must be ${expected}.`, edit });
   }
 
   /** Gives the time of a valid date, else NaN. */
@@ -99,64 +87,57 @@ export function checkMedia(row: Row, record: XmlElement, context: RuleContext): 
   }
 }
 
-type FieldCheck = (block: Extension, child: XmlElement) => void;
+type FieldCheck = (extension: Extension, child: XmlElement) => void;
 
-const videoUrl: FieldCheck = (block, child) => {
-  const { row, context } = block;
+const videoUrl: FieldCheck = (extension, child) => {
+  const { row, context } = extension;
   const { value: text, at, name } = child;
   if (text === row.loc && child.local !== "thumbnail_loc") {
-    block.report(child, { message: `<${name}> is the page's own URL.`, hint: "Give the video's file, or its player." });
+    extension.report(child, {
+      message: `<${name}> is the page's own URL.`,
+      hint: "Give the video's file, or its player.",
+    });
   }
   if (/^ftp:\/\//i.test(text) || (text === "" && child.local === "thumbnail_loc")) return;
-  checkUrl(
-    {
-      text,
-      at,
-      subject: `The ${child.local}`,
-      invalid: "video-invalid",
-      rewriting: (url) => child.rewriting(context.window, url),
-    },
-    row,
-    context,
-  );
+  const rewriting = (url: string): TextEdit | undefined => child.rewriting(context.window, url);
+  checkUrl({ text, at, field: name, subject: `The ${child.local}`, invalid: "video-invalid", rewriting }, row, context);
 };
 
 const atMost =
   (max: number, tolerated = false): FieldCheck =>
-  (block, child) => {
+  (extension, child) => {
     const length = characterCount(child.value);
     if (length <= max) return;
     const message = `<${child.name}> has ${formatNumber(length)} characters.`;
-    block.report(child, { message, hint: `The most allowed is ${formatNumber(max)}.`, tolerated });
+    extension.report(child, { message, hint: `The most allowed is ${formatNumber(max)}.`, tolerated });
   };
 
 const number =
   (field: keyof typeof VIDEO_NUMBERS): FieldCheck =>
-  (block, child) => {
+  (extension, child) => {
     const { accepts, expected } = VIDEO_NUMBERS[field];
     const isWritten = field === "rating" || /^\+?\d+$/.test(child.value);
     if (isWritten && accepts(decimalValue(child.value))) return;
     // In a count, a comma or a point may separate thousands.
     const meant = field === "rating" && accepts(looseNumber(child.value)) ? child.value.replace(",", ".") : undefined;
-    block.wrong(child, expected, meant);
+    extension.wrong(child, expected, meant);
   };
 
-const flag: FieldCheck = (block, child) => {
-  if (yesOrNo(child.value) === undefined) block.wrong(child, '"yes" or "no"');
+const flag: FieldCheck = (extension, child) => {
+  if (yesOrNo(child.value) === undefined) extension.wrong(child, '"yes" or "no"');
 };
 
 const list =
   (field: keyof typeof VIDEO_LISTS, respell: (text: string) => string): FieldCheck =>
-  (block, child) => {
+  (extension, child) => {
     const { accepts, expected } = VIDEO_LISTS[field];
     const isRight = (text: string): boolean => text === "" || text.split(/\s+/).every(accepts);
     const meant = respell(child.value);
-    if (!isRight(child.value)) block.wrong(child, expected, isRight(meant) ? meant : undefined);
+    if (!isRight(child.value)) extension.wrong(child, expected, isRight(meant) ? meant : undefined);
     if (isRelationship(child.attribute("relationship"))) return;
-    block.report(child, {
-      message: `<${child.name}> has no valid relationship.`,
-      hint: 'Give it relationship="allow" or "deny".',
-    });
+    const hint = 'Give it relationship="allow" or "deny".';
+    const facts = { field: "relationship", value: child.attribute("relationship") };
+    extension.report(child, { ...facts, message: `<${child.name}> has no valid relationship.`, hint });
   };
 
 const VIDEO_FIELDS = new Map<string, FieldCheck>(
@@ -171,8 +152,8 @@ const VIDEO_FIELDS = new Map<string, FieldCheck>(
     duration: number("duration"),
     rating: number("rating"),
     view_count: number("viewCount"),
-    expiration_date: (block, child) => block.date(child),
-    publication_date: (block, child) => block.date(child),
+    expiration_date: (extension, child) => extension.date(child),
+    publication_date: (extension, child) => extension.date(child),
     family_friendly: flag,
     requires_subscription: flag,
     live: flag,
@@ -181,18 +162,22 @@ const VIDEO_FIELDS = new Map<string, FieldCheck>(
   }),
 );
 
-function checkVideo(block: Extension): void {
-  const video = block.element;
-  for (const name of ["thumbnail_loc", "title", "description"]) block.required(name);
+function checkVideo(extension: Extension): void {
+  const video = extension.element;
+  for (const name of ["thumbnail_loc", "title", "description"]) extension.required(name);
   if (!video.child("content_loc") && !video.child("player_loc")) {
     const message = `<${video.name}> has neither <${video.prefix}content_loc> nor <${video.prefix}player_loc>.`;
-    block.report(video, { message, hint: "Google requires one of them." });
+    extension.report(video, { message, hint: "Google requires one of them." });
   }
-  for (const child of video.children) if (child.vocabulary === "video") VIDEO_FIELDS.get(child.local)?.(block, child);
+  for (const child of video.children)
+    if (child.vocabulary === "video") VIDEO_FIELDS.get(child.local)?.(extension, child);
   const tags = video.all("tag");
   const surplus = tags[MAX_VIDEO_TAGS];
   if (surplus)
-    block.report(surplus, { message: `The video has ${tags.length} tags.`, hint: `Keep at most ${MAX_VIDEO_TAGS}.` });
+    extension.report(surplus, {
+      message: `The video has ${tags.length} tags.`,
+      hint: `Keep at most ${MAX_VIDEO_TAGS}.`,
+    });
 }
 
 /** For Media RSS, whose parts have other names and places. */
@@ -201,31 +186,28 @@ export function checkFeedVideos(row: Row, context: RuleContext): void {
     const parts = { thumbnail: thumbnailLoc, title, description, player: contentLoc ?? playerLoc };
     const missing = Object.entries(parts)
       .filter(([, value]) => !value)
-      .map(([name]) => `<media:${name}>`);
+      .map(([name]) => `media:${name}`);
     if (missing.length === 0) continue;
-    const message = `The video has no ${missing.join(" or ")}.`;
-    context.report("video-invalid", row, row.at, { message, hint: "Google requires that of a video in Media RSS." });
+    const message = `The video has no <${missing.join("> or <")}>.`;
+    const hint = "Google requires that of a video in Media RSS.";
+    context.report("video-invalid", row, row.at, { field: missing[0], message, hint });
   }
 }
 
-function checkNews(block: Extension): void {
-  const publication = block.required("publication");
-  if (publication) block.required("name", publication);
-  const language = publication && block.required("language", publication);
+function checkNews(extension: Extension): void {
+  const publication = extension.required("publication");
+  if (publication) extension.required("name", publication);
+  const language = publication && extension.required("language", publication);
   if (language && !isNewsLanguage(language.value)) {
-    block.wrong(
-      language,
-      'a lower-case ISO 639 code without a region, such as "en", or "zh-cn" or "zh-tw"',
-      spellNewsLanguage(language.value),
-    );
+    const expected = 'a lower-case ISO 639 code without a region, such as "en", or "zh-cn" or "zh-tw"';
+    extension.wrong(language, expected, spellNewsLanguage(language.value));
   }
-  block.required("title");
-  const date = block.required("publication_date");
+  extension.required("title");
+  const date = extension.required("publication_date");
   // A date without a time may mean the end of that day.
   const grace = date?.value.length === 10 ? DAY_MS : 0;
-  if (!date || !(block.context.now - block.date(date) > MAX_NEWS_AGE_MS + grace)) return;
-  block.context.report("news-stale", block.row, date.at, {
-    message: `The article of ${quote(date.value)} is more than two days old.`,
-    hint: `Remove its <${block.element.name}>, or the whole entry from a news sitemap.`,
-  });
+  if (!date || !(extension.context.now - extension.date(date) > MAX_NEWS_AGE_MS + grace)) return;
+  const message = `The article of ${quote(date.value)} is more than two days old.`;
+  const hint = `Remove its <${extension.element.name}>, or the whole entry from a news sitemap.`;
+  extension.report(date, { message, hint }, "news-stale");
 }

@@ -116,6 +116,8 @@ function blockOf(url: string, origin: string, { robots }: Standing): Detail | un
   const rule = robots?.policy.blockedBy(withoutFragment(url).slice(origin.length));
   if (!robots || !rule) return undefined;
   return {
+    field: "Disallow",
+    value: rule.pattern,
     message: `${quote(url)} is blocked by ${quote(`Disallow: ${rule.pattern}`)} at ${robots.name}:${rule.line}.`,
     hint: "Leave it out of the sitemap, or allow it in robots.txt.",
   };

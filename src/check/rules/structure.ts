@@ -61,7 +61,12 @@ function checkElement(row: Row, element: XmlElement, context: RuleContext): void
   const allowed = SHAPES.get(keyOf(element));
   if (allowed && element.value !== "" && element.value !== row.loc) {
     const message = `The text ${quote(element.value, 60)} stands directly in <${name}>.`;
-    context.report("unknown-element", row, at, { message, hint: "Only elements belong there. Remove it." });
+    context.report("unknown-element", row, at, {
+      field: name,
+      value: element.value,
+      message,
+      hint: "Only elements belong there. Remove it.",
+    });
   }
   const seen = new Map<string, XmlElement>();
   for (const child of children) {
@@ -78,7 +83,11 @@ function checkElement(row: Row, element: XmlElement, context: RuleContext): void
 }
 
 export function reportDeprecated(row: Row, { at, name }: Named, context: RuleContext): void {
-  context.report("deprecated-tag", row, at, { message: `<${name}> has no effect.`, hint: DEPRECATED_HINT });
+  context.report("deprecated-tag", row, at, {
+    field: name,
+    message: `<${name}> has no effect.`,
+    hint: DEPRECATED_HINT,
+  });
 }
 
 function reportMiscased(row: Row, element: XmlElement, context: RuleContext): void {
@@ -86,6 +95,7 @@ function reportMiscased(row: Row, element: XmlElement, context: RuleContext): vo
   // Search engines match names exactly, so without one of these they see no URL.
   const hidesUrl = vocabulary === "core" && /^(?:url|sitemap|loc)$/.test(local);
   context.report(hidesUrl ? "loc-missing" : "unknown-element", row, at, {
+    field: name,
     message: `<${name}> is not recognised: names are in lower case.`,
     hint: `Write <${prefix}${local}>.`,
     edit: element.renaming(prefix + local),
@@ -95,10 +105,8 @@ function reportMiscased(row: Row, element: XmlElement, context: RuleContext): vo
 function checkPlayerAttributes(row: Row, { attributes }: XmlElement, context: RuleContext): void {
   for (const { name, at } of attributes) {
     if (name !== "allow_embed" && name !== "autoplay") continue;
-    context.report("deprecated-tag", row, at, {
-      message: `The attribute ${name} has no effect.`,
-      hint: DEPRECATED_HINT,
-    });
+    const message = `The attribute ${name} has no effect.`;
+    context.report("deprecated-tag", row, at, { field: name, message, hint: DEPRECATED_HINT });
   }
 }
 
@@ -108,6 +116,7 @@ function reportUnknown(row: Row, child: XmlElement, parent: XmlElement, context:
   const general =
     allowed.length > 0 ? "Remove it, or give it a namespace of its own." : 'Only text belongs there: write "<" as &lt;';
   context.report("unknown-element", row, child.at, {
+    field: child.name,
     message: `<${child.name}> has no place in <${parent.name}>.`,
     hint: meant ? `Did you mean <${meant}>?` : general,
   });
@@ -118,6 +127,7 @@ function reportRepeated(row: Row, child: XmlElement, first: XmlElement, context:
   if (child.is("loc", "core")) return;
   const textOf = ({ at, end }: XmlElement): string => context.window.slice(at, end);
   context.report("repeated-element", row, child.at, {
+    field: child.name,
     message: `<${child.name}> may appear only once here.`,
     hint: "Keep one.",
     edit: textOf(child) === textOf(first) ? replacing(child.at, child.end) : undefined,
@@ -140,6 +150,7 @@ function checkOrder(row: Row, record: XmlElement, context: RuleContext): void {
 
 export function reportMisplaced(row: Row, { at, name, after }: Misplaced, context: RuleContext, edit?: TextEdit): void {
   context.report("element-order", row, at, {
+    field: name,
     message: `<${name}> must come before <${after}>.`,
     hint: "The schema's order is loc, lastmod, changefreq, priority, then extensions. Google takes any order.",
     edit,

@@ -1,4 +1,5 @@
 import { Column } from "../../base/column.js";
+import type { Facts } from "../../base/finding.js";
 import { countOf, formatNumber } from "../../base/wording.js";
 import { formatTime } from "../../protocol/date.js";
 import { MAX_BYTES, MAX_BYTES_LEGACY, MAX_NEWS, MAX_URLS } from "../../protocol/limits.js";
@@ -19,7 +20,8 @@ class Range {
   count = 0;
   min = Number.POSITIVE_INFINITY;
   max = Number.NEGATIVE_INFINITY;
-  first: Spot | undefined;
+  /** The field, and where it first stands. */
+  first: (Spot & Facts) | undefined;
   readonly #field: "lastmod" | "priority";
 
   constructor(field: "lastmod" | "priority") {
@@ -28,7 +30,8 @@ class Range {
 
   add(value: number, row: Row, context: RuleContext): void {
     if (Number.isNaN(value)) return;
-    if (this.count++ === 0) this.first = context.window.spot(fieldAt(row, this.#field, context));
+    const field = this.#field;
+    if (this.count++ === 0) this.first = { field, ...context.window.spot(fieldAt(row, field, context)) };
     if (value < this.min) this.min = value;
     if (value > this.max) this.max = value;
   }
@@ -88,6 +91,7 @@ export class Totals {
       yield {
         rule: "priority-uniform",
         ...priorities.first,
+        value: priorities.min,
         message: `All ${formatNumber(this.rows)} URLs have the priority ${priorities.min}.`,
         hint: "Priority is relative within a site, so this says nothing. Leave it out.",
       };

@@ -35,10 +35,12 @@ export class Characters {
       if (name !== undefined) return PREDEFINED.get(name) ?? this.#reference(found, at + index);
       if (found.startsWith("\r")) return "\n";
       if (found !== "&") return this.#forbidden(found, at + index);
+      const edit = replacing(at + index, at + index + 1, "&amp;");
       this.#complain(at + index, {
+        value: found,
         message: 'A bare "&" must be escaped.',
         hint: "Write it as &amp;",
-        edit: replacing(at + index, at + index + 1, "&amp;"),
+        edit,
       });
       return found;
     });
@@ -49,12 +51,9 @@ export class Characters {
     return raw.replace(FORBIDDEN_RUN, (found, index: number) => this.#forbidden(found, at + index));
   }
 
-  #forbidden(found: string, at: number, shown = found): string {
-    this.#complain(at, {
-      message: `XML cannot carry the character ${quote(shown, 8)}.`,
-      hint: "Remove it.",
-      edit: replacing(at, at + found.length),
-    });
+  #forbidden(found: string, at: number): string {
+    const message = `XML cannot carry the character ${quote(found, 8)}.`;
+    this.#complain(at, { value: found, message, hint: "Remove it.", edit: replacing(at, at + found.length) });
     return "";
   }
 
@@ -67,18 +66,21 @@ export class Characters {
     const meant = decodeHTMLStrict(found);
     if (meant !== found) {
       this.#complain(at, {
+        value: found,
         message: `${found} is an entity of HTML, which XML does not know.`,
         hint: `Write the character ${quote(meant)} itself.`,
         edit: replacing(at, at + found.length, escapeXml(meant)),
       });
     } else if (this.hasDoctype) {
       this.#complain(at, {
+        value: found,
         message: `The entity ${found} is not expanded.`,
         hint: "Crawlers do not read DTDs. Write its value in its place.",
         loses: true,
       });
     } else {
       this.#complain(at, {
+        value: found,
         message: `${found} is not an entity of XML.`,
         hint: 'Write the "&" as &amp;',
         edit: replacing(at, at + 1, "&amp;"),

@@ -115,6 +115,7 @@ export class XmlParser implements FormatParser, TokenSink {
     else if (top === this.#root && !this.#isFeed && value.trim() !== "") {
       this.#count(at);
       this.#output.report("unknown-element", at + start, {
+        value: value.trim(),
         message: `The text ${quote(value.trim(), 60)} stands outside any <${NAMES[this.#format].record}>.`,
         hint: "Remove it, or make an entry of it.",
         loses: /https?:\/\//.test(value),
@@ -167,6 +168,7 @@ export class XmlParser implements FormatParser, TokenSink {
     this.#stack.push(root);
     if (!this.#isFeed && (this.#impliedRoot || tag.name !== root.prefix + names.root)) {
       this.#output.report("not-a-sitemap", tag.at, {
+        field: first.name,
         message: `The root element is <${first.name}>, not <${names.root}>.`,
         hint: `All entries must stand in one <${names.root}>, written in lower case.`,
         edit: !this.#impliedRoot && root.local === names.root ? root.renaming(root.prefix + names.root) : undefined,
@@ -182,12 +184,14 @@ export class XmlParser implements FormatParser, TokenSink {
     const { root, record } = NAMES[this.#format];
     if (element.local === "loc" && (element.vocabulary === "core" || element.prefix === "")) {
       this.#output.report("loc-missing", element.at, {
+        field: element.name,
         message: `This <${element.name}> is not inside a <${record}> of the sitemap namespace, so it is not read.`,
         hint: `A <${root}> holds only <${record}> elements, each with one <loc>.`,
         loses: true,
       });
     } else if (element.vocabulary === "core" && parent === this.#root) {
       this.#output.report("unknown-element", element.at, {
+        field: element.name,
         message: `<${element.name}> has no place in <${root}>.`,
         hint: `A <${root}> holds only <${record}> elements.`,
       });
@@ -239,6 +243,7 @@ export class XmlParser implements FormatParser, TokenSink {
     if (element === this.#record) this.#deliver(element, true);
     else if (!this.#record && element.spot && element.is(NAMES[this.#format].record, "core")) {
       this.#output.report("unknown-element", element.spot, {
+        field: element.name,
         message: `This <${element.name}> holds another <${element.name}>.`,
         hint: "Close each entry before the next one starts.",
       });
@@ -249,14 +254,13 @@ export class XmlParser implements FormatParser, TokenSink {
   #mismatch({ name, at, end }: XmlTag, top: XmlElement | undefined): number {
     if (top && (top.name.toLowerCase() === name.toLowerCase() || (top.hasValue && top.children.length === 0))) {
       const edit = replacing(at, end, `</${top.name}>`);
-      this.complain(at, { message: `<${top.name}> is closed by </${name}>.`, hint: `Write </${top.name}>.`, edit });
+      const message = `<${top.name}> is closed by </${name}>.`;
+      this.complain(at, { field: top.name, value: name, message, hint: `Write </${top.name}>.`, edit });
       return this.#stack.length - 1;
     }
     if (top || !this.#hasTrailer) {
-      this.complain(at, {
-        message: `</${name}> closes nothing.`,
-        hint: "Remove it, or add the start tag that it lacks.",
-      });
+      const hint = "Remove it, or add the start tag that it lacks.";
+      this.complain(at, { field: name, message: `</${name}> closes nothing.`, hint });
     }
     return -1;
   }
@@ -281,7 +285,7 @@ export class XmlParser implements FormatParser, TokenSink {
   }
 
   #reportOn(element: XmlElement, detail: Detail): void {
-    this.#output.report("xml-syntax", element.spot ?? element.at, detail);
+    this.#output.report("xml-syntax", element.spot ?? element.at, { field: element.name, ...detail });
   }
 
   #deliver(record: XmlElement, closed: boolean): void {

@@ -18,6 +18,7 @@ export function feedRow(record: XmlElement, output: ParserOutput): Row | undefin
   const loc = link?.attribute("href") || link?.value;
   if (!link || !loc) {
     output.report("loc-missing", record.at, {
+      field: "link",
       message: `This <${record.name}> has no <link>.`,
       hint: "Give it the page's URL. Without one, search engines pass over it.",
     });

@@ -57,6 +57,8 @@ export class Namespaces {
       root.attributes.find((attribute) => !attribute.name.includes(":") && closest(attribute.name, [name]));
     const right = `${name}="${NAMESPACES.sitemap}"`;
     this.#output.report("namespace", given?.at ?? root.at, {
+      field: name,
+      value: binding?.uri,
       message: `<${root.name}> has ${binding?.uri ? `the namespace ${quote(binding.uri)}` : "no namespace"}.`,
       hint: `Write ${right}`,
       edit: given ? replacing(given.at, given.end, right) : replacing(lastEnd, lastEnd, ` ${right}`),
@@ -71,6 +73,7 @@ export class Namespaces {
     if (binding && uri !== "") return this.#isFeed && binding.vocabulary === "core" ? "foreign" : binding.vocabulary;
     if (!this.#reportedUnqualified) {
       this.#output.report("namespace", tag.at, {
+        field: tag.name,
         message: `<${tag.name}> is in no namespace, unlike the root.`,
         hint: `Declare xmlns="${NAMESPACES.sitemap}" on the root, and remove any xmlns="".`,
       });
@@ -83,7 +86,7 @@ export class Namespaces {
     const prefix = prefixOf(name);
     if (name.includes(":") && !QUALIFIED_NAME.test(name)) {
       const detail = { message: `${quote(name)} is not a valid name.`, hint: "It must have the form prefix:name." };
-      this.#output.report("xml-syntax", at, detail);
+      this.#output.report("xml-syntax", at, { field: name, ...detail });
     }
     if (prefix === "xmlns") return undefined;
     const binding = lookUp(scope, prefix) ?? (prefix === "" ? undefined : this.#guess(prefix, at));
@@ -101,6 +104,7 @@ export class Namespaces {
     const declaration = `xmlns:${prefix}="${uri ?? "..."}"`;
     const insertAt = this.#root?.insertAt;
     this.#output.report("xml-syntax", at, {
+      value: prefix,
       message: `The prefix ${quote(prefix)} is not declared.`,
       hint: `Add ${declaration} to the root element.`,
       edit: uri && insertAt ? replacing(insertAt, insertAt, ` ${declaration}`) : undefined,
@@ -112,12 +116,15 @@ export class Namespaces {
 
   #bind({ name, value: uri, at, valueAt, end }: Attribute): Binding {
     if (uri === "" && name !== "xmlns") {
-      this.#output.report("xml-syntax", at, { message: `${name} is empty.`, hint: "Give its URI, or remove it." });
+      const hint = "Give its URI, or remove it.";
+      this.#output.report("xml-syntax", at, { field: name, message: `${name} is empty.`, hint });
     }
     const [vocabulary = "foreign", right] = KNOWN.find(([, , pattern]) => pattern.test(uri)) ?? [];
     if (right === undefined || uri === right || this.#isFeed) return { uri, vocabulary };
     const isLegacy = uri === NAMESPACES.legacy;
     const detail = {
+      field: name,
+      value: uri,
       message: `The namespace ${quote(uri)} is ${isLegacy ? "Google's of 2005, which allows only 10 MB" : "misspelt"}.`,
       hint: `Write exactly ${right}`,
       edit: replacing(valueAt, end, `"${right}"`),

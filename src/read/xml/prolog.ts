@@ -42,6 +42,7 @@ export class Prolog {
       return end;
     }
     this.#output.report("xml-syntax", start, {
+      value: junk || undefined,
       message: `${junk === "" ? "An invisible character" : quote(junk, 60)} stands before the start of the XML.`,
       hint: "Remove it. If a script writes this file, it is printing something else first.",
       edit: replacing(this.#declared ? start : position, end),
@@ -78,6 +79,8 @@ export class Prolog {
     if (label.toUpperCase() === "UTF-8") return;
     const labelAt = at + index;
     output.report("encoding", labelAt, {
+      field: "encoding",
+      value: label,
       message: `The file is labelled ${quote(label)}.`,
       hint: 'A sitemap must be UTF-8. Save it so, and write encoding="UTF-8".',
       edit: replacing(labelAt, labelAt + label.length, "UTF-8"),

@@ -39,6 +39,8 @@ function bareLocation(record: XmlElement, empty: XmlElement | undefined, output:
     const raw = output.window.slice(record.contentAt, record.children[0]?.at ?? record.contentEnd);
     const start = record.contentAt + raw.length - raw.trimStart().length;
     output.report("loc-missing", record.at, {
+      field: "loc",
+      value: record.value,
       message: `${quote(record.value)} stands directly in <${record.name}>.`,
       hint: `Put it between ${open} and ${close}.`,
       edit: IS_URL.test(raw.trim())
@@ -49,6 +51,7 @@ function bareLocation(record: XmlElement, empty: XmlElement | undefined, output:
   }
   const holder = holderOfUrl(record);
   output.report("loc-missing", empty?.at ?? record.at, {
+    field: "loc",
     message: empty ? `<${empty.name}> is empty.` : `This <${record.name}> has no ${open}.`,
     hint:
       holder && holder !== record
@@ -75,6 +78,8 @@ function reportLostLocation(child: XmlElement, row: Row, output: ParserOutput): 
     return;
   }
   output.report("repeated-element", child.at, {
+    field: child.name,
+    value: child.value,
     message: `This entry has a second <${child.name}>, ${quote(child.value)}.`,
     hint: "Give each URL an entry of its own.",
     loses: child.value !== "" && child.value !== row.loc,

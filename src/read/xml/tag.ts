@@ -45,6 +45,7 @@ export function readTag(text: string, at: number, characters: Characters, compla
   if (isDamaged && !slash && !KNOWN_NAME.test(name)) return undefined;
   if (gap || secondGap) {
     complain(at, {
+      field: name,
       message: `There is a space before the name in ${quote(`${opening}>`)}.`,
       hint: `Write <${slash}${name}>.`,
       edit: replacing(at, at + opening.length, `<${slash}${name}`),
@@ -66,11 +67,18 @@ export function readTag(text: string, at: number, characters: Characters, compla
   const close = text.indexOf(">", rest);
   if (close < 0) {
     const edit = text.slice(rest).trim() === "" ? replacing(at + rest, at + rest, ">") : undefined;
-    complain(at + rest, { message: `The tag <${slash}${name} has no ">".`, hint: 'End it with ">".', edit });
+    complain(at + rest, {
+      field: name,
+      message: `The tag <${slash}${name} has no ">".`,
+      hint: 'End it with ">".',
+      edit,
+    });
     return tag("start", rest);
   }
   const surplus = text.slice(rest, close);
   complain(at + rest, {
+    field: name,
+    value: surplus.trim(),
     message: `The tag <${slash}${name}> cannot hold ${quote(surplus.trim() || surplus, 40)}.`,
     hint: slash ? `Write </${name}>.` : 'Attributes have the form name="value", with a space between them.',
   });
@@ -94,13 +102,13 @@ function readAttributes(
     if (attributes.length === MAX_ATTRIBUTES) throw new LimitReached(base, "A tag has more than 1,000 attributes.");
     if (!PLAIN_GAP.test(gap)) {
       const message = `The attribute ${name} must have a plain space before it.`;
-      complain(at, { message, hint: "Put one there.", edit: replacing(start, at, " ") });
+      complain(at, { field: name, message, hint: "Put one there.", edit: replacing(start, at, " ") });
     }
     const earlier = attributes.find((attribute) => attribute.name === name);
     const value = readValue(raw, valueAt, characters, complain);
     if (earlier) {
       const edit = earlier.value === value ? replacing(start, end) : undefined;
-      complain(at, { message: `The attribute ${name} is given twice.`, hint: "Remove one.", edit });
+      complain(at, { field: name, message: `The attribute ${name} is given twice.`, hint: "Remove one.", edit });
     }
     attributes.push({ name, value, at, valueAt, end });
   }
@@ -113,6 +121,7 @@ function readValue(raw: string, at: number, characters: Characters, complain: Co
   const quotes = raw.length > 1 && `"${CURLY_QUOTES}`.includes(first) ? 1 : 0;
   const inner = raw.slice(quotes, raw.length - quotes);
   complain(at, {
+    value: inner,
     message: `The value ${quote(inner)} has ${quotes ? "curly quotes" : "no quotes"}.`,
     hint: 'Put it between straight quotes ("), with an editor that does not change them.',
     edit: replacing(at, at + raw.length, `"${inner}"`),

@@ -123,7 +123,7 @@ export class Tokenizer {
       });
     } else if (closer === "?>" && !INSTRUCTION.test(window.text.slice(index, end))) {
       const message = `${quote(opener + raw, 40)} is not a processing instruction.`;
-      this.#complain(at, { message, hint: 'A name must follow "<?".', loses: raw.includes("<") });
+      this.#complain(at, { value: opener + raw, message, hint: 'A name must follow "<?".', loses: raw.includes("<") });
     }
     return end;
   }

@@ -1,6 +1,6 @@
 import type { Finding } from "../../base/finding.js";
 import { formatNumber } from "../../base/wording.js";
-import { messageUnder, type RuleGroup } from "../groups.js";
+import { messageUnder, type RuleGroup, repeatsUrl } from "../groups.js";
 import { type Html, html } from "./markup.js";
 
 // The report's script imports this file, so that the rows it adds are like those the file came with.
@@ -23,7 +23,7 @@ export function findingRow(finding: Finding, group: EmbeddedGroup): Html {
     <p class="message">${messageUnder(group.severity, finding)}</p>
     ${excerpt && codeFrame(excerpt)}
     ${hint !== group.hint && hint && html`<p class="own-hint">${hint}</p>`}
-    <p class="place">${name && html`<span>${name}${line !== undefined && `, line ${line}`}</span>`}${url !== undefined && pageLink(url, finding.message.includes(url))}</p>
+    <p class="place">${name && html`<span>${name}${line !== undefined && `, line ${line}`}</span>`}${url !== undefined && pageLink(url, repeatsUrl(finding))}</p>
   </li>`;
 }
 

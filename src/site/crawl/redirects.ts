@@ -28,6 +28,7 @@ export function endlessRedirects(visits: readonly Visit[]): Fault[] {
         : `It redirects more than ${MAX_REDIRECTS} times in a row.`,
       hint: "Correct the redirects. If the site wants a cookie, send it with --header.",
       url,
+      target: targets.get(url),
     });
   }
   return findings;

@@ -103,11 +103,12 @@ export class CrawlSession {
   }
 
   keep(visit: Visit): void {
-    const { url, verdict } = visit;
+    const { url, status, verdict } = visit;
     this.visits.add(lean(visit));
     if (verdict.reason !== "unreachable") return;
     const message = `The page could not be read: ${verdict.detail}.`;
-    this.#options.log.warn({ rule: "page-unreachable", message, hint: verdict.hint, url });
+    const facts = status === undefined ? {} : { field: "status", value: status };
+    this.#options.log.warn({ rule: "page-unreachable", ...facts, message, hint: verdict.hint, url });
   }
 
   settle(visits: Visit[]): Visit[] {

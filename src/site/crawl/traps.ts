@@ -127,6 +127,7 @@ export class Traps {
   findings(): Fault[] {
     return Array.from(this.#found.values(), ({ kind, url }) => ({
       rule: "crawl-trap",
+      value: kind,
       message: `${DESCRIPTIONS[kind]}, so this link and others like it were not followed.`,
       hint: HINTS[kind],
       url,
