@@ -1,3 +1,4 @@
+import pMap from "p-map";
 import { bytesOf } from "../base/content.js";
 import { SitemapError } from "../base/error.js";
 import type { RunOptions } from "../base/progress.js";
@@ -17,28 +18,18 @@ export async function stageSitemap(
   publication: Publication,
   run: RunOptions,
 ): Promise<BuiltFile[]> {
-  const files: BuiltFile[] = [];
-  const queue = plan.files.entries();
   let done = 0;
-  let failed = false;
-  async function work(): Promise<void> {
-    for (const [index, file] of queue) {
-      if (failed) return;
-      run.signal?.throwIfAborted();
-      const { path, bytes, changed } = await publication.add(file.path, fileContent(entries, file, plan), file.bytes);
-      files[index] = { path, urls: file.urls, bytes, changed };
-      done += file.urls;
-      run.onProgress?.({ stage: "write", done });
-    }
+  async function stage(file: Plan["files"][number]): Promise<BuiltFile> {
+    run.signal?.throwIfAborted();
+    const { path, bytes, changed } = await publication.add(file.path, fileContent(entries, file, plan), file.bytes);
+    done += file.urls;
+    run.onProgress?.({ stage: "write", done });
+    return { path, urls: file.urls, bytes, changed };
   }
-  const workers = Array.from({ length: FILES_AT_ONCE }, work);
-  try {
-    await Promise.all(workers);
-  } finally {
+  const begun: Promise<BuiltFile>[] = [];
+  const files = await pMap(plan.files, (file, at) => (begun[at] = stage(file)), { concurrency: FILES_AT_ONCE })
     // Nothing may still be writing when the staged files are discarded.
-    failed = true;
-    await Promise.allSettled(workers);
-  }
+    .finally(() => Promise.allSettled(begun));
   if (!plan.indexed) return files;
   const { path, bytes, changed } = await publication.add(plan.entryPoint, indexContent(entries, plan));
   return [{ path, urls: 0, bytes, changed }, ...files];

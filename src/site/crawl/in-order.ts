@@ -1,9 +1,11 @@
+import { pMapIterable } from "p-map";
+
 /** How far work may run ahead of an item that is slow to finish. It bounds the results held in memory. */
 const MAX_LEAD = 2000;
 
 /**
  * Works on up to `width` items at once, and yields the results in the order of the items, starting at `first`.
- * Items that are appended meanwhile are worked on too. The first failure of any work is thrown at once.
+ * Items that are appended on seeing a result are worked on too.
  */
 export async function* inOrder<Item, Result>(
   items: readonly Item[],
@@ -11,47 +13,23 @@ export async function* inOrder<Item, Result>(
   width: number,
   work: (item: Item) => Promise<Result>,
 ): AsyncGenerator<[Item, Result]> {
-  const finished = new Map<number, [Item, Result]>();
-  const failures: unknown[] = [];
-  let [started, yielded, running] = [first, first, 0];
-  let ended = false;
+  let seen = first;
   let wake = (): void => {};
-
-  async function run(index: number, item: Item): Promise<void> {
-    running++;
-    try {
-      finished.set(index, [item, await work(item)]);
-    } catch (error) {
-      failures.push(error);
-    }
-    running--;
-    fill();
-    wake();
-  }
-
-  function fill(): void {
-    while (!ended && failures.length === 0 && running < width && started - yielded < MAX_LEAD) {
-      const item = items[started];
-      if (item === undefined) return;
-      void run(started++, item);
-    }
-  }
-
-  try {
-    while (yielded < items.length) {
-      fill();
-      if (failures.length > 0) throw failures[0];
-      const next = finished.get(yielded);
-      if (next === undefined) {
-        await new Promise<void>((resolve) => {
-          wake = resolve;
-        });
-      } else {
-        finished.delete(yielded++);
-        yield next;
+  async function* growing(): AsyncGenerator<Item> {
+    for (let next = first; seen < items.length; ) {
+      const item = items[next];
+      if (item === undefined) await new Promise<void>((resolve) => (wake = resolve));
+      else {
+        next++;
+        yield item;
       }
     }
-  } finally {
-    ended = true;
+  }
+  const paired = async (item: Item): Promise<[Item, Result]> => [item, await work(item)];
+  const limits = { concurrency: Math.min(width, MAX_LEAD), backpressure: MAX_LEAD };
+  for await (const pair of pMapIterable(growing(), paired, limits)) {
+    yield pair;
+    seen++;
+    wake();
   }
 }
