@@ -15,6 +15,7 @@ function mend(found: string): string {
 /**
  * `JSON.parse`, forgiving what can mean only one thing: `//` comments, a comma before a closing bracket, and the NaN
  * that Python writes for a missing value. Undefined if the text is still not JSON.
+ * jsonc-parser reads neither NaN nor Infinity.
  */
 export function parseJson(text: string): unknown {
   const strict = tryJson(text);

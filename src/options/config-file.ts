@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import type { ParseError } from "jsonc-parser";
 import { describeCause, SitemapError } from "../base/error.js";
 import { isRecord } from "../base/json.js";
 import { commandSettings } from "./config.js";
@@ -49,22 +50,12 @@ async function readJson(bytes: Buffer): Promise<unknown> {
   ]);
   const text = decodeBytes(bytes).replace(/\r\n?/g, "\n");
   const config = parseJson(text);
-  if (config === undefined) throw new Error(`it is not valid JSON${placeOfFault(text)}.`);
-  return config;
-}
-
-/** The parser's own message quotes the text, which may hold a secret header. */
-function placeOfFault(text: string): string {
-  const failsWithin = (length: number): boolean => {
-    try {
-      JSON.parse(text.slice(0, length));
-      return false;
-    } catch (error) {
-      const position = /at position (\d+)/.exec(describeCause(error))?.[1];
-      return position === undefined ? !describeCause(error).includes("end of JSON") : Number(position) < length;
-    }
-  };
-  const lineEnds = [...text.matchAll(/$/gm)].map((match) => match.index);
-  const line = lineEnds.findIndex(failsWithin);
-  return line < 0 ? ": it ends too early" : ` on line ${line + 1}`;
+  if (config !== undefined) return config;
+  const errors: ParseError[] = [];
+  const mended: unknown = (await import("jsonc-parser")).parse(text, errors, { allowTrailingComma: true });
+  if (!errors[0]) return mended;
+  // Only the line is named, since the text there may hold a secret header.
+  const { offset } = errors[0];
+  const place = offset < text.length ? ` on line ${text.slice(0, offset).split("\n").length}` : ": it ends too early";
+  throw new Error(`it is not valid JSON${place}.`);
 }

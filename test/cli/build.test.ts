@@ -161,6 +161,8 @@ describe("the config file", () => {
     ['{ "crawl": { "maxPages": "many" } }', '"crawl.maxPages" must be a whole number, not "many"'],
     ['{ "build": { "sources": "dist" } }', "sources must be a list"],
     ['{\n"crawl": {\n"header": secret\n}\n}', "not valid JSON on line 3"],
+    ['{\n// Staging\n"gzip": true,\n"header": secret\n}', "not valid JSON on line 4"],
+    ['{\n"site": "x",\n', "it ends too early"],
     ["[]", "does not hold an object"],
   ])("%s is refused", async (config, message) => {
     const { code, stderr } = await cli(["build"], { cwd: folder({ "sitemapsmith.config.json": config }) });

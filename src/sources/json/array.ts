@@ -19,7 +19,10 @@ export function readJsonArray(chunks: Chunks, name: string, context: SourceConte
   return asEntries(values(), name, context);
 }
 
-/** Finds where each item starts and ends, and leaves what is inside it to `JSON.parse`. */
+/**
+ * Finds where each item starts and ends, and leaves what is inside it to `JSON.parse`. @streamparser/json knows no
+ * lines, and stops at a comment, a trailing comma or NaN. With it, a build of 1M URLs also takes 1.3 times as long.
+ */
 class ItemSplitter {
   readonly #name: string;
   #line = 1;
