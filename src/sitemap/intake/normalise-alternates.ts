@@ -9,15 +9,13 @@ import { asList, type FieldContext, isGiven, linkedUrl, plainText } from "./fiel
 const MAX_MEDIA_QUERY = 1000;
 
 /** The usual spelling of a language code. One that does not exist is reported. */
-export function normaliseCode(given: unknown, context: FieldContext): string | undefined {
+export function normaliseCode(field: "lang" | "hreflang", given: unknown, context: FieldContext): string | undefined {
   const text = isFields(given) ? given.code : given;
   const code = typeof text === "string" ? spellHreflang(text) : undefined;
   if (code === undefined) {
-    context.lose({
-      rule: "hreflang-code",
-      message: `${quote(given)} is not a language code${context.andDropped}.`,
-      hint: hreflangHint(typeof text === "string" ? text : ""),
-    });
+    const message = `${quote(given)} is not a language code${context.andDropped}.`;
+    const hint = hreflangHint(typeof text === "string" ? text : "");
+    context.lose({ rule: "hreflang-code", field, value: given, message, hint });
   }
   return code;
 }
@@ -31,14 +29,12 @@ export function normaliseAlternates(input: Fields, loc: string, context: FieldCo
     const language = link.hreflang ?? link.lang;
     const media = plainText(link.media)?.replace(/\s+/g, " ");
     if (href === undefined || isGiven(language) === (media !== undefined) || (media?.length ?? 0) > MAX_MEDIA_QUERY) {
-      context.lose({
-        rule: "loc-invalid",
-        message: `The alternate ${quote(item)} ${context.wasDropped}.`,
-        hint: "An alternate needs an http(s) href, and either an hreflang or a media query.",
-      });
+      const message = `The alternate ${quote(item)} ${context.wasDropped}.`;
+      const hint = "An alternate needs an http(s) href, and either an hreflang or a media query.";
+      context.lose({ rule: "loc-invalid", field: "alternates", value: item, message, hint });
       continue;
     }
-    const hreflang = media === undefined ? normaliseCode(language, context) : undefined;
+    const hreflang = media === undefined ? normaliseCode("hreflang", language, context) : undefined;
     if (media !== undefined) alternates.push({ media, href });
     else if (hreflang !== undefined) alternates.push({ hreflang, href });
   }

@@ -1,6 +1,5 @@
 import { type Fields, isFields } from "../../base/json.js";
 import { formatNumber, quote } from "../../base/wording.js";
-import type { Fault } from "../../findings/log.js";
 import type { Image, News, Video } from "../../protocol/entry.js";
 import { characterCount, looseNumber } from "../../protocol/fields.js";
 import { spellNewsLanguage } from "../../protocol/language.js";
@@ -24,6 +23,14 @@ const MAX_FREE_TEXT = 2048;
 
 const FEW_IMAGES = 8;
 
+/** What a message calls a required field, if not by its key. */
+const REQUIRED_AS: Record<string, string> = {
+  contentLoc: "contentLoc or playerLoc",
+  name: "publication name",
+  language: "valid language",
+  publicationDate: "valid publicationDate",
+};
+
 const RETIRED = {
   image: ["caption", "title", "geoLocation", "license"],
   video: ["category", "gallery_loc", "price"],
@@ -33,7 +40,8 @@ const RETIRED = {
 function warnOfRetired(kind: keyof typeof RETIRED, input: Fields, context: FieldContext): void {
   const names = RETIRED[kind].filter((name) => isGiven(input[name]));
   if (names.length === 0) return;
-  context.warn({ rule: "deprecated-tag", message: `Google no longer reads ${kind} ${names.join(", ")}: not written.` });
+  const message = `Google no longer reads ${kind} ${names.join(", ")}: not written.`;
+  context.warn({ rule: "deprecated-tag", field: names[0], message });
 }
 
 export function normaliseImages(input: unknown, context: FieldContext): Image[] {
@@ -44,18 +52,15 @@ export function normaliseImages(input: unknown, context: FieldContext): Image[] 
     if (isFields(item) && (item.caption ?? item.title ?? item.license ?? item.geoLocation))
       warnOfRetired("image", item, context);
     if (loc !== undefined) images.push({ loc });
-    else
-      context.lose({
-        rule: "image-invalid",
-        message: `The image ${quote(given)} is not an http(s) URL or a path${context.andDropped}.`,
-      });
+    else {
+      const message = `The image ${quote(given)} is not an http(s) URL or a path${context.andDropped}.`;
+      context.lose({ rule: "image-invalid", field: "images", value: given, message });
+    }
   }
   const distinct = withoutRepeats(images);
   if (distinct.length <= MAX_IMAGES) return distinct;
-  context.lose({
-    rule: "image-limit",
-    message: `Only the first ${formatNumber(MAX_IMAGES)} images of a page are listed.`,
-  });
+  const message = `Only the first ${formatNumber(MAX_IMAGES)} images of a page are listed.`;
+  context.lose({ rule: "image-limit", message });
   return distinct.slice(0, MAX_IMAGES);
 }
 
@@ -71,20 +76,21 @@ function withoutRepeats(images: Image[]): Image[] {
 function shortened(
   value: unknown,
   limit: number,
-  name: string,
-  rule: Fault["rule"],
+  owner: "video" | "news" | "publication",
+  field: string,
   context: FieldContext,
 ): string | undefined {
   const text = plainText(value);
   if (text === undefined || text.length <= limit || characterCount(text) <= limit) return text;
-  context.warn({ rule, message: `The ${name} ${quote(text, 40)} was cut to ${formatNumber(limit)} characters.` });
+  const message = `The ${owner} ${field} ${quote(text, 40)} was cut to ${formatNumber(limit)} characters.`;
+  context.warn({ rule: owner === "video" ? "video-invalid" : "news-invalid", field, value: text, message });
   return `${Array.from(text.slice(0, limit * 2))
     .slice(0, limit - 1)
     .join("")}…`;
 }
 
 /** Reads a field by its camelCase name, or by its snake_case name in the `sitemap` package. */
-function field(input: Fields, name: string): unknown {
+function fieldOf(input: Fields, name: string): unknown {
   return input[name] ?? input[name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)];
 }
 
@@ -94,20 +100,18 @@ export function normaliseVideos(input: unknown, pageLoc: string, context: FieldC
 
 function normaliseVideo(input: Fields, pageLoc: string, context: FieldContext): Video | undefined {
   const text = (value: unknown, limit: number, name: string): string | undefined =>
-    shortened(value, limit, `video ${name}`, "video-invalid", context);
+    shortened(value, limit, "video", name, context);
   /** A field that is given and cannot be read is reported. */
   function optional<T>(
     name: string,
     expected: string,
     read: (value: unknown) => T | undefined,
-    value = field(input, name),
+    value = fieldOf(input, name),
   ): T | undefined {
     const result = isGiven(value) ? read(value) : undefined;
     if (isGiven(value) && result === undefined) {
-      context.lose({
-        rule: "video-invalid",
-        message: `The video's ${name} ${quote(value)} ${context.wasDropped}: it must be ${expected}.`,
-      });
+      const message = `The video's ${name} ${quote(value)} ${context.wasDropped}: it must be ${expected}.`;
+      context.lose({ rule: "video-invalid", field: name, value, message });
     }
     return result;
   }
@@ -139,15 +143,16 @@ function normaliseVideo(input: Fields, pageLoc: string, context: FieldContext): 
   const contentLoc = url("contentLoc");
   const playerLoc = url("playerLoc");
   if (!thumbnailLoc || !title || !description || !(contentLoc ?? playerLoc)) {
-    const required = { thumbnailLoc, title, description, "contentLoc or playerLoc": contentLoc ?? playerLoc };
-    context.lose({ rule: "video-invalid", message: `A video ${context.wasDropped}: it has no ${missing(required)}.` });
+    const required = { thumbnailLoc, title, description, contentLoc: contentLoc ?? playerLoc };
+    context.lose({ rule: "video-invalid", ...missing(required, `A video ${context.wasDropped}`) });
     return undefined;
   }
   warnOfRetired("video", input, context);
 
   const givenTags = asList(input.tags ?? input.tag);
   if (givenTags.length > MAX_VIDEO_TAGS) {
-    context.lose({ rule: "video-invalid", message: `Only the first ${MAX_VIDEO_TAGS} tags of a video are listed.` });
+    const message = `Only the first ${MAX_VIDEO_TAGS} tags of a video are listed.`;
+    context.lose({ rule: "video-invalid", field: "tags", message });
   }
   const tags = givenTags.slice(0, MAX_VIDEO_TAGS).flatMap((tag) => text(tag, MAX_FREE_TEXT, "tag") ?? []);
   const restriction = list("restriction", "countries");
@@ -179,36 +184,22 @@ function normaliseVideo(input: Fields, pageLoc: string, context: FieldContext): 
   };
 }
 
-function missing(required: Fields): string {
-  return Object.keys(required)
-    .filter((name) => !required[name])
-    .join(", no ");
+function missing(required: Fields, outcome: string): { field: string | undefined; message: string } {
+  const fields = Object.keys(required).filter((field) => !required[field]);
+  const names = fields.map((field) => REQUIRED_AS[field] ?? field);
+  return { field: fields[0], message: `${outcome}: it has no ${names.join(", no ")}.` };
 }
 
 export function normaliseNews(given: unknown, context: FieldContext): News | undefined {
   const input = isFields(given) ? given : {};
   const publication = isFields(input.publication) ? input.publication : {};
-  const name = shortened(
-    publication.name ?? input.publicationName,
-    MAX_FREE_TEXT,
-    "publication name",
-    "news-invalid",
-    context,
-  );
+  const name = shortened(publication.name ?? input.publicationName, MAX_FREE_TEXT, "publication", "name", context);
   const language = spellNewsLanguage(plainText(publication.language ?? input.publicationLanguage) ?? "");
-  const publicationDate = spellDate(field(input, "publicationDate") ?? input.date, context.dates);
-  const title = shortened(input.title, MAX_FREE_TEXT, "news title", "news-invalid", context);
+  const publicationDate = spellDate(fieldOf(input, "publicationDate") ?? input.date, context.dates);
+  const title = shortened(input.title, MAX_FREE_TEXT, "news", "title", context);
   if (!name || !language || !publicationDate || !title) {
-    const required = {
-      "publication name": name,
-      "valid language": language,
-      "valid publicationDate": publicationDate,
-      title,
-    };
-    context.lose({
-      rule: "news-invalid",
-      message: `The news block ${context.wasDropped}: it has no ${missing(required)}.`,
-    });
+    const required = { name, language, publicationDate, title };
+    context.lose({ rule: "news-invalid", ...missing(required, `The news block ${context.wasDropped}`) });
     return undefined;
   }
   warnOfRetired("news", input, context);

@@ -25,17 +25,16 @@ export class Normaliser {
     const described = isFields(input) && !(input instanceof URL);
     const text = urlText(described ? (input.loc ?? input.url) : input);
     if (text === undefined || text === "") {
-      return {
-        rule: "loc-missing",
-        message: `${quote(input)} has no URL.`,
-        hint: 'Give a URL, or an object with "loc".',
-      };
+      const hint = 'Give a URL, or an object with "loc".';
+      return { rule: "loc-missing", field: "loc", message: `${quote(input)} has no URL.`, hint };
     }
     const loc = this.#context.site.locate(text);
     if (typeof loc !== "string") return loc;
     if (loc !== text && loc.includes("%CC") && text !== text.normalize()) {
       this.#context.warn({
         rule: "loc-decomposed",
+        field: "loc",
+        value: text,
         message: `${quote(text)} has an accent stored as a separate character, and was listed so.`,
         hint: "Most servers take that for another address than the usual spelling. Text copied from macOS file names has this form.",
       });
@@ -72,17 +71,16 @@ export class Normaliser {
     if (isGiven(input.alternates ?? input.links ?? input.alternateRefs)) {
       entry.alternates = unlessEmpty(normaliseAlternates(input, entry.loc, context));
     }
-    if (isGiven(input.lang)) entry.lang = normaliseCode(input.lang, context);
+    if (isGiven(input.lang)) entry.lang = normaliseCode("lang", input.lang, context);
     if (isGiven(input.group)) entry.group = plainText(typeof input.group === "bigint" ? `${input.group}` : input.group);
   }
 
-  #news(value: unknown): News | undefined {
-    const news = normaliseNews(value, this.#context);
+  #news(given: unknown): News | undefined {
+    const news = normaliseNews(given, this.#context);
     if (!news || !isFuture(dateTime(news.publicationDate), this.#now)) return news;
-    this.#context.lose({
-      rule: "news-invalid",
-      message: `The news block ${this.#context.wasDropped}: its publication date ${news.publicationDate} is in the future.`,
-    });
+    const value = news.publicationDate;
+    const message = `The news block ${this.#context.wasDropped}: its publication date ${value} is in the future.`;
+    this.#context.lose({ rule: "news-invalid", field: "publicationDate", value, message });
     return undefined;
   }
 
@@ -97,20 +95,15 @@ export class Normaliser {
       return this.#drop("lastmod", value, hint);
     }
     if (!isFuture(dateTime(date), this.#now)) return date;
-    this.#context.lose({
-      rule: "lastmod-future",
-      message: `The lastmod ${quote(value)} is in the future${this.#context.andDropped}.`,
-      hint: "lastmod is the time of the page's last real change.",
-    });
+    const message = `The lastmod ${quote(value)} is in the future${this.#context.andDropped}.`;
+    const hint = "lastmod is the time of the page's last real change.";
+    this.#context.lose({ rule: "lastmod-future", field: "lastmod", value, message, hint });
     return undefined;
   }
 
   #drop(field: "lastmod" | "changefreq" | "priority", value: unknown, hint: string): undefined {
-    this.#context.lose({
-      rule: `${field}-invalid`,
-      message: `The ${field} ${quote(value)} is not valid${this.#context.andDropped}.`,
-      hint,
-    });
+    const message = `The ${field} ${quote(value)} is not valid${this.#context.andDropped}.`;
+    this.#context.lose({ rule: `${field}-invalid`, field, value, message, hint });
     return undefined;
   }
 }

@@ -1,3 +1,4 @@
+import type { Facts, Place } from "../../base/finding.js";
 import type { Log } from "../../findings/log.js";
 import { X_DEFAULT } from "../../protocol/language.js";
 import type { Claims } from "./claims.js";
@@ -59,10 +60,11 @@ export function* completeClusters(claims: Claims, context: ClusterContext): Gene
     const standing = made.filter((claim) => {
       const target = claims.to.get(claim);
       if (inside.has(target) || !isListed(target)) return true;
+      const link = linkOf(claims, claim);
       context.log.warn({
         rule: "hreflang-conflict",
-        url: claims.urls[claims.from.get(claim)],
-        message: `Its "${claims.codes[claims.code.get(claim)]}" link to ${claims.urls[target]} was dropped: that page does not link back, and other claims contradict it.`,
+        ...link,
+        message: `Its "${link.value}" link to ${link.target} was dropped: that page does not link back, and other claims contradict it.`,
         hint: "Link a page only to its own translations, and make each of them link back.",
       });
       return false;
@@ -112,6 +114,9 @@ function* finish(
     log.warn({
       rule: "hreflang-conflict",
       url: urls[component.members[0] ?? 0],
+      field: "hreflang",
+      value: code,
+      target: urls[other],
       message: `Both ${urls[links.get(code) ?? 0]} and ${urls[other]} claim "${code}" among its translations, so neither is linked as such.`,
       hint: "Give each language one URL among the translations of a page.",
     });
@@ -138,16 +143,22 @@ function* finish(
   }
 }
 
+/** A claim as the place and facts of a finding. */
+function linkOf({ urls, codes, from, to, code }: Claims, claim: number): Place & Facts {
+  return { url: urls[from.get(claim)], field: "hreflang", value: codes[code.get(claim)], target: urls[to.get(claim)] };
+}
+
 function warnOfLeftOut(claims: Claims, component: Component, { isListed, isLeftOut, log }: ClusterContext): void {
   let reported: Set<number> | undefined;
   for (const claim of component.claims) {
     const target = claims.to.get(claim);
     if (isListed(target) || !isLeftOut(target) || reported?.has(target)) continue;
     reported = (reported ?? new Set<number>()).add(target);
+    const link = linkOf(claims, claim);
     log.warn({
       rule: "hreflang-return",
-      url: claims.urls[claims.from.get(claim)],
-      message: `Its "${claims.codes[claims.code.get(claim)]}" translation ${claims.urls[target]} is not listed, so the link was dropped.`,
+      ...link,
+      message: `Its "${link.value}" translation ${link.target} is not listed, so the link was dropped.`,
       hint: "The translation is missing or was left out. --explain says why.",
     });
   }

@@ -126,6 +126,7 @@ export class LanguageFolders {
     if (!smallest || this.unprefixed() !== undefined || this.#outside <= smallest.urls) return;
     log.warn({
       rule: "hreflang-self",
+      field: "languages",
       message: `${countOf(this.#outside, "URL")} are in no language's folder, so --languages did not pair them. /${smallest.prefix} holds only ${countOf(smallest.urls, "URL")}.`,
       hint: `Name every language. If one has no prefix, write in the config: languages: { "${smallest.code}": "", ... }`,
     });

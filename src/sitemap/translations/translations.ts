@@ -53,6 +53,7 @@ export class Translations {
       this.#log.warn({
         rule: "hreflang-self",
         url: loc,
+        field: "lang",
         message: 'It has a "group" and no "lang", so it cannot be paired.',
       });
       return;
@@ -75,6 +76,8 @@ export class Translations {
     this.#log.warn({
       rule: "hreflang-conflict",
       url,
+      field: "lang",
+      value: lang,
       message: `It says that it is in "${lang}", and its folder is for "${folderCode}".`,
       hint: "Correct its lang. If it is an untranslated copy, give it a canonical to the original, or --exclude it.",
     });
@@ -117,6 +120,8 @@ export class Translations {
     if (empty.length === 0) return;
     this.#log.warn({
       rule: "hreflang-code",
+      field: "languages",
+      value: empty.join(" "),
       message: `No URL is in a folder for ${empty.join(", ")}. URLs without a language folder were taken as "${unprefixed}".`,
       hint: 'To name the folders yourself, write in the config: languages: { en: "", it: "italiano" }',
     });
