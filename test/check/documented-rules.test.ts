@@ -1,22 +1,15 @@
-import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { check } from "sitemapsmith";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { RULES } from "../../src/findings/rules.js";
 import { folder } from "../support/folder.js";
+import { blocksOf, numberIn, sections } from "../support/rule-examples.js";
 import { indexOf, urlset } from "../support/sitemaps.js";
-
-const page = readFileSync(new URL("../../docs/rules.md", import.meta.url), "utf8");
-const sections = page
-  .split(/^### /m)
-  .slice(1)
-  .map((text) => ({ id: text.split("\n")[0], text }));
-const numberIn = (text) => Number(text.replaceAll(",", ""));
 
 function contentOf(caption, code) {
   const times = numberIn(/([\d,]*\d) times/.exec(caption)?.[1] ?? "1");
   const repeat = (text) => Array.from({ length: times }, (_, n) => text.replaceAll("{n}", n + 10)).join("\n");
-  let text = code.replace(/\{([\d,]+) letters\}/, (_, count) => "a".repeat(numberIn(count)));
+  let text = code;
   text = caption.includes("the image") ? text.replace(/<image:image>.*/, repeat) : repeat(text);
   if (text.startsWith("<url>")) text = urlset(text);
   if (text.startsWith("<sitemap>")) text = indexOf(text);
@@ -25,13 +18,9 @@ function contentOf(caption, code) {
 
 /** The folder and the options for a section's Wrong or Right example. */
 function example(text, side): [string, object] {
-  const blocks = [...text.matchAll(/^((?:With|Wrong|Right)[^\n]*):\n\n```\w+\n(.*?)\n```/gms)];
-  const used = blocks.filter(([, caption]) => caption.startsWith("With") || caption.startsWith(side));
-  const files = used.map(([, caption, code]) => [
-    /`(\w+\.\w+)`/.exec(caption)?.[1] ?? "sitemap.xml",
-    contentOf(caption, code),
-  ]);
-  const site = used.some(([, caption]) => caption.includes("without `--site`")) ? undefined : "https://example.com";
+  const used = blocksOf(text, side);
+  const files = used.map(({ caption, name = "sitemap.xml", code }) => [name, contentOf(caption, code)]);
+  const site = used.some(({ caption }) => caption.includes("without `--site`")) ? undefined : "https://example.com";
   return [folder(Object.fromEntries(files)), { site }];
 }
 
@@ -43,7 +32,7 @@ test("the page has every rule, with its severity", () => {
   expect(documented).toEqual(Object.entries(RULES).map(([id, { severity }]) => [id, severity]));
 });
 
-describe.each(sections.filter(({ text }) => text.includes("\nWrong")))("$id", ({ id, text }) => {
+describe.each(sections.filter(({ text, ofBuild }) => !ofBuild && text.includes("\nWrong")))("$id", ({ id, text }) => {
   test("the wrong example breaks this rule alone", async () => {
     const { counts, findings } = await check(...example(text, "Wrong"));
     expect(counts).toEqual({ [id]: 1 });
