@@ -1,3 +1,4 @@
+/** The values of `--from`. The compiler asks for a reader of each in sources/kinds.ts. */
 export const SOURCE_KINDS = [
   "folder",
   "crawl",

@@ -1,16 +1,45 @@
 import { CsvError } from "csv-parse";
 import type { Chunks } from "../base/decode.js";
 import { SitemapError } from "../base/error.js";
+import { quote } from "../base/wording.js";
 import { blocksOf, countLineEnds } from "./lines.js";
-import type { Rows, SourceContext } from "./source.js";
+import type { ListFile, ListSource, SourceContext } from "./source.js";
 import { isPageAddress, tidyCell } from "./table/cells.js";
-import { type Dialect, isRemarkRow, SEPARATOR_LINE, unwrap } from "./table/delimiter.js";
+import { type Dialect, isRemarkRow, SEPARATOR_LINE, sniffDialect, unwrap } from "./table/delimiter.js";
+import { chosenColumns } from "./table/names.js";
 import { recordsOf } from "./table/records.js";
 import { type Grid, readTable } from "./table/table.js";
 
 /** A table whose cells are separated by commas, semicolons, tabs or what `sep=` names. */
-export function readCsv(chunks: Chunks, dialect: Dialect, name: string, context: SourceContext): AsyncIterable<Rows> {
-  return readTable(gridsOf(chunks, dialect, name), { name, context, delimiter: dialect.delimiter });
+export function csvSource(file: ListFile, context: SourceContext, dialect = dialectOf(file, context)): ListSource {
+  const { bytes, name } = file;
+  const { delimiter } = dialect;
+  return { name, batches: readTable(gridsOf(bytes.chunks, dialect, name), { name, context, delimiter }) };
+}
+
+/** For lines that may as well be one URL each. */
+export function csvSourceIfTable(file: ListFile, context: SourceContext): ListSource | undefined {
+  const dialect = dialectOf(file, context);
+  return isTable(dialect, file.name, context) ? csvSource(file, context, dialect) : undefined;
+}
+
+function dialectOf({ head }: ListFile, context: SourceContext): Dialect {
+  return sniffDialect(head, chosenColumns(context.options.column));
+}
+
+/** Where the bytes leave a doubt, URLs stay whole. Only a name that promises a table makes that worth a question. */
+function isTable({ delimiter, confidence }: Dialect, name: string, context: SourceContext): boolean {
+  if (confidence !== "doubtful") return confidence === "sure";
+  if (Object.keys(context.options.column ?? {}).length > 0) return true;
+  if (!/\.[ct]sv(?:\.gz)?$/i.test(name)) {
+    context.note(`Each line of ${name} is read as one URL, ${quote(delimiter)} included. For a table, add --from csv.`);
+    return false;
+  }
+  throw new SitemapError(
+    "ambiguous",
+    `${name} has no header, and ${quote(delimiter)} could separate its cells or be part of its URLs.`,
+    { hint: "Add --from csv if it is a table, or --from text if each line is one URL." },
+  );
 }
 
 async function* piecesOf(chunks: Chunks, { wrapped }: Dialect, name: string): AsyncGenerator<string> {

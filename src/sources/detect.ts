@@ -3,6 +3,7 @@ import { SitemapError } from "../base/error.js";
 import { tryJson } from "../base/json.js";
 import { isSitemapHead } from "../read/sniff.js";
 import { unixLines } from "./lines.js";
+import type { ListFile } from "./source.js";
 
 /** Common log format, which combined format starts with: an optional virtual host, the request and the status. */
 export const LOG_LINE =
@@ -43,20 +44,14 @@ function areRequests(lines: string[]): boolean {
   return requests.length * 2 > rows.length;
 }
 
-/** What a file holds. `lines` is a text list or a table, which takes a closer look. */
-export function detectFormat(
-  head: Buffer,
-  text: string,
-  name: string,
-): "sqlite" | "xlsx" | "sitemap" | "json" | "jsonl" | "log" | "lines" {
-  const magic = head.toString("latin1", 0, 16);
-  if (magic === "SQLite format 3\0") return "sqlite";
-  if (magic.startsWith("PK\x03\x04")) return "xlsx";
+/** Tells apart the kinds of file that have no signature. `text` may still be a table, which takes a closer look. */
+export function detectFormat({ bytes, head, name }: ListFile): "sitemap" | "json" | "jsonl" | "log" | "text" {
+  const magic = bytes.head.toString("latin1", 0, 16);
   const refuse = (what: string, hint: string): SitemapError =>
     new SitemapError("unreadable", `${name} is ${what}, not a list of URLs.`, { hint });
   const foreign = FOREIGN.find(([start]) => start.test(magic));
   if (foreign) throw refuse(foreign[1], foreign[2]);
-  const start = text.trimStart().replace(/^(?:(?:```|\/\/).*\n\s*){1,50}(?=[[{])/, "");
+  const start = head.trimStart().replace(/^(?:(?:```|\/\/).*\n\s*){1,50}(?=[[{])/, "");
   if (/^(?:<!--.*?-->\s*)?<(?:!doctype html|html|head|body|table)\b/is.test(start)) {
     throw refuse("an HTML page", "Give the folder that holds the site's pages. If it is a table, save it as CSV.");
   }
@@ -75,11 +70,11 @@ export function detectFormat(
   if (start.startsWith("{")) return objects > 0 || /\}\s*$/.test(first) ? "jsonl" : "json";
   if (objects > 0 || (/^".*\\/.test(first) && lines.every(isJson))) return "jsonl";
   // A server may have printed warnings before its XML.
-  if (start.includes("xmlns") && isSitemapHead(head)) return "sitemap";
+  if (start.includes("xmlns") && isSitemapHead(bytes.head)) return "sitemap";
   if (isLog) return "log";
   // biome-ignore lint/suspicious/noControlCharactersInRegex: text has next to none of these
   if ((start.match(/[\0-\x08\x0e-\x1f]/g)?.length ?? 0) > 3 + start.length / 50) {
     throw refuse("binary data", "Give a text list, CSV, xlsx, JSON, an access log, an SQLite file or a sitemap.");
   }
-  return "lines";
+  return "text";
 }

@@ -4,19 +4,10 @@ import { databaseName } from "../base/database-url.js";
 import { describeCause, SitemapError } from "../base/error.js";
 import { printable, quote } from "../base/wording.js";
 import type { SourceKind } from "../options/source-kinds.js";
+import { FILE_READERS, SERVER_READERS } from "./kinds.js";
 import type { ListSource, SourceContext } from "./source.js";
 
-export type OpenedSource =
-  | { kind: "folder"; path: string }
-  | { kind: "crawl"; address: string }
-  | ({ kind: Exclude<SourceKind, "folder" | "crawl"> } & ListSource);
-
-const SERVERS = new Map<string, "postgres" | "mysql">([
-  ["postgres", "postgres"],
-  ["postgresql", "postgres"],
-  ["mysql", "mysql"],
-  ["mariadb", "mysql"],
-]);
+export type OpenedSource = { folder: string } | { crawl: string } | ListSource;
 
 const schemeOf = (spec: string): string | undefined => /^([a-z][a-z\d+.:-]+):\/\//i.exec(spec)?.[1]?.toLowerCase();
 
@@ -31,22 +22,21 @@ export async function openSource(spec: string, context: SourceContext): Promise<
   if (scheme === "http" || scheme === "https") {
     if (from && from !== "crawl" && from !== "sitemap") throw mismatch(spec, "an http(s) address", from);
     const isSitemap = from ? from === "sitemap" : await (await import("./remote.js")).isSitemapAddress(spec, context);
-    return isSitemap ? openSitemaps(spec, context) : { kind: "crawl", address: spec };
+    return isSitemap ? openSitemaps(spec, context) : { crawl: spec };
   }
   if (scheme !== undefined) return openServer(spec, scheme, context);
   if (spec !== "-" && (await isFolder(spec))) {
     if (from === "sitemap") return openSitemaps(spec, context);
     if (from && from !== "folder") throw mismatch(spec, "a folder", from);
-    return { kind: "folder", path: spec };
+    return { folder: spec };
   }
-  if (from === "folder" || from === "crawl" || from === "postgres" || from === "mysql") {
-    throw mismatch(spec, "a file", from);
-  }
-  return (await import("./file.js")).openListFile(spec, from, context);
+  const reader = FILE_READERS.find(({ kind }) => kind === from);
+  if (from && !reader) throw mismatch(spec, "a file", from);
+  return (await import("./file.js")).openListFile(spec, context, reader);
 }
 
-async function openSitemaps(target: string, context: SourceContext): Promise<OpenedSource> {
-  return { kind: "sitemap", ...(await import("./sitemap.js")).sitemapSource(target, context) };
+async function openSitemaps(target: string, context: SourceContext): Promise<ListSource> {
+  return (await import("./sitemap.js")).sitemapSource(target, context);
 }
 
 function mismatch(spec: string, what: string, from: SourceKind): SitemapError {
@@ -57,7 +47,7 @@ function mismatch(spec: string, what: string, from: SourceKind): SitemapError {
 
 function connectionStringIn(variable: string): string {
   const value = process.env[variable]?.trim();
-  if (value && SERVERS.has(schemeOf(value) ?? "")) return value;
+  if (value && SERVER_READERS.some(({ schemes }) => schemes.includes(schemeOf(value) ?? ""))) return value;
   const fault = value ? "does not hold a postgres:// or mysql:// URL" : "is not set";
   throw new SitemapError("usage", `The environment variable ${quote(databaseName(variable))} ${fault}.`, {
     hint: "env:NAME takes the name of a variable that holds a connection string, as in env:DATABASE_URL",
@@ -77,19 +67,14 @@ async function isFolder(path: string): Promise<boolean> {
 }
 
 async function openServer(url: string, scheme: string, context: SourceContext): Promise<OpenedSource> {
-  const kind = SERVERS.get(scheme);
+  const server = SERVER_READERS.find(({ schemes }) => schemes.includes(scheme));
   const name = databaseName(url);
-  if (!kind) {
+  if (!server) {
     throw new SitemapError("usage", `Cannot read ${name}: ${scheme}:// is not a kind of source.`, {
       hint: "Addresses start with http://, https://, postgres:// or mysql://. Give a file, SQLite's too, by its path.",
     });
   }
   const { from } = context.options;
-  if (from && from !== kind) throw mismatch(url, "a database URL", from);
-  const { querySource } = await import("./database/query.js");
-  const run =
-    kind === "postgres"
-      ? (await import("./database/postgres.js")).queryPostgres
-      : (await import("./database/mysql.js")).queryMysql;
-  return { kind, ...querySource(run, url, name, context) };
+  if (from && from !== server.kind) throw mismatch(url, "a database URL", from);
+  return (await import("./database/query.js")).querySource(await server.load(), url, name, context);
 }

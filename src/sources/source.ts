@@ -1,5 +1,6 @@
 import type { Fault, Log } from "../findings/log.js";
 import type { BuildOptions } from "../options/build.js";
+import type { OpenedBytes } from "../read/bytes.js";
 
 /** What a source is given, and how it speaks to the build. */
 export interface SourceContext extends Pick<Log, "lose" | "warn" | "relay" | "skip" | "note"> {
@@ -19,6 +20,16 @@ export interface Rows {
   lines?: number[];
   /** The file that holds them, if not the source's own name. */
   file?: string;
+}
+
+/** A file, or stdin, that is open and not yet read. */
+export interface ListFile {
+  path: string;
+  /** For messages. */
+  name: string;
+  bytes: OpenedBytes;
+  /** The text of its first lines. */
+  head: string;
 }
 
 /** A list of URLs. Its batches throw a `SitemapError` when it cannot be read whole. */

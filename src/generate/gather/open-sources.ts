@@ -94,11 +94,11 @@ export async function withSources<T>(
         continue;
       }
       const source = await unlessAborted(openSource(given, context), signal);
-      if (source.kind === "folder") opened.folders.push(source.path);
-      else if (source.kind !== "crawl") opened.lists.push(new OpenList(source, signal));
+      if ("folder" in source) opened.folders.push(source.folder);
+      else if ("batches" in source) opened.lists.push(new OpenList(source, signal));
       else {
         const { resolveStart } = await import("../../site/crawl/start.js");
-        const resolved = await resolveStart(source.address, { ...options, site: address, log });
+        const resolved = await resolveStart(source.crawl, { ...options, site: address, log });
         opened.crawls.push(resolved.start);
         address ??= resolved.site;
       }

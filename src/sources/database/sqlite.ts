@@ -1,10 +1,22 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { SitemapError } from "../../base/error.js";
 import { openSqlite } from "../drivers/sqlite.js";
-import { BATCH_SIZE, type ResultBatch } from "./query.js";
+import type { ListFile, ListSource, SourceContext } from "../source.js";
+import { BATCH_SIZE, querySource, type ResultBatch } from "./query.js";
 
 const QUOTED_OR_COMMENT = /(['"`]).*?\1|\[[^\]]*\]|--[^\n]*|\/\*.*?\*\//gs;
 
-export async function* querySqlite(path: string, sql: string, signal?: AbortSignal): AsyncGenerator<ResultBatch> {
+export async function sqliteSource({ path, name, bytes }: ListFile, context: SourceContext): Promise<ListSource> {
+  if (path === "-" || bytes.gzipLayers > 0) {
+    throw new SitemapError("usage", `${name} holds an SQLite database, which can be read only as a plain file.`, {
+      hint: "Unpack or save it, and give its path.",
+    });
+  }
+  await bytes.close();
+  return querySource(querySqlite, path, name, context);
+}
+
+async function* querySqlite(path: string, sql: string, signal?: AbortSignal): AsyncGenerator<ResultBatch> {
   const database = await openSqlite(path, { readOnly: true });
   try {
     database.exec("PRAGMA query_only = ON");
