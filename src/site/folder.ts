@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { pMapIterable } from "p-map";
 import { decodeHtml } from "../page/charset.js";
 import { HTML_GENERATOR } from "../page/page.js";
 import { openInspectorPool } from "../page/pool.js";
@@ -40,7 +41,6 @@ export async function surveyFolder(folder: string, options: SurveyOptions): Prom
   const pool = await openInspectorPool({ ...inspectorSettings(options), robots: await robotsIn(folder) });
   const links = new LinkIndex(site);
   const visits: Visit[] = [];
-  const running: Promise<Visit | undefined>[] = [];
 
   async function visitFile({ file, path, kind }: SiteFile): Promise<Visit | undefined> {
     if (kind === "misnamed") return { url: site.base + encodeURI(path), file, ...MISNAMED };
@@ -49,26 +49,22 @@ export async function surveyFolder(folder: string, options: SurveyOptions): Prom
     return Object.assign(await pool.inspect({ url: fileUrl(site, path), body }), { file });
   }
 
-  function keep(visit: Visit | undefined): void {
-    if (!visit) return;
-    const { loc, reason, target } = visit.verdict;
-    links.add(loc ?? visit.url, reason === "redirect" && target ? [target] : (visit.links ?? []));
-    visits.push(lean(visit));
+  async function* inTurns(): AsyncGenerator<SiteFile> {
+    for (let done = 0; done < files.length; done += PAGES_PER_TURN) {
+      await nextTurn();
+      signal?.throwIfAborted();
+      onProgress?.({ stage: "read", done });
+      yield* files.slice(done, done + PAGES_PER_TURN);
+    }
   }
 
   try {
-    for (const [index, file] of files.entries()) {
-      if (index % PAGES_PER_TURN === 0) {
-        await nextTurn();
-        signal?.throwIfAborted();
-        onProgress?.({ stage: "read", done: index });
-      }
-      const visit = visitFile(file);
-      // A failure is thrown when its turn comes.
-      visit.catch(() => {});
-      if (running.push(visit) > MAX_RUNNING) keep(await running.shift());
+    for await (const visit of pMapIterable(inTurns(), visitFile, { concurrency: MAX_RUNNING })) {
+      if (!visit) continue;
+      const { loc, reason, target } = visit.verdict;
+      links.add(loc ?? visit.url, reason === "redirect" && target ? [target] : (visit.links ?? []));
+      visits.push(lean(visit));
     }
-    while (running.length > 0) keep(await running.shift());
   } finally {
     pool.close();
   }
