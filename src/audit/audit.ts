@@ -1,6 +1,5 @@
 import { Log } from "../findings/log.js";
-import type { AuditOptions } from "../options/audit.js";
-import { AUDIT } from "../options/audit.js";
+import { AUDIT, type AuditOptions } from "../options/audit.js";
 import { checkOptions } from "../options/schema.js";
 import { targetName } from "../read/target.js";
 import type { AuditResult } from "./result.js";

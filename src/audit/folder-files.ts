@@ -1,6 +1,6 @@
-import { statSync } from "node:fs";
 import { join } from "node:path";
 import { decodePath } from "../base/address.js";
+import { isFile } from "../base/files.js";
 import { notAPage } from "../page/verdict.js";
 import type { Visit } from "../page/visit.js";
 import type { Site } from "../protocol/site.js";
@@ -31,12 +31,7 @@ export function finderInFolder(folder: string, site: Site, visits: Visit[]): (ur
 /** Whether a URL of the site names a file in its folder. */
 export function hasFile(folder: string, site: Site, url: string): boolean {
   const path = filePathOf(site, url);
-  if (!site.contains(url) || path.split(/[/\\]/).includes("..")) return false;
-  try {
-    return statSync(join(folder, path)).isFile();
-  } catch {
-    return false;
-  }
+  return site.contains(url) && !path.split(/[/\\]/).includes("..") && isFile(join(folder, path));
 }
 
 /** The addresses of the files from which a static host may serve a page. */

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { isRemote, schemeHint } from "../base/address.js";
-import { describeCause, SitemapError } from "../base/error.js";
+import { cannot, SitemapError } from "../base/error.js";
 import { quote } from "../base/wording.js";
 import type { Log } from "../findings/log.js";
 import type { AuditOptions } from "../options/audit.js";
@@ -58,10 +58,12 @@ function requireFolder(path: string): void {
   try {
     if (statSync(path).isDirectory()) return;
   } catch (cause) {
-    throw new SitemapError("unreadable", `Cannot audit ${quote(path)}: ${describeCause(cause)}.`, {
-      hint: schemeHint(path) ?? "Give the folder of the built site, or the site's address.",
+    throw cannot(
+      "unreadable",
+      `audit ${quote(path)}`,
       cause,
-    });
+      schemeHint(path) ?? "Give the folder of the built site, or the site's address.",
+    );
   }
   throw new SitemapError("usage", `${quote(path)} is a file, and an audit needs the site's pages too.`, {
     hint: `Give the site's folder or address, and add --sitemap ${path}`,

@@ -74,6 +74,11 @@ export function describeCause(error: unknown): string {
   return SYSTEM_CAUSES[systemCode(error) ?? ""] ?? (error instanceof Error ? error.message : String(error));
 }
 
+/** The error for an action that the system refused. `action` completes "Cannot". */
+export function cannot(code: ErrorCode, action: string, cause: unknown, hint?: string): SitemapError {
+  return new SitemapError(code, `Cannot ${action}: ${describeCause(cause)}.`, { hint, cause });
+}
+
 /** Loads optional peer packages, and turns their absence into the command that installs them. */
 export async function importOptional<T>(packages: string, purpose: string, load: () => Promise<T>): Promise<T> {
   try {

@@ -1,7 +1,7 @@
 import { closeSync, openSync, readSync, rmSync, writeSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { describeCause, SitemapError } from "./error.js";
+import { cannot, SitemapError } from "./error.js";
 import { type ByteStore, MemoryStore } from "./spool.js";
 
 const MEMORY_BYTES = 2 * 1024 * 1024;
@@ -21,10 +21,12 @@ export class SpillStore implements ByteStore {
       let written = writeSync(this.#file, text, null, bytes === text.length ? "latin1" : "utf8");
       while (written < bytes) written += writeSync(this.#file, Buffer.from(text), written);
     } catch (cause) {
-      throw new SitemapError("unwritable", `Cannot write a temporary file in ${tmpdir()}: ${describeCause(cause)}.`, {
-        hint: "Free some space there, or point TMPDIR at another folder.",
+      throw cannot(
+        "unwritable",
+        `write a temporary file in ${tmpdir()}`,
         cause,
-      });
+        "Free some space there, or point TMPDIR at another folder.",
+      );
     }
   }
 

@@ -5,7 +5,7 @@ import { buffer } from "node:stream/consumers";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import { Decoder } from "../base/decode.js";
-import { describeCause, SitemapError } from "../base/error.js";
+import { cannot } from "../base/error.js";
 import type { Log } from "../findings/log.js";
 import { openFile } from "../read/bytes.js";
 import { MAX_INFLATED_BYTES } from "../read/file.js";
@@ -62,9 +62,6 @@ async function replaceFile(path: string, content: Uint8Array): Promise<void> {
     await rename(temporary, real);
   } catch (cause) {
     await rm(temporary, { force: true });
-    throw new SitemapError("unwritable", `Cannot repair ${path}: ${describeCause(cause)}.`, {
-      hint: "The file is unchanged. Its folder must be writable.",
-      cause,
-    });
+    throw cannot("unwritable", `repair ${path}`, cause, "The file is unchanged. Its folder must be writable.");
   }
 }

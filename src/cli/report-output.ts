@@ -1,7 +1,7 @@
 import { access, constants, mkdir, stat, writeFile } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { redactUrl } from "../base/address.js";
-import { describeCause, SitemapError } from "../base/error.js";
+import { cannot, SitemapError } from "../base/error.js";
 import { packageVersion } from "../base/version.js";
 import { countOf, formatNumber, printable, quote } from "../base/wording.js";
 import type { CheckResult } from "../check/result.js";
@@ -69,8 +69,5 @@ async function save(file: string, text: string, { files }: CheckResult): Promise
 }
 
 function unwritable(file: string, cause: unknown): SitemapError {
-  return new SitemapError("unwritable", `Cannot write the report to ${quote(file)}: ${describeCause(cause)}.`, {
-    hint: "Name another file with --report.",
-    cause,
-  });
+  return cannot("unwritable", `write the report to ${quote(file)}`, cause, "Name another file with --report.");
 }

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { styleText } from "node:util";
 import { describePlace, type Finding } from "../base/finding.js";
+import { groupBy } from "../base/groups.js";
 import type { Progress } from "../base/progress.js";
 import { countOf, formatNumber, printable } from "../base/wording.js";
 
@@ -67,8 +68,7 @@ export class Terminal {
 
   /** Findings on stderr: the first few of each rule, with each hint once. `counts` holds the exact totals by rule. */
   findings(findings: readonly Finding[], counts: Record<string, number> = {}, perRule = 5): void {
-    for (const rule of new Set(findings.map((finding) => finding.rule))) {
-      const all = findings.filter((finding) => finding.rule === rule);
+    for (const [rule, all] of groupBy(findings, (finding) => finding.rule)) {
       const shown = all.slice(0, perRule);
       for (const [index, finding] of shown.entries()) {
         const place = describePlace(finding);

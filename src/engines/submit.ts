@@ -2,8 +2,7 @@ import { redactUrl } from "../base/address.js";
 import { SitemapError } from "../base/error.js";
 import { quote } from "../base/wording.js";
 import { checkOptions } from "../options/schema.js";
-import type { SubmitOptions } from "../options/submit.js";
-import { SUBMIT } from "../options/submit.js";
+import { SUBMIT, type SubmitOptions } from "../options/submit.js";
 import type { SubmitResult } from "./result.js";
 
 /**

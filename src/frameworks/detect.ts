@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
-import { describeCause, SitemapError } from "../base/error.js";
+import { cannot } from "../base/error.js";
 import { isRecord } from "../base/json.js";
 import type { UrlStyle } from "../protocol/url-style.js";
 
@@ -154,7 +154,7 @@ function readPackage(): Record<string, unknown> | undefined {
     const manifest: unknown = JSON.parse(firstText(["package.json"]) ?? "null");
     return isRecord(manifest) ? manifest : undefined;
   } catch (cause) {
-    throw new SitemapError("unreadable", `Cannot read package.json: ${describeCause(cause)}.`, { cause });
+    throw cannot("unreadable", "read package.json", cause);
   }
 }
 

@@ -1,6 +1,5 @@
 import { Log } from "../findings/log.js";
-import type { BuildOptions } from "../options/build.js";
-import { BUILD } from "../options/build.js";
+import { BUILD, type BuildOptions } from "../options/build.js";
 import { checkOptions } from "../options/schema.js";
 import { outOf, outputAt, STDOUT } from "../publish/location.js";
 import { Publication } from "../publish/publication.js";

@@ -1,10 +1,9 @@
-import { originOf, spellUrl } from "../protocol/url.js";
+import { bareHost, originOf, spellUrl } from "../protocol/url.js";
 
 // The text is Latin-1, so a UTF-8 byte order mark is three characters.
 const SITEMAP_LINE = /^((?:\xef\xbb\xbf)?[ \t]*sitemap[ \t]*:[ \t]*)([^\s#]+)/gim;
 
 const pathOf = (url: string): string => url.slice(originOf(url).length).toLowerCase();
-const hostOf = (url: string): string => originOf(url).replace(/^https?:\/\/(?:www\.)?/, "");
 
 /**
  * A robots.txt that names the sitemap, with every other byte as it was. Pass and receive the bytes as Latin-1.
@@ -21,7 +20,7 @@ export function withSitemapLine(
   const urlIn = (line: RegExpMatchArray): string => spellUrl(line[2] ?? "", sitemapUrl) ?? "";
   const ours = [sitemapUrl, ...formerUrls].map(pathOf);
   const alike = lines.filter((line) => ours.includes(pathOf(urlIn(line))));
-  const outdated = alike.find((line) => alike.length === 1 || hostOf(urlIn(line)) === hostOf(sitemapUrl));
+  const outdated = alike.find((line) => alike.length === 1 || bareHost(urlIn(line)) === bareHost(sitemapUrl));
   if (outdated) {
     const [before, after] = [robots.slice(0, outdated.index), robots.slice(outdated.index + outdated[0].length)];
     return { text: before + outdated[1] + sitemapUrl + after, replaced: urlIn(outdated) };

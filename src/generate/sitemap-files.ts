@@ -4,8 +4,7 @@ import { SitemapError } from "../base/error.js";
 import type { RunOptions } from "../base/progress.js";
 import { countOf } from "../base/wording.js";
 import type { Publication } from "../publish/publication.js";
-import type { Collection, Plan } from "../sitemap/index.js";
-import { fileContent, indexContent } from "../sitemap/index.js";
+import { type Collection, fileContent, indexContent, type Plan } from "../sitemap/index.js";
 import type { BuiltFile } from "./result.js";
 
 /** Enough to keep the thread pool compressing while the next file is rendered. */

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { describePlace, type LeftOut } from "../base/finding.js";
+import { groupBy } from "../base/groups.js";
 import { countOf, formatBytes, formatNumber, printable } from "../base/wording.js";
 import { isBucket } from "../publish/output.js";
 import type { BuildResult, BuiltFile } from "./result.js";
@@ -12,14 +13,12 @@ export const plain: Paint = (_style, text) => text;
 
 /** Each page or row that was left out, under its reason. */
 export function explanation(leftOut: readonly LeftOut[], paint: Paint): string[] {
-  const byReason = new Map<string, string[]>();
-  for (const item of leftOut) {
-    const lines = byReason.get(item.reason) ?? [];
+  function line(item: LeftOut): string {
     const subject = [describePlace(item), item.line === undefined ? undefined : item.url].filter(Boolean).join(" ");
-    lines.push(printable(`  ${subject}: ${item.detail}`));
-    byReason.set(item.reason, lines);
+    return printable(`  ${subject}: ${item.detail}`);
   }
-  return [...byReason].flatMap(([reason, lines]) => [paint("bold", `Left out as ${reason}:`), ...lines, ""]);
+  const byReason = [...groupBy(leftOut, ({ reason }) => reason)];
+  return byReason.flatMap(([reason, items]) => [paint("bold", `Left out as ${reason}:`), ...items.map(line), ""]);
 }
 
 /** What was listed, written and left out, and what to do next. */

@@ -3,8 +3,7 @@ import { BUILD, type BuildOptions } from "./build.js";
 import type { CheckOptions } from "./check.js";
 import { CRAWL, crawlFlags, JSON_OUTPUT, LEVELS, REQUEST_KEYS, RUN } from "./common.js";
 import { address, kind, nested, numberOrText, onOff, seconds, texts } from "./kinds.js";
-import type { Option } from "./schema.js";
-import { type OptionsOf, option, programOnly, section } from "./schema.js";
+import { type Option, type OptionsOf, option, programOnly, section } from "./schema.js";
 
 export const SUBMIT = {
   /** Send IndexNow these URLs or paths in place of the changes. */

@@ -100,6 +100,11 @@ export function originOf(url: string): string {
   return end < 0 ? url : url.slice(0, end);
 }
 
+/** The host of a spelt URL without its `www.`, which the addresses of one site share. */
+export function bareHost(url: string): string {
+  return originOf(url).replace(/^https?:\/\/(?:www\.)?/, "");
+}
+
 /** The folder that a sitemap at this spelt address covers. */
 export function scopeOf(sitemapUrl: string): string {
   const path = sitemapUrl.replace(/[?#].*/, "");

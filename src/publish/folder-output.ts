@@ -3,7 +3,7 @@ import { dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
 import type { Content } from "../base/content.js";
 import type { Chunks } from "../base/decode.js";
-import { describeCause, SitemapError, systemCode } from "../base/error.js";
+import { cannot, SitemapError, systemCode } from "../base/error.js";
 import type { RunOptions } from "../base/progress.js";
 import { fileChunks } from "../read/bytes.js";
 import { acquireLock, type Lock } from "./lock.js";
@@ -133,9 +133,7 @@ export class FolderOutput implements Output {
     } catch (cause) {
       if (isAbsence(cause)) return undefined;
       if (cause instanceof SitemapError) throw cause;
-      throw new SitemapError("unreadable", `Cannot read ${join(this.#folder, path)}: ${describeCause(cause)}.`, {
-        cause,
-      });
+      throw cannot("unreadable", `read ${join(this.#folder, path)}`, cause);
     }
   }
 
@@ -148,10 +146,12 @@ export class FolderOutput implements Output {
   }
 
   #unwritable(path: string, cause: unknown): SitemapError {
-    return new SitemapError("unwritable", `Cannot write ${join(this.#folder, path)}: ${describeCause(cause)}.`, {
-      hint: "The sitemap names only complete files. Mend the cause, or choose another place with --out or --state, and run it again.",
+    return cannot(
+      "unwritable",
+      `write ${join(this.#folder, path)}`,
       cause,
-    });
+      "The sitemap names only complete files. Mend the cause, or choose another place with --out or --state, and run it again.",
+    );
   }
 }
 

@@ -1,22 +1,13 @@
-import { statSync } from "node:fs";
 import { relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { SitemapError } from "../base/error.js";
+import { isFolder } from "../base/files.js";
 import type { BuildOptions } from "../options/build.js";
 import { stemOf } from "../sitemap/index.js";
 import { FolderOutput } from "./folder-output.js";
 import { isBucket, isInside, type Output } from "./output.js";
 
 export const STDOUT = "-";
-
-function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    // Opening the source will say what is wrong with it.
-    return false;
-  }
-}
 
 /** The source folder, if exactly one source is a folder. */
 export function onlyFolder({ sources = [] }: BuildOptions): string | undefined {

@@ -3,12 +3,10 @@ import { isValidDate } from "../protocol/date.js";
 import { unescapeUrl } from "../protocol/escape.js";
 import { MAX_BYTES } from "../protocol/limits.js";
 import { GzipError, type OpenedBytes, openBytes } from "../read/bytes.js";
-import type { Collection, Layout } from "../sitemap/index.js";
-import { dateRank, generatorComment, type Role } from "../sitemap/index.js";
+import { type Collection, dateRank, generatorComment, type Layout, type Role } from "../sitemap/index.js";
 import { blocksOf } from "../sources/lines.js";
 import { Comparison } from "./comparison.js";
-import type { Output } from "./output.js";
-import { isInside } from "./output.js";
+import { isInside, type Output } from "./output.js";
 
 const LOCATED = /<loc>([^<]*)<\/loc>(?:<lastmod>([^<]*))?/g;
 /** The comment follows the XML declaration. */

@@ -5,7 +5,7 @@ import { extname, join } from "node:path";
 import { Readable } from "node:stream";
 import { bytesOf, type Content } from "../base/content.js";
 import type { Chunks } from "../base/decode.js";
-import { describeCause, SitemapError } from "../base/error.js";
+import { cannot } from "../base/error.js";
 import type { CrawlOptions } from "../options/common.js";
 import type { Output } from "./output.js";
 import { Bucket, sha256 } from "./s3-bucket.js";
@@ -75,10 +75,12 @@ class S3Output implements Output {
       this.#staged.set(path, file);
       await writeFile(file, bytes);
     } catch (cause) {
-      throw new SitemapError("unwritable", `Cannot stage ${path} in ${tmpdir()}: ${describeCause(cause)}.`, {
-        hint: "Make room there, or set TMPDIR to another folder.",
+      throw cannot(
+        "unwritable",
+        `stage ${path} in ${tmpdir()}`,
         cause,
-      });
+        "Make room there, or set TMPDIR to another folder.",
+      );
     }
   }
 

@@ -1,6 +1,6 @@
 import { createReadStream } from "node:fs";
 import type { Chunks } from "../base/decode.js";
-import { describeCause, SitemapError, systemCode } from "../base/error.js";
+import { cannot, SitemapError, systemCode } from "../base/error.js";
 import { formatBytes } from "../base/wording.js";
 
 /** The start of some bytes, and all of them, that start included. Iterate `chunks` once, or call `close`. */
@@ -43,7 +43,7 @@ export async function* fileChunks(path: string): AsyncGenerator<Uint8Array> {
       for (let at = 0; at < block.length; at += CHUNK_SIZE) yield block.subarray(at, at + CHUNK_SIZE);
     }
   } catch (cause) {
-    throw new SitemapError("unreadable", `Cannot read ${nameOfPath(path)}: ${describeCause(cause)}.`, { cause });
+    throw cannot("unreadable", `read ${nameOfPath(path)}`, cause);
   }
 }
 

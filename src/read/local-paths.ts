@@ -1,6 +1,6 @@
-import { statSync } from "node:fs";
 import { join } from "node:path";
 import { decodePath } from "../base/address.js";
+import { isFile } from "../base/files.js";
 import { spellUrl, withoutFragment } from "../protocol/url.js";
 
 /** A way to read a URL as a file: the address that the folder would have, and the file's path. */
@@ -12,14 +12,6 @@ interface Match {
 const MAX_SEGMENTS = 20;
 
 const withoutQuery = (loc: string): string => loc.replace(/\?.*/s, "");
-
-function isFile(path: string): boolean {
-  try {
-    return statSync(path, { throwIfNoEntry: false })?.isFile() === true;
-  } catch {
-    return false;
-  }
-}
 
 /** The files in a folder that end the URL's path, longest first. None can lie outside the folder. */
 function matchesOf(loc: string, folder: string): Match[] {

@@ -3,7 +3,7 @@ import { readFile, stat } from "node:fs/promises";
 import { basename, dirname, join, normalize, relative, sep } from "node:path";
 import { schemeHint } from "../base/address.js";
 import { type Chunks, decodeBytes } from "../base/decode.js";
-import { describeCause, SitemapError, systemCode } from "../base/error.js";
+import { cannot, describeCause, SitemapError, systemCode } from "../base/error.js";
 import { quote } from "../base/wording.js";
 import { parseRobots } from "../protocol/robots.js";
 import { Site } from "../protocol/site.js";
@@ -133,7 +133,7 @@ async function isFolder(path: string): Promise<boolean> {
     return (await stat(path)).isDirectory();
   } catch (cause) {
     const hint = schemeHint(path);
-    throw new SitemapError("unreadable", `Cannot read ${path}: ${describeCause(cause)}.`, { hint, cause });
+    throw cannot("unreadable", `read ${path}`, cause, hint);
   }
 }
 

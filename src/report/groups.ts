@@ -1,4 +1,5 @@
 import type { Finding, Severity } from "../base/finding.js";
+import { groupBy } from "../base/groups.js";
 import { countOf } from "../base/wording.js";
 import type { CheckResult } from "../check/result.js";
 import { isRuleId, RULES } from "../findings/rules.js";
@@ -15,16 +16,20 @@ export interface RuleGroup {
 
 /** The findings by rule: errors first, then the more frequent. */
 export function groupByRule({ findings, counts }: CheckResult): RuleGroup[] {
-  const groups = new Map<string, RuleGroup>();
-  for (const finding of findings) {
-    const { rule, severity } = finding;
-    const title = isRuleId(rule) ? RULES[rule].title : rule;
-    const group = groups.get(rule) ?? { rule, title, severity, count: counts[rule] ?? 0, findings: [] };
-    if (severity === "error") group.severity = severity;
-    group.findings.push(finding);
-    groups.set(rule, group);
-  }
-  return [...groups.values()].sort(
+  const groups = Array.from(
+    groupBy(findings, ({ rule }) => rule),
+    ([rule, own]): RuleGroup => {
+      const severity = own.some((finding) => finding.severity === "error") ? "error" : "warning";
+      return {
+        rule,
+        title: isRuleId(rule) ? RULES[rule].title : rule,
+        severity,
+        count: counts[rule] ?? 0,
+        findings: own,
+      };
+    },
+  );
+  return groups.sort(
     (a, b) => a.severity.localeCompare(b.severity) || b.count - a.count || a.rule.localeCompare(b.rule),
   );
 }

@@ -1,6 +1,5 @@
 import { Log } from "../findings/log.js";
-import type { StoreOptions } from "../options/live.js";
-import { STORE } from "../options/live.js";
+import { STORE, type StoreOptions } from "../options/live.js";
 import { checkOptions } from "../options/schema.js";
 import type { EntrySource } from "../protocol/entry.js";
 import type { SitemapHandler } from "./respond.js";

@@ -1,6 +1,6 @@
 import { closeSync, type Dirent, fstatSync, openSync, readdirSync, readSync, realpathSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
-import { describeCause, SitemapError } from "../base/error.js";
+import { cannot, type SitemapError } from "../base/error.js";
 import { type ContentKind, kindOfName } from "../page/kind.js";
 import { MAX_PAGE_BYTES } from "../page/page.js";
 
@@ -18,10 +18,12 @@ export interface SiteFile {
 const NOT_OF_THE_SITE = /^(?:node_modules$|__MACOSX$|\.(?!well-known$|NET\b|net$))/;
 
 function unreadable(path: string, cause: unknown): SitemapError {
-  return new SitemapError("unreadable", `Cannot read ${path}: ${describeCause(cause)}.`, {
-    hint: "A sitemap without its pages would be incomplete. Make it readable, or move it out of the site's folder.",
+  return cannot(
+    "unreadable",
+    `read ${path}`,
     cause,
-  });
+    "A sitemap without its pages would be incomplete. Make it readable, or move it out of the site's folder.",
+  );
 }
 
 /** The pages and documents below a folder, in an order that is the same on every system. */

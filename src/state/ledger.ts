@@ -7,8 +7,7 @@ import { countOf } from "../base/wording.js";
 import type { Log } from "../findings/log.js";
 import type { Entry } from "../protocol/entry.js";
 import { Comparison } from "../publish/comparison.js";
-import type { Collection, FormerFile, Plan } from "../sitemap/index.js";
-import { dateRank } from "../sitemap/index.js";
+import { type Collection, dateRank, type FormerFile, type Plan } from "../sitemap/index.js";
 import { LineCursor } from "./line-cursor.js";
 import {
   fileLine,

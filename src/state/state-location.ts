@@ -1,7 +1,7 @@
 import { createReadStream, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { decodePath, redactUrl } from "../base/address.js";
-import { describeCause, invalidOption, SitemapError } from "../base/error.js";
+import { cannot, describeCause, invalidOption } from "../base/error.js";
 import { hashText } from "../base/hash.js";
 import type { RunOptions } from "../base/progress.js";
 import type { HttpResponse } from "../http/response.js";
@@ -38,7 +38,7 @@ export function localState(path: string): StateFile | undefined {
       try {
         yield* createReadStream(path);
       } catch (cause) {
-        throw new SitemapError("state", `Cannot read the state ${path}: ${describeCause(cause)}.`, { cause });
+        throw cannot("state", `read the state ${path}`, cause);
       }
     },
   };

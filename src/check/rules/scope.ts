@@ -1,7 +1,7 @@
 import { isLoopback, redactUrl } from "../../base/address.js";
 import { quote } from "../../base/wording.js";
 import { type RobotsPolicy, SEARCH_AGENT } from "../../protocol/robots.js";
-import { originOf, scopeOf, spellUrl, withoutFragment } from "../../protocol/url.js";
+import { bareHost, originOf, scopeOf, spellUrl, withoutFragment } from "../../protocol/url.js";
 import type { Detail } from "../../read/fault.js";
 import type { InputFile } from "../../read/file.js";
 import type { Row } from "../../read/row.js";
@@ -125,9 +125,8 @@ function blockOf(url: string, origin: string, { robots }: Standing): Detail | un
 
 function scopeHint(origin: string, own: string, address: string): string {
   const line = `add "Sitemap: ${redactUrl(address)}" to ${origin}/robots.txt`;
-  const hostOf = (text: string): string => text.replace(/^https?:\/\/(?:www\.)?/, "");
   if (origin === own) return `Move the file up to the folder that it lists, or ${line}`;
-  if (hostOf(origin) === hostOf(own)) return `Scheme and "www" must be those of the sitemap's own address, ${own}`;
+  if (bareHost(origin) === bareHost(own)) return `Scheme and "www" must be those of the sitemap's own address, ${own}`;
   if (isLoopback(own)) return `If this server is a preview, pass --site ${origin}`;
   if (isLoopback(origin)) return "That is a development server. Generate the sitemap with the site's public address.";
   return `Correct the URL, or ${line}`;

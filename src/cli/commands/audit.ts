@@ -1,7 +1,6 @@
 import { audit } from "../../audit/audit.js";
 import { AUDIT } from "../../options/audit.js";
-import type { Command } from "../command.js";
-import { forLibrary } from "../command.js";
+import { type Command, forLibrary } from "../command.js";
 import { reportOn } from "../report-output.js";
 
 export const command: Command<typeof AUDIT> = {

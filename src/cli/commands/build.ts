@@ -6,8 +6,7 @@ import type { BuildResult } from "../../generate/result.js";
 import { explanation, type Paint, plain, summary } from "../../generate/summary.js";
 import { BUILD } from "../../options/build.js";
 import type { SettingsOf } from "../../options/schema.js";
-import type { Command, ExitCode } from "../command.js";
-import { forLibrary } from "../command.js";
+import { type Command, type ExitCode, forLibrary } from "../command.js";
 import type { Terminal } from "../terminal.js";
 
 type Options = SettingsOf<typeof BUILD>;

@@ -1,7 +1,6 @@
 import { check } from "../../check/check.js";
 import { CHECK } from "../../options/check.js";
-import type { Command } from "../command.js";
-import { forLibrary } from "../command.js";
+import { type Command, forLibrary } from "../command.js";
 import { reportOn } from "../report-output.js";
 
 export const command: Command<typeof CHECK> = {

@@ -2,8 +2,7 @@ import { formatNumber, printable } from "../../base/wording.js";
 import { type DiffResult, diff, type FieldChanges } from "../../check/diff.js";
 import { Log } from "../../findings/log.js";
 import { DIFF } from "../../options/read.js";
-import type { Command, ExitCode } from "../command.js";
-import { forLibrary } from "../command.js";
+import { type Command, type ExitCode, forLibrary } from "../command.js";
 import type { Terminal } from "../terminal.js";
 
 const LINES_PER_WRITE = 1000;

@@ -1,5 +1,5 @@
 import { writeFile } from "node:fs/promises";
-import { describeCause, SitemapError } from "../../base/error.js";
+import { cannot } from "../../base/error.js";
 import { detectProject, type Project } from "../../frameworks/detect.js";
 import { findConfigFile } from "../../options/config-file.js";
 import { INIT } from "../../options/init.js";
@@ -53,7 +53,7 @@ async function writeConfig({ folder, urlStyle, hasPackage }: Project, site: stri
       flag: "wx",
     });
   } catch (cause) {
-    throw new SitemapError("unwritable", `Cannot write ${file}: ${describeCause(cause)}.`, { cause });
+    throw cannot("unwritable", `write ${file}`, cause);
   }
   return file;
 }

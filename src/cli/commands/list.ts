@@ -2,8 +2,7 @@ import { printable } from "../../base/wording.js";
 import { LIST } from "../../options/read.js";
 import { foundEntry, type Row } from "../../read/row.js";
 import { csvCell } from "../../report/findings-csv.js";
-import type { Command, ExitCode } from "../command.js";
-import { forLibrary } from "../command.js";
+import { type Command, type ExitCode, forLibrary } from "../command.js";
 
 const CSV_COLUMNS = ["loc", "lastmod", "changefreq", "priority"] as const;
 

@@ -2,10 +2,8 @@ import { isRefusal, SitemapError } from "../../base/error.js";
 import { countOf, formatNumber, printable } from "../../base/wording.js";
 import type { SitemapStatus } from "../../engines/google.js";
 import type { IndexNowResult, SubmitResult } from "../../engines/result.js";
-import type { SubmitOptions } from "../../options/submit.js";
-import { SUBMIT } from "../../options/submit.js";
-import type { Command, ExitCode } from "../command.js";
-import { forLibrary } from "../command.js";
+import { SUBMIT, type SubmitOptions } from "../../options/submit.js";
+import { type Command, type ExitCode, forLibrary } from "../command.js";
 import type { Terminal } from "../terminal.js";
 
 export const command: Command<typeof SUBMIT> = {

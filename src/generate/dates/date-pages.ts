@@ -1,7 +1,8 @@
 import { createReadStream, statSync } from "node:fs";
 import { relative, sep } from "node:path";
 import { now } from "../../base/clock.js";
-import { describeCause, SitemapError } from "../../base/error.js";
+import { cannot } from "../../base/error.js";
+import { groupBy } from "../../base/groups.js";
 import { countOf, formatNumber } from "../../base/wording.js";
 import type { Log } from "../../findings/log.js";
 import type { BuildOptions } from "../../options/build.js";
@@ -64,7 +65,7 @@ async function fileFingerprint(file: string): Promise<string> {
   try {
     for await (const chunk of createReadStream(file)) hash.update(chunk);
   } catch (cause) {
-    throw new SitemapError("unreadable", `Cannot read ${file}: ${describeCause(cause)}.`, { cause });
+    throw cannot("unreadable", `read ${file}`, cause);
   }
   return hash.digest("hex").slice(0, 16);
 }
@@ -96,8 +97,8 @@ async function commitDates(
   signal?: AbortSignal,
 ): Promise<Map<GatheredVisit, string>> {
   const found = new Map<GatheredVisit, string>();
-  for (const folder of new Set(visits.flatMap((visit) => visit.folder ?? []))) {
-    const inFolder = visits.filter((visit) => visit.folder === folder);
+  for (const [folder, inFolder] of groupBy(visits, (visit) => visit.folder)) {
+    if (folder === undefined) continue;
     const pathOf = ({ file = "" }: GatheredVisit): string => relative(folder, file).replaceAll(sep, "/");
     const { gitDates } = await import("./git-dates.js");
     const { dates, shallow, available } = await gitDates(folder, inFolder.map(pathOf), signal);

@@ -2,8 +2,7 @@ import type { Finding } from "../../base/finding.js";
 import type { Log } from "../../findings/log.js";
 import { gatherEntries } from "../../generate/gather/gather-entries.js";
 import type { BuildOptions } from "../../options/build.js";
-import type { Revision } from "../store/entry-table.js";
-import { lastId, pathKey, removedAmong } from "../store/entry-table.js";
+import { lastId, pathKey, type Revision, removedAmong } from "../store/entry-table.js";
 import { storedPage } from "../store/page-look.js";
 import type { SitemapStore } from "../store/sitemap-store.js";
 

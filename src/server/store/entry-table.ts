@@ -3,8 +3,7 @@ import type { GroupedEntry } from "../../protocol/entry.js";
 import { MAX_NEWS_AGE_MS } from "../../protocol/limits.js";
 import type { Site } from "../../protocol/site.js";
 import { urlKey } from "../../protocol/url.js";
-import type { MovedEntry } from "../../sitemap/index.js";
-import { dateRank } from "../../sitemap/index.js";
+import { dateRank, type MovedEntry } from "../../sitemap/index.js";
 import type { PageMemory } from "../../state/state-format.js";
 import { givenRows, putRows, queryGiven, type Session, type SqlValue } from "./database.js";
 

@@ -7,8 +7,7 @@ import type { Site } from "../../protocol/site.js";
 import { surveyUrls } from "../../site/crawl/crawl.js";
 import type { Survey } from "../../site/survey.js";
 import { Batch } from "./batch.js";
-import type { Revision } from "./entry-table.js";
-import { pathKey } from "./entry-table.js";
+import { pathKey, type Revision } from "./entry-table.js";
 import { afterLook } from "./page-look.js";
 import type { RefreshResult } from "./result.js";
 

@@ -1,6 +1,5 @@
 import { now } from "../../base/clock.js";
-import type { Layout } from "../../sitemap/index.js";
-import { indexXml, nameFiles, type Role, urlsetXml } from "../../sitemap/index.js";
+import { indexXml, type Layout, nameFiles, type Role, urlsetXml } from "../../sitemap/index.js";
 import { FileBody, type FindFile, type FoundFile } from "../respond.js";
 import type { Database } from "./database.js";
 import { type FileRow, readFiles } from "./file-table.js";

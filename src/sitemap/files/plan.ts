@@ -1,4 +1,5 @@
 import { SitemapError } from "../../base/error.js";
+import { groupBy } from "../../base/groups.js";
 import type { IdList } from "../../base/id-list.js";
 import { formatNumber } from "../../base/wording.js";
 import type { Collection } from "../collection.js";
@@ -50,9 +51,7 @@ export function planFiles(entries: Collection, former: readonly FormerFile[] = [
 }
 
 function byGroup<File extends { group: string }>(files: readonly File[]): File[][] {
-  const groups = new Map<string, File[]>();
-  for (const file of files) groups.get(file.group)?.push(file) ?? groups.set(file.group, [file]);
-  return [...groups.values()];
+  return [...groupBy(files, ({ group }) => group).values()];
 }
 
 function refill(

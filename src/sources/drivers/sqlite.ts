@@ -1,4 +1,4 @@
-import { describeCause, importOptional, SitemapError } from "../../base/error.js";
+import { cannot, importOptional } from "../../base/error.js";
 
 type SqliteValue = string | number | bigint | Uint8Array | null;
 type SqliteRow = Record<string, SqliteValue>;
@@ -55,9 +55,11 @@ export async function openSqlite(path: string, { readOnly = false } = {}): Promi
     database.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
     return database;
   } catch (cause) {
-    throw new SitemapError(readOnly ? "unreadable" : "unwritable", `Cannot open ${path}: ${describeCause(cause)}.`, {
-      hint: "Check that its folder exists, and the permissions of both.",
+    throw cannot(
+      readOnly ? "unreadable" : "unwritable",
+      `open ${path}`,
       cause,
-    });
+      "Check that its folder exists, and the permissions of both.",
+    );
   }
 }
