@@ -2,6 +2,7 @@
 import { equal } from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { redactUrl } from "../dist/base/address.js";
+import { PackedText } from "../dist/check/edits.js";
 import { repairText } from "../dist/check/repair.js";
 import { check, SitemapError } from "../dist/index.js";
 import { openInspector } from "../dist/page/inspect.js";
@@ -21,7 +22,13 @@ const inspect = (headers, body) =>
   inspector.inspect({ url: `${SITE}/page`, status: 200, headers: { "content-type": "text/html", ...headers }, body });
 
 const ignore = () => {};
-const repaired = (text) => repairText(text, () => true, new Map()).text;
+
+function repaired(original) {
+  const packed = new PackedText();
+  packed.append(original);
+  const { text } = repairText(packed, () => true, new Map());
+  return text && [...text].join("");
+}
 
 async function drain(batches) {
   for await (const _ of batches);
@@ -53,9 +60,9 @@ export const TARGETS = {
   html: { samples: PAGES, run: ({ bytes }) => inspect({}, bytes) },
   log: {
     samples: LOGS,
-    run({ bytes }) {
+    run({ text }) {
       const context = { options: { site: SITE, include: ["/**"] }, lose: ignore, skip: ignore, note: ignore };
-      return drain(readLog([bytes], "access.log", context));
+      return drain(readLog([text], "access.log", context));
     },
   },
   state: {

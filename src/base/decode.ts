@@ -1,111 +1,114 @@
 import { isAscii, isUtf8 } from "node:buffer";
-import { TextDecoder } from "node:util";
+import type { SnifferOptions } from "encoding-sniffer/sniffer";
 
 export type Chunks = AsyncIterable<Uint8Array>;
 
-/** This many bytes are always in view ahead: enough for an XML declaration, and to see whether its label is true. */
-const LOOK_AHEAD = 256;
-const MARK = /^(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)/;
-const XML_LABEL = /^\s*<\?xml\s[^>]*?encoding\s*=\s*["']([\w.:-]+)["']/;
-/** Over bytes read as Latin-1: what has the shape of one UTF-8 character, or else one stray byte. */
-const BEYOND_ASCII = /[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}|[\x80-\xff]/g;
+/** Enough for an XML declaration. */
+const HEAD_SIZE = 256;
+/** Browsers honour a `<meta charset>` that comes late, by parsing the page again. */
+const PAGE_HEAD_SIZE = 16 * 1024;
+const OTHER_LABEL = /(?:charset|encoding)\s{0,9}=[\s"']{0,9}(?![\s"']|utf-?8)/i;
+const WESTERN = "windows-1252";
 
-/**
- * Turns bytes into text, however they are cut into chunks. UTF-8 is read as UTF-8, whatever its label. Other bytes are
- * read as the label of an XML declaration says, or else as Windows-1252.
- */
+/** How the bytes that are not UTF-8 were read. */
+export interface Foreign {
+  encoding: string;
+  /** Whether nothing named it: no byte order mark, no label and not the user. */
+  isAssumed: boolean;
+  /** Where the first of them stands in the text. */
+  at: number;
+}
+
+/** The decoder for what a byte order mark or a label names, else for the default. UTF-8 never needs to load it. */
+async function libraryDecoder(head: Uint8Array, options: SnifferOptions): Promise<InstanceType<typeof TextDecoder>> {
+  const { getEncoding } = await import("encoding-sniffer/sniffer");
+  // Node's own decoder reads Windows-1252 as Latin-1, and lacks half of the Korean of Windows.
+  const { TextDecoder } = await import("@exodus/bytes/encoding.js");
+  const encoding = getEncoding(head, options);
+  // Browsers refuse a few encodings, and so does the library.
+  return new TextDecoder(encoding === "replacement" ? options.defaultEncoding : encoding);
+}
+
+/** The text of a list or a sitemap. What is UTF-8 is read so, whatever its label. */
 export class Decoder {
-  /** Final once all is decoded. */
-  encoding = "utf-8";
-  /** Whether a byte order mark was found. It is not part of the text. */
-  bom = false;
-  /** Where the first character that was not UTF-8 stands in the text, if any. */
-  foreignAt: number | undefined;
-  #ahead: Uint8Array = new Uint8Array();
+  foreign: Foreign | undefined;
+  readonly #chosen: string | undefined;
+  #head: Buffer | undefined;
+  #held: Uint8Array = new Uint8Array();
   #length = 0;
-  #started = false;
-  /** For UTF-16 or a label. It is dropped if the first bytes beyond ASCII prove the label false. */
-  #named: TextDecoder | undefined;
+  #library: InstanceType<typeof TextDecoder> | undefined;
 
-  write(chunk: Uint8Array): string {
-    const bytes = Buffer.concat([this.#ahead, chunk]);
-    return this.#decode(bytes, cutBefore(bytes, bytes.length - LOOK_AHEAD));
+  /** `encoding` is for bytes with no mark or label that are not UTF-8. Default: Windows-1252. */
+  constructor(encoding?: string) {
+    this.#chosen = encoding;
   }
 
-  end(chunk: Uint8Array = new Uint8Array()): string {
-    const bytes = Buffer.concat([this.#ahead, chunk]);
-    return this.#decode(bytes, bytes.length) + (this.#named?.decode() ?? "");
-  }
-
-  #decode(bytes: Buffer, end: number): string {
-    const start = this.#started || end === 0 ? 0 : this.#readHead(bytes.toString("latin1", 0, LOOK_AHEAD));
-    const ready = bytes.subarray(start, end);
-    this.#ahead = bytes.subarray(start + ready.length);
-    if (this.#named && this.foreignAt === undefined && !isAscii(ready)) this.#testLabel(this.#named, bytes);
-    const text = this.#text(ready);
+  async write(chunk: Uint8Array, last = false): Promise<string> {
+    const all = Buffer.concat([this.#held, chunk]);
+    const bytes = last ? all : all.subarray(0, endOfWholeCharacters(all));
+    this.#held = all.subarray(bytes.length);
+    if (bytes.length > 0) this.#head ??= bytes.subarray(0, HEAD_SIZE);
+    const wide = this.#head && utf16Of(this.#head);
+    if (this.#head && !this.#library && (wide || !isUtf8(bytes))) await this.#leaveUtf8(this.#head, bytes, wide);
+    const text = this.#text(bytes, last).replace(/^\ufeff/, (mark) => (this.#length === 0 ? "" : mark));
     this.#length += text.length;
     return text;
   }
 
-  #text(bytes: Buffer): string {
-    if (this.#named && this.foreignAt !== undefined) return this.#named.decode(bytes, { stream: true });
-    if (isUtf8(bytes)) return bytes.toString(isAscii(bytes) ? "latin1" : "utf8");
-    // Without `stream`, Node 20 reads Windows-1252 as Latin-1.
-    const windows1252 = new TextDecoder("windows-1252").decode(bytes, { stream: true });
-    this.encoding = "windows-1252";
-    // Files that were joined, or edited in two programs, hold both encodings.
-    return bytes.toString("latin1").replace(BEYOND_ASCII, ({ length }, at: number) => {
-      if (length > 1 && isUtf8(bytes.subarray(at, at + length))) return bytes.toString("utf8", at, at + length);
-      this.foreignAt ??= this.#length + bytes.toString("utf8", 0, at).length;
-      return windows1252.slice(at, at + length);
+  end(chunk: Uint8Array = new Uint8Array()): Promise<string> {
+    return this.write(chunk, true);
+  }
+
+  async #leaveUtf8(head: Buffer, bytes: Buffer, wide: string | undefined): Promise<void> {
+    const start = wide ? 0 : head.findIndex((byte) => byte > 0x20);
+    const named = await libraryDecoder(head.subarray(start), { defaultEncoding: wide ?? "utf-8" });
+    const isNamed = named.encoding !== "utf-8";
+    this.#library = isNamed ? named : await libraryDecoder(Buffer.of(), { defaultEncoding: this.#chosen ?? WESTERN });
+    const at = wide ? 0 : this.#length + new TextDecoder().decode(bytes).indexOf("\ufffd");
+    this.foreign = { encoding: this.#library.encoding, isAssumed: !isNamed && this.#chosen === undefined, at };
+  }
+
+  #text(bytes: Buffer, last: boolean): string {
+    const library = this.#library;
+    if (!library) return bytes.toString(isAscii(bytes) ? "latin1" : "utf8");
+    if (library.encoding !== WESTERN) return library.decode(bytes, { stream: !last });
+    // Files that were joined, or edited in two programs, hold UTF-8 too.
+    return bytes.toString("latin1").replace(/[\x80-\xff]+/g, ({ length }, at: number) => {
+      const run = bytes.subarray(at, at + length);
+      return isUtf8(run) ? run.toString() : library.decode(run);
     });
-  }
-
-  /** Gives the length of the byte order mark. */
-  #readHead(head: string): number {
-    const mark = MARK.exec(head)?.[0] ?? "";
-    const wide = mark.length === 3 ? undefined : utf16Of(head);
-    this.#started = true;
-    this.bom = mark !== "";
-    this.#named = wide ? new TextDecoder(wide, { ignoreBOM: true }) : legacyDecoder(XML_LABEL.exec(head)?.[1]);
-    if (wide) [this.encoding, this.foreignAt] = [wide, 0];
-    return mark.length;
-  }
-
-  #testLabel({ encoding }: TextDecoder, bytes: Buffer): void {
-    const first = bytes.findIndex((byte) => byte > 0x7f);
-    if (isUtf8(bytes.subarray(first, cutBefore(bytes, first + LOOK_AHEAD)))) this.#named = undefined;
-    else [this.encoding, this.foreignAt] = [encoding, this.#length + first];
   }
 }
 
 /** The text of a whole small file, or of a file's head. */
-export function decodeBytes(bytes: Uint8Array): string {
+export function decodeBytes(bytes: Uint8Array): Promise<string> {
   return new Decoder().end(bytes);
 }
 
-/** Without a byte order mark, UTF-16 shows in the zero byte beside each ASCII character. */
-function utf16Of(head: string): "utf-16le" | "utf-16be" | undefined {
-  if (head.startsWith("\xff\xfe")) return "utf-16le";
-  if (head.startsWith("\xfe\xff")) return "utf-16be";
-  const zerosAt = (parity: number): number => [...head].filter((char, at) => char === "\0" && at % 2 === parity).length;
-  const [even, odd] = [zerosAt(0), zerosAt(1)];
-  if (Math.max(even, odd) * 5 < head.length || Math.min(even, odd) * 8 >= Math.max(even, odd)) return undefined;
-  return odd > even ? "utf-16le" : "utf-16be";
+/** A page's text as a browser reads it: by its byte order mark, else its Content-Type, else its own declaration. */
+export async function decodeHtml(body: Uint8Array, contentType = ""): Promise<string> {
+  const bytes = Buffer.from(body.buffer, body.byteOffset, body.byteLength);
+  // ISO-2022-JP and UTF-16 can consist of ASCII bytes, and mean something else by them.
+  const isNarrow = !bytes.subarray(0, 2).includes(0);
+  if (isNarrow && isAscii(bytes) && !bytes.includes(0x1b)) return bytes.toString("latin1");
+  const labels = contentType + bytes.toString("latin1", 0, 1024);
+  const defaultEncoding = isUtf8(bytes) ? "utf-8" : WESTERN;
+  if (isNarrow && defaultEncoding === "utf-8" && !OTHER_LABEL.test(labels)) return `${bytes}`.replace(/^\ufeff/, "");
+  const transportLayerEncodingLabel = /charset=["']?([\w:.-]+)/i.exec(contentType)?.[1];
+  const options = { maxBytes: PAGE_HEAD_SIZE, transportLayerEncodingLabel, defaultEncoding };
+  return (await libraryDecoder(bytes, options)).decode(bytes);
 }
 
-/** A decoder for a label that names a known encoding other than Unicode's own. */
-function legacyDecoder(label = "utf-8"): TextDecoder | undefined {
-  try {
-    const decoder = new TextDecoder(label);
-    return decoder.encoding.startsWith("utf-") ? undefined : decoder;
-  } catch {
-    return undefined;
-  }
+/** UTF-16 is also valid UTF-8. Without a byte order mark, it has a zero beside each of its first two letters. */
+function utf16Of(head: Buffer): string | undefined {
+  const start = head.toString("latin1", 0, 4);
+  if (/^(?:[^\0]\0){2}/.test(start)) return "utf-16le";
+  return /^(?:\0[^\0]){2}/.test(start) ? "utf-16be" : undefined;
 }
 
-/** An offset at or just before `end` that splits no UTF-8 character. */
-function cutBefore(bytes: Buffer, end: number): number {
-  if (end <= 0 || end > bytes.length) return Math.max(end, 0);
-  return [end - 1, end - 2, end - 3].find((at) => (bytes[at] ?? 0) >= 0xc0) ?? end;
+/** Nothing of a chunk too short to hold a label, and never a part of a UTF-8 character. */
+function endOfWholeCharacters(bytes: Buffer): number {
+  const { length } = bytes;
+  if (length < HEAD_SIZE) return 0;
+  return [length - 1, length - 2, length - 3].find((at) => (bytes[at] ?? 0) >= 0xc0) ?? length;
 }

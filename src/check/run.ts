@@ -41,14 +41,14 @@ export class CheckRun {
 
   /** Call it once. */
   async read(targets: readonly string[], hooks: ReadHooks = {}): Promise<void> {
-    const { fix, signal } = this.#options;
+    const { fix, encoding, signal } = this.#options;
     const unfixable = fix ? targets.find((target) => target === "-" || isRemote(target)) : undefined;
     if (unfixable !== undefined) {
       throw new SitemapError("usage", `--fix repairs local files, not ${unfixable === "-" ? "stdin" : "a URL"}.`, {
         hint: "Save the sitemap as a file first.",
       });
     }
-    const walker = new Walker({ signal, prepare: fix ? (path) => this.#fix(path) : undefined });
+    const walker = new Walker({ encoding, signal, prepare: fix ? (path) => this.#fix(path) : undefined });
     for (const name of targets) {
       const target = await openTarget(name, this.#options);
       let governor = target;
@@ -130,7 +130,7 @@ export class CheckRun {
 
   async #fix(file: string): Promise<void> {
     const { fixFile } = await import("./fix.js");
-    const repairs = await fixFile(file, this.log);
+    const repairs = await fixFile(file, this.log, this.#options.encoding);
     if (typeof repairs === "string") this.log.note(`${file} was left as it is: ${repairs}.`);
     if (typeof repairs === "string" || repairs.size === 0) return;
     this.#fixed.push({ file, repairs: Object.fromEntries(repairs) });

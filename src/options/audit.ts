@@ -14,6 +14,8 @@ export const AUDIT = {
       "--sitemap <file|url>",
       "the sitemap (default: found through robots.txt, then the usual names)",
     ),
+    /** For a sitemap with no mark or label that is not UTF-8. */
+    encoding: BUILD.encoding,
     /** Look at only this many of the listed URLs, and follow no links. */
     sample: option(wholeNumber(1), "--sample <n>", "look at only this many listed URLs, and follow no links"),
     /** Chooses the sample. Default: 1. */

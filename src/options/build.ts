@@ -4,7 +4,7 @@ import { MAX_URLS } from "../protocol/limits.js";
 import { type DateOrder, isTimezone } from "../protocol/loose-date.js";
 import type { UrlCharset } from "../protocol/url.js";
 import { URL_STYLES, type UrlStyle } from "../protocol/url-style.js";
-import { CRAWL, crawlFlags, JSON_OUTPUT, RULE_LEVELS, RUN, SITE } from "./common.js";
+import { CRAWL, crawlFlags, ENCODING, JSON_OUTPUT, RULE_LEVELS, RUN, SITE } from "./common.js";
 import { address, callback, choice, href, kind, onOff, pairs, text, texts, wholeNumber, words } from "./kinds.js";
 import { cliOnly, type OptionsOf, option, section } from "./schema.js";
 import {
@@ -152,6 +152,8 @@ export const BUILD = {
   ...section("Lists and databases", {
     /** The kind of every named source. Default: detected. */
     from: option<SourceKind>(choice(SOURCE_KINDS), "--from <kind>", "the kind of source, if it is detected wrongly"),
+    /** For bytes with no mark or label that are not UTF-8. Default: `windows-1252`, with a warning. */
+    encoding: ENCODING,
     /** Which column holds a field, as in `{ loc: "Address" }`. */
     column: option(pairs, "--column <field=name>", "the column that holds a field, as in loc=Address; repeatable"),
     /** The sheet of an xlsx file, by name or by number from 1. */

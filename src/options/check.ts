@@ -1,4 +1,4 @@
-import { CRAWL, crawlFlags, REQUEST_KEYS, RULE_LEVELS, RUN, SITE } from "./common.js";
+import { CRAWL, crawlFlags, ENCODING, REQUEST_KEYS, RULE_LEVELS, RUN, SITE } from "./common.js";
 import { choice, onOff, text, wholeNumber } from "./kinds.js";
 import { cliOnly, type OptionsOf, option, type SettingsOf, section } from "./schema.js";
 
@@ -37,6 +37,8 @@ export const CHECK = {
      * Sitemaps named under it are then read from that folder or server.
      */
     site: SITE,
+    /** For bytes with no mark or label that are not UTF-8. Default: `windows-1252`, with a warning. */
+    encoding: ENCODING,
     /** Repair local files in place first, and report what remains. */
     fix: option(onOff, "--fix", "repair local files in place, and report what remains"),
   }),

@@ -23,6 +23,26 @@ import { cliOnly, type Kind, type Option, type OptionsOf, option, programOnly } 
 
 export const SITE = option(address, "--site <url>", "the site's public address, base path included");
 
+/** What Windows and Python call some encodings that the web knows by another name. */
+const ENCODING_NAMES = new Map(
+  Object.entries({ cp874: "tis-620", cp932: "sjis", cp936: "gbk", cp949: "euc-kr", cp950: "big5", macroman: "mac" }),
+);
+
+function spellEncoding(given: unknown): string | undefined {
+  const name = String(given).toLowerCase();
+  try {
+    return new TextDecoder(ENCODING_NAMES.get(name.replace(/[-_ ]/g, "")) ?? name).encoding;
+  } catch {
+    return undefined;
+  }
+}
+
+export const ENCODING = option(
+  spelt("an encoding such as windows-1250, windows-1251, shift_jis, gbk, big5, euc-kr or macintosh", spellEncoding),
+  "--encoding <name>",
+  "for a list or sitemap that is not UTF-8 and has no label (default: windows-1252, with a warning)",
+);
+
 export const JSON_OUTPUT = cliOnly(option(onOff, "--json", "print the result as JSON"));
 
 export const ON_FINDING = programOnly(callback<(finding: Finding) => void>());

@@ -48,7 +48,7 @@ async function readJson(bytes: Buffer): Promise<unknown> {
     import("../base/decode.js"),
     import("../base/lenient-json.js"),
   ]);
-  const text = decodeBytes(bytes).replace(/\r\n?/g, "\n");
+  const text = (await decodeBytes(bytes)).replace(/\r\n?/g, "\n");
   const config = parseJson(text);
   if (config !== undefined) return config;
   const errors: ParseError[] = [];

@@ -97,7 +97,7 @@ export const SERVE = {
   }),
   ...CONTENTS,
   ...section("Sources", {
-    ...pick(BUILD, "sources", "from", "column", "sheet", "query", "verify"),
+    ...pick(BUILD, "sources", "from", "encoding", "column", "sheet", "query", "verify"),
     ...crawlFlags(["maxPages", "maxDepth", "resume", "queue"]),
   }),
   ...section("IndexNow", {

@@ -15,7 +15,7 @@ export const LIST = {
     format: cliOnly(option(choice(["text", "jsonl", "csv"]), "--format <name>", "default: text, one URL a line")),
     /** With false, an index gives its own rows in place of the entries of its sitemaps. */
     follow: option(onOff, "--no-follow", "print an index's own rows, not the entries of its sitemaps"),
-    ...pick(CHECK, "site"),
+    ...pick(CHECK, "site", "encoding"),
   }),
   ...READING,
 };
@@ -27,7 +27,7 @@ export const DIFF = {
     format: cliOnly(option(choice(["text", "json"]), "--format <name>", "default: text")),
     json: JSON_OUTPUT,
     exitCode: cliOnly(option(onOff, "--exit-code", "exit with 1 if there is a difference")),
-    ...pick(CHECK, "site"),
+    ...pick(CHECK, "site", "encoding"),
   }),
   ...READING,
 };

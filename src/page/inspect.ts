@@ -1,8 +1,8 @@
+import { decodeHtml } from "../base/decode.js";
 import { formatBytes } from "../base/wording.js";
 import type { Fault } from "../findings/log.js";
 import type { BuildOptions } from "../options/build.js";
 import { Site, type SpellingOptions } from "../protocol/site.js";
-import { decodeHtml } from "./charset.js";
 import { articleOf, modifiedOf } from "./dates.js";
 import { detachedCopy } from "./detach.js";
 import { readDirectives } from "./directives.js";

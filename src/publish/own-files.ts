@@ -4,7 +4,7 @@ import { unescapeUrl } from "../protocol/escape.js";
 import { MAX_BYTES } from "../protocol/limits.js";
 import { GzipError, type OpenedBytes, openBytes } from "../read/bytes.js";
 import { type Collection, dateRank, generatorComment, type Layout, type Role } from "../sitemap/index.js";
-import { blocksOf } from "../sources/lines.js";
+import { blocksOf, textOf } from "../sources/lines.js";
 import { Comparison } from "./comparison.js";
 import { isInside, type Output } from "./output.js";
 
@@ -104,7 +104,7 @@ export class OwnFiles {
 /** Our own files have an entry on each line, which spares loading the XML reader. */
 async function eachRow(file: OpenedBytes, path: string, take: (loc: string, lastmod?: string) => void): Promise<void> {
   const isText = /\.txt(?:\.gz)?$/i.test(path);
-  for await (const { text } of blocksOf(file.chunks, path)) {
+  for await (const { text } of blocksOf(textOf(file.chunks), path)) {
     if (isText) for (const loc of text.match(/\S+/g) ?? []) take(loc);
     else for (const [, loc = "", lastmod] of text.matchAll(LOCATED)) take(unescapeUrl(loc), lastmod);
   }

@@ -2,6 +2,7 @@ import { type Chunks, Decoder, decodeBytes } from "../base/decode.js";
 import { SitemapError } from "../base/error.js";
 import { MAX_BYTES } from "../protocol/limits.js";
 import { GzipError, limited, openBytes } from "./bytes.js";
+import { assumedEncoding, BEYOND_ASCII } from "./encoding.js";
 import { LimitReached, type ReadFault } from "./fault.js";
 import { type FormatParser, ParserOutput } from "./parser.js";
 import type { Row } from "./row.js";
@@ -111,15 +112,15 @@ export function newFile(known: Omit<InputFile, "format" | "bytes" | "legacy">): 
 export async function formatOf(stored: Chunks, name: string): Promise<Format> {
   const { head, close } = await openBytes(stored, { name });
   await close();
-  return sniff(decodeBytes(head)).format;
+  return sniff(await decodeBytes(head)).format;
 }
 
 /**
  * Reads one file, gzipped or not, and gives at least one batch.
  * Damage is a fault, and only a failure to get the bytes is thrown.
  */
-export async function* readFile(file: InputFile, stored: Chunks): AsyncGenerator<FileBatch> {
-  const decoder = new Decoder();
+export async function* readFile(file: InputFile, stored: Chunks, encoding?: string): AsyncGenerator<FileBatch> {
+  const decoder = new Decoder(encoding);
   const withEncodingFault = encodingWatch(decoder);
   let parser: FileParser | undefined;
   let head = "";
@@ -132,7 +133,7 @@ export async function* readFile(file: InputFile, stored: Chunks): AsyncGenerator
     const isBounded = gzipLayers === 0 && file.path !== undefined;
     for await (const chunk of isBounded ? chunks : limited(chunks, MAX_INFLATED_BYTES, file.name)) {
       file.bytes += chunk.length;
-      head += decoder.write(chunk);
+      head += await decoder.write(chunk);
       if (!parser && head.length < SNIFF_LENGTH) continue;
       parser ??= new FileParser(file, sniff(head));
       const batch = parser.write(head);
@@ -143,7 +144,7 @@ export async function* readFile(file: InputFile, stored: Chunks): AsyncGenerator
   } catch (error) {
     stop = faultOf(error, file);
   }
-  head += decoder.end();
+  head += await decoder.end();
   parser ??= new FileParser(file, sniff(head));
   const batch = withEncodingFault(parser.end(head, stop !== undefined), true);
   // Text that breaks off before it shows its format says nothing about the file.
@@ -159,20 +160,25 @@ function faultOf(error: unknown, { name }: InputFile): ReadFault {
   return { rule, file: name, message: error.message, hint: error.hint, loses: true };
 }
 
-/** Reports the first character that was not UTF-8, once its place is in view. */
+/** Reports the first character of a sitemap that was not UTF-8, once its place is in view. */
 function encodingWatch(decoder: Decoder): (batch: FileBatch, last: boolean) => FileBatch {
-  let reported = false;
+  let isLabelled = false;
+  let isReported = false;
   return (batch, last) => {
-    const { foreignAt, encoding } = decoder;
-    const { window, file, faults } = batch;
-    // The label has said it already.
-    reported ||= faults.some(({ rule }) => rule === "encoding");
-    if (reported || foreignAt === undefined || file.format === "unknown") return batch;
-    if (foreignAt >= window.base + window.limit && !(last && foreignAt <= window.end)) return batch;
-    reported = true;
+    const { foreign } = decoder;
+    const { window, file, rows, faults } = batch;
+    isLabelled ||= faults.some(({ rule }) => rule === "encoding");
+    if (isReported || !foreign || file.format === "unknown") return batch;
+    const { at, encoding, isAssumed } = foreign;
+    if (at >= window.base + window.limit && !(last && at <= window.end)) return batch;
+    isReported = true;
+    // The label's own finding has said it.
+    if (isLabelled && !isAssumed) return batch;
     const message = `The bytes here are not UTF-8. They were read as ${encoding}.`;
-    const hint = "Save the file as UTF-8.";
-    faults.push({ rule: "encoding", file: file.name, ...window.spot(foreignAt), value: encoding, message, hint });
+    const fault: ReadFault = isAssumed
+      ? assumedEncoding(rows.find((row) => row.at + row.loc.length >= at && BEYOND_ASCII.test(row.loc))?.loc)
+      : { rule: "encoding", value: encoding, message, hint: "Save the file as UTF-8." };
+    faults.push({ ...fault, file: file.name, ...window.spot(at) });
     return batch;
   };
 }

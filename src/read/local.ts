@@ -140,7 +140,7 @@ async function isFolder(path: string): Promise<boolean> {
 async function readRobots(folder: string): Promise<FoundRobots | string | undefined> {
   const name = join(folder, "robots.txt");
   try {
-    return { name, robots: parseRobots(decodeBytes(await readFile(name))) };
+    return { name, robots: parseRobots(await decodeBytes(await readFile(name))) };
   } catch (error) {
     return systemCode(error) === "ENOENT" ? undefined : `Cannot read ${name}: ${describeCause(error)}.`;
   }

@@ -28,11 +28,11 @@ export class SitemapReader {
 
   /** The batches that hold entries. Look at `losses` after the last, or call `assertWhole`. */
   async *batches(): AsyncGenerator<FileBatch> {
-    const { follow, signal, onProgress } = this.#options;
+    const { follow, encoding, signal, onProgress } = this.#options;
     const target = await openTarget(this.#target, this.#options, this.#opened);
     let done = 0;
     try {
-      for await (const event of new Walker({ follow, signal }).walk(target)) {
+      for await (const event of new Walker({ follow, encoding, signal }).walk(target)) {
         if ("rule" in event && event.rule !== "robots-no-sitemap") this.report(event);
         if (!("rows" in event)) continue;
         const { file, rows, faults } = event;

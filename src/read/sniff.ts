@@ -1,4 +1,3 @@
-import { decodeBytes } from "../base/decode.js";
 import { quote } from "../base/wording.js";
 import type { Detail } from "./fault.js";
 
@@ -83,9 +82,4 @@ function otherKind(head: string): Detail | undefined {
     return { message: "This is a robots.txt, not a sitemap.", hint: "Name its folder to read the sitemaps in it." };
   }
   return undefined;
-}
-
-/** Whether the first bytes of a file, once inflated, are those of an XML sitemap, an index or a feed. */
-export function isSitemapHead(head: Uint8Array): boolean {
-  return "rootAt" in sniff(decodeBytes(head));
 }

@@ -16,6 +16,8 @@ type WalkEvent = FileBatch | ReadFault | { ended: InputFile };
 export interface WalkOptions {
   /** Whether to read the sitemaps that an index lists. Default: true. */
   follow?: boolean | undefined;
+  /** For bytes with no mark or label that are not UTF-8. */
+  encoding?: string | undefined;
   signal?: AbortSignal | undefined;
   /** Runs before each local file is opened. */
   prepare?: ((path: string) => Promise<void>) | undefined;
@@ -99,7 +101,7 @@ export class Walker {
       }
       this.#seen.set(key, file);
       file.address = address;
-      for await (const batch of readFile(file, chunks)) {
+      for await (const batch of readFile(file, chunks, this.#options.encoding)) {
         this.#options.signal?.throwIfAborted();
         if (file.format === "index" && this.#options.follow !== false) collect(batch, rows);
         yield batch;

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { pMapIterable } from "p-map";
-import { decodeHtml } from "../page/charset.js";
+import { decodeHtml } from "../base/decode.js";
 import { HTML_GENERATOR } from "../page/page.js";
 import { openInspectorPool } from "../page/pool.js";
 import { lean, type Visit } from "../page/visit.js";

@@ -1,8 +1,7 @@
 import { CsvError } from "csv-parse";
-import type { Chunks } from "../base/decode.js";
 import { SitemapError } from "../base/error.js";
 import { quote } from "../base/wording.js";
-import { blocksOf, countLineEnds } from "./lines.js";
+import { blocksOf, countLineEnds, type Text } from "./lines.js";
 import type { ListFile, ListSource, SourceContext } from "./source.js";
 import { isPageAddress, tidyCell } from "./table/cells.js";
 import { type Dialect, isRemarkRow, SEPARATOR_LINE, sniffDialect, unwrap } from "./table/delimiter.js";
@@ -12,9 +11,9 @@ import { type Grid, readTable } from "./table/table.js";
 
 /** A table whose cells are separated by commas, semicolons, tabs or what `sep=` names. */
 export function csvSource(file: ListFile, context: SourceContext, dialect = dialectOf(file, context)): ListSource {
-  const { bytes, name } = file;
+  const { text, name } = file;
   const { delimiter } = dialect;
-  return { name, batches: readTable(gridsOf(bytes.chunks, dialect, name), { name, context, delimiter }) };
+  return { name, batches: readTable(gridsOf(text, dialect, name), { name, context, delimiter }) };
 }
 
 /** For lines that may as well be one URL each. */
@@ -42,17 +41,17 @@ function isTable({ delimiter, confidence }: Dialect, name: string, context: Sour
   );
 }
 
-async function* piecesOf(chunks: Chunks, { wrapped }: Dialect, name: string): AsyncGenerator<string> {
-  for await (const { text } of blocksOf(chunks, name)) {
+async function* piecesOf(input: Text, { wrapped }: Dialect, name: string): AsyncGenerator<string> {
+  for await (const { text } of blocksOf(input, name)) {
     yield `${wrapped ? text.split("\n").map(unwrap).join("\n") : text}\n`;
   }
 }
 
-async function* gridsOf(chunks: Chunks, dialect: Dialect, name: string): AsyncGenerator<Grid> {
+async function* gridsOf(input: Text, dialect: Dialect, name: string): AsyncGenerator<Grid> {
   const { delimiter, width } = dialect;
   let line = 1;
   try {
-    for await (const records of recordsOf(piecesOf(chunks, dialect, name), delimiter, width)) {
+    for await (const records of recordsOf(piecesOf(input, dialect, name), delimiter, width)) {
       const grid: Grid = { rows: [], lines: [] };
       for (const record of records) {
         const start = line++;

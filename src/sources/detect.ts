@@ -1,7 +1,7 @@
-import { decodeBytes } from "../base/decode.js";
+import { Decoder } from "../base/decode.js";
 import { SitemapError } from "../base/error.js";
 import { tryJson } from "../base/json.js";
-import { isSitemapHead } from "../read/sniff.js";
+import { sniff } from "../read/sniff.js";
 import { unixLines } from "./lines.js";
 import type { ListFile } from "./source.js";
 
@@ -28,8 +28,8 @@ const FOREIGN: [magic: RegExp, what: string, hint: string][] = [
 ];
 
 /** The text of a file's first bytes. A line that they cut is left out, unless it is the only one. */
-export function headText(head: Buffer, isWhole: boolean): string {
-  const text = unixLines(decodeBytes(head));
+export async function headText(head: Buffer, isWhole: boolean, encoding?: string): Promise<string> {
+  const text = unixLines(await new Decoder(encoding).write(head, isWhole));
   return isWhole ? text : text.slice(0, text.lastIndexOf("\n") + 1 || undefined);
 }
 
@@ -70,7 +70,7 @@ export function detectFormat({ bytes, head, name }: ListFile): "sitemap" | "json
   if (start.startsWith("{")) return objects > 0 || /\}\s*$/.test(first) ? "jsonl" : "json";
   if (objects > 0 || (/^".*\\/.test(first) && lines.every(isJson))) return "jsonl";
   // A server may have printed warnings before its XML.
-  if (start.includes("xmlns") && isSitemapHead(bytes.head)) return "sitemap";
+  if (start.includes("xmlns") && "rootAt" in sniff(head)) return "sitemap";
   if (isLog) return "log";
   // biome-ignore lint/suspicious/noControlCharactersInRegex: text has next to none of these
   if ((start.match(/[\0-\x08\x0e-\x1f]/g)?.length ?? 0) > 3 + start.length / 50) {

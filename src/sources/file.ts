@@ -1,6 +1,10 @@
+import { Decoder } from "../base/decode.js";
+import { isRecord } from "../base/json.js";
 import { nameOfPath, type OpenedBytes, openFile } from "../read/bytes.js";
+import { assumedEncoding, BEYOND_ASCII } from "../read/encoding.js";
 import { detectFormat, headText } from "./detect.js";
 import { FILE_READERS, type FileReader, READERS } from "./kinds.js";
+import { textOf } from "./lines.js";
 import type { ListFile, ListSource, Rows, SourceContext } from "./source.js";
 
 const HEAD_SIZE = 64 * 1024;
@@ -10,17 +14,42 @@ export async function openListFile(path: string, context: SourceContext, reader?
   const bytes = await openFile(path, { headSize: HEAD_SIZE });
   try {
     const isWhole = bytes.head.length < HEAD_SIZE;
-    const file = { path, name: nameOfPath(path), bytes, head: headText(bytes.head, isWhole) };
+    const { encoding } = context.options;
+    const decoder = new Decoder(encoding);
+    const head = await headText(bytes.head, isWhole, encoding);
+    const file = { path, name: nameOfPath(path), bytes, head, text: textOf(bytes.chunks, decoder) };
     if (isWhole && file.head.trim() === "") {
       const hint = "Check the export that made it.";
       context.warn({ rule: "empty", message: "The file is empty.", hint, file: file.name });
     }
     const source = await (reader?.open ?? detectAndOpen)(file, context);
-    return { ...source, batches: closing(source.batches, bytes) };
+    return { ...source, batches: closing(warningOfAssumed(source, decoder, context), bytes) };
   } catch (error) {
     await bytes.close();
     throw error;
   }
+}
+
+/** An assumed encoding is shown by the first URL that depends on it, which may come long after the first such byte. */
+async function* warningOfAssumed(
+  { name, batches }: ListSource,
+  decoder: Decoder,
+  { warn }: SourceContext,
+): AsyncGenerator<Rows> {
+  let isShown = false;
+  for await (const batch of batches) {
+    const urls: (string | undefined)[] = decoder.foreign?.isAssumed && !isShown ? batch.rows.map(urlBeyondAscii) : [];
+    const at = urls.findIndex((url) => url !== undefined);
+    if (at >= 0) warn({ ...assumedEncoding(urls[at]), file: name, line: batch.lines?.[at] });
+    isShown ||= at >= 0;
+    yield batch;
+  }
+  if (decoder.foreign?.isAssumed && !isShown) warn({ ...assumedEncoding(undefined), file: name });
+}
+
+function urlBeyondAscii(row: unknown): string | undefined {
+  const urls = isRecord(row) ? [row.loc, row.url, row.images].flat() : [row];
+  return urls.find((url): url is string => typeof url === "string" && BEYOND_ASCII.test(url));
 }
 
 /** A generator that was never started runs no `finally`, so a build that fails early would leave the file open. */

@@ -1,6 +1,6 @@
-import type { Chunks } from "../base/decode.js";
 import type { SourceKind } from "../options/source-kinds.js";
 import type { QueryRunner } from "./database/query.js";
+import type { Text } from "./lines.js";
 import type { ListFile, ListSource, Rows, SourceContext } from "./source.js";
 
 export interface FileReader {
@@ -14,10 +14,10 @@ interface ServerReader {
   load(): Promise<QueryRunner>;
 }
 
-type StreamReader = (chunks: Chunks, name: string, context: SourceContext) => AsyncIterable<Rows>;
+type StreamReader = (text: Text, name: string, context: SourceContext) => AsyncIterable<Rows>;
 
 function streamed(load: () => Promise<StreamReader>): FileReader["open"] {
-  return async ({ bytes, name }, context) => ({ name, batches: (await load())(bytes.chunks, name, context) });
+  return async ({ text, name }, context) => ({ name, batches: (await load())(text, name, context) });
 }
 
 /** How each kind of list is recognised and read. A reader loads only when it is used. */
@@ -33,7 +33,7 @@ export const READERS = {
   xlsx: {
     // biome-ignore lint/suspicious/noControlCharactersInRegex: that of a zip archive
     signature: /^PK\x03\x04/,
-    open: streamed(async () => (await import("./xlsx/workbook.js")).readXlsx),
+    open: async (file, context) => (await import("./xlsx/workbook.js")).xlsxSource(file, context),
   },
   sqlite: {
     signature: /^SQLite format 3\0/,

@@ -28,23 +28,24 @@ export function countLineEnds(text: string): number {
   return count;
 }
 
-/** The text of the bytes, in any encoding, with every line end as `\n`. */
-export async function* textOf(chunks: Chunks): AsyncGenerator<string> {
-  const decoder = new Decoder();
+/** Text in pieces of any size, with every line end as `\n`. */
+export type Text = AsyncIterable<string>;
+
+export async function* textOf(chunks: Chunks, decoder = new Decoder()): Text {
   let held = "";
   for await (const chunk of chunks) {
-    const text = held + decoder.write(chunk);
+    const text = held + (await decoder.write(chunk));
     // The next piece may start with the LF that belongs to these.
     held = text.endsWith("\r\r") ? "\r\r" : text.endsWith("\r") ? "\r" : "";
     yield unixLines(text.slice(0, text.length - held.length));
   }
-  yield unixLines(held + decoder.end());
+  yield unixLines(held + (await decoder.end()));
 }
 
-export async function* blocksOf(chunks: Chunks, name: string): AsyncGenerator<Block> {
+export async function* blocksOf(text: Text, name: string): AsyncGenerator<Block> {
   let partial = "";
   let firstLine = 1;
-  for await (const piece of textOf(chunks)) {
+  for await (const piece of text) {
     const end = piece.lastIndexOf("\n");
     if (end < 0) {
       partial += piece;

@@ -1,5 +1,4 @@
 import { decodePath } from "../base/address.js";
-import type { Chunks } from "../base/decode.js";
 import { SitemapError } from "../base/error.js";
 import { UrlTable } from "../base/url-table.js";
 import { countOf, formatNumber } from "../base/wording.js";
@@ -8,7 +7,7 @@ import { parameterName } from "../protocol/parameters.js";
 import { Site } from "../protocol/site.js";
 import { spellUrl } from "../protocol/url.js";
 import { LOG_LINE } from "./detect.js";
-import { blocksOf } from "./lines.js";
+import { blocksOf, type Text } from "./lines.js";
 import { loseRow, type Rows, type SourceContext } from "./source.js";
 import { isRemark } from "./table/cells.js";
 
@@ -16,7 +15,7 @@ const ASSET =
   /\.(?:[cm]?js|css|map|json|webmanifest|wasm|xml|xsl|rss|atom|txt|csv|ico|png|jpe?g|gif|webp|avif|svg|bmp|tiff?|heic|woff2?|[ot]tf|eot|mp[34]|m4[av]|m3u8|webm|og[gv]|wav|mov|avi|vtt|swf|zip|gz|tgz|bz2|xz|br|7z|rar|tar|exe|dmg|apk|iso|sql|bak|log)$|\/\.|^\/_next\/|\/wp-json(?:\/|$)/i;
 
 /** The pages that an Apache or nginx access log shows were served. Nothing else of a line is kept or shown. */
-export function readLog(chunks: Chunks, name: string, context: SourceContext): AsyncIterable<Rows> {
+export function readLog(input: Text, name: string, context: SourceContext): AsyncIterable<Rows> {
   const { site, include, verify } = context.options;
   if (!include?.length && !verify) {
     throw new SitemapError("usage", `${name} is an access log, which can hold private URLs.`, {
@@ -28,14 +27,14 @@ export function readLog(chunks: Chunks, name: string, context: SourceContext): A
       hint: "Add it, as in --site https://example.com",
     });
   }
-  return pagesOf(chunks, new Site(site, context.options), name, context);
+  return pagesOf(input, new Site(site, context.options), name, context);
 }
 
-async function* pagesOf(chunks: Chunks, site: Site, file: string, context: SourceContext): AsyncGenerator<Rows> {
+async function* pagesOf(input: Text, site: Site, file: string, context: SourceContext): AsyncGenerator<Rows> {
   const seen = new UrlTable();
   let requests = 0;
   let served = 0;
-  for await (const { text, firstLine } of blocksOf(chunks, file)) {
+  for await (const { text, firstLine } of blocksOf(input, file)) {
     const rows: string[] = [];
     const lines: number[] = [];
     for (const [at, found] of text.split("\n").entries()) {

@@ -8,10 +8,10 @@ import type { ListSource, Rows, SourceContext } from "./source.js";
 
 /** The entries of a sitemap, a feed, or all the files of an index. `opened` is a local file that was already begun. */
 export function sitemapSource(target: string, context: SourceContext, opened?: Chunks): ListSource {
-  const { site, crawl, signal } = context.options;
+  const { site, crawl, encoding, signal } = context.options;
   // An error means that entries may be missing, which `assertWhole` reports.
   const onFinding = (finding: Finding): void => (finding.severity === "warning" ? context.relay(finding) : undefined);
-  const reader = new SitemapReader(target, { site, crawl, signal, onFinding }, opened);
+  const reader = new SitemapReader(target, { site, crawl, encoding, signal, onFinding }, opened);
   async function* batches(): AsyncGenerator<Rows> {
     for await (const { rows, file, window } of reader.batches()) {
       reader.assertWhole();

@@ -1,6 +1,7 @@
 import type { Fault, Log } from "../findings/log.js";
 import type { BuildOptions } from "../options/build.js";
 import type { OpenedBytes } from "../read/bytes.js";
+import type { Text } from "./lines.js";
 
 /** What a source is given, and how it speaks to the build. */
 export interface SourceContext extends Pick<Log, "lose" | "warn" | "relay" | "skip" | "note"> {
@@ -30,6 +31,8 @@ export interface ListFile {
   bytes: OpenedBytes;
   /** The text of its first lines. */
   head: string;
+  /** All of its text. Read either this or `bytes`. */
+  text: Text;
 }
 
 /** A list of URLs. Its batches throw a `SitemapError` when it cannot be read whole. */

@@ -1,6 +1,5 @@
-import type { Chunks } from "../base/decode.js";
 import { quote } from "../base/wording.js";
-import { blocksOf } from "./lines.js";
+import { blocksOf, type Text } from "./lines.js";
 import { loseRow, type Rows, type SourceContext } from "./source.js";
 import { isAbsolute, isAddress, isBareWord, isCaption, isRemark, notAUrl, tidyCell } from "./table/cells.js";
 import { chosenColumns, foldName, meaningOf } from "./table/names.js";
@@ -14,8 +13,8 @@ interface Lines {
 }
 
 /** One URL or path on each line. Under a heading, it is a table of one column. */
-export async function* readText(chunks: Chunks, name: string, context: SourceContext): AsyncGenerator<Rows> {
-  const batches = linesOf(chunks, name);
+export async function* readText(input: Text, name: string, context: SourceContext): AsyncGenerator<Rows> {
+  const batches = linesOf(input, name);
   try {
     const { done, value: first } = await batches.next();
     if (done) return;
@@ -35,8 +34,8 @@ export async function* readText(chunks: Chunks, name: string, context: SourceCon
   }
 }
 
-async function* linesOf(chunks: Chunks, name: string): AsyncGenerator<Lines, undefined> {
-  for await (const { text, firstLine } of blocksOf(chunks, name)) {
+async function* linesOf(input: Text, name: string): AsyncGenerator<Lines, undefined> {
+  for await (const { text, firstLine } of blocksOf(input, name)) {
     const batch: Lines = { rows: [], lines: [] };
     let line = firstLine;
     for (const found of text.split("\n")) {

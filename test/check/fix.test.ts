@@ -24,7 +24,8 @@ test.each([
   ["a comment above the declaration", `<!-- c -->\n${GOOD}`, GOOD.replace("\n", "\n<!-- c -->\n")],
   ["a missing namespace", `<urlset>${url("/a")}</urlset>`, `<urlset ${XMLNS}>${url("/a")}</urlset>`],
   ["UTF-16", Buffer.from(`\ufeff${GOOD.replace("UTF-8", "UTF-16")}`, "utf16le"), GOOD],
-  ["Latin-1", Buffer.from(`${GOOD}<!-- é -->`, "latin1"), `${GOOD}<!-- é -->`],
+  ["Latin-1", Buffer.from(`${GOOD.replace("UTF-8", "latin1")}<!-- é -->`, "latin1"), `${GOOD}<!-- é -->`],
+  ["a file with a byte order mark", `\ufeff${urlset(url("/a&b"))}`, `\ufeff${urlset(url("/a&amp;b"))}`],
   ["a date that reads one way", lastmod("25/12/2024"), lastmod("2024-12-25")],
   ["a date's separator and zone", lastmod("2024-03-01 08:30:00+0100"), lastmod("2024-03-01T08:30:00+01:00")],
   ["an empty field", lastmod(""), GOOD],
@@ -71,6 +72,16 @@ test.each([
   ["a rule that is off", lastmod("25/12/2024"), { rules: { "lastmod-invalid": "off" } }],
 ])("leaves %s alone", async (_, before, options) => {
   expect(await fixed(before, options)).toMatchObject({ text: before, fixed: [] });
+});
+
+test("a file of many pieces is repaired as a short one is, up to a namespace that only its last entry needs", async () => {
+  const image = `<image:image><image:loc>${H}/i.png</image:loc></image:image>`;
+  const file = (xmlns, row, last) =>
+    `<urlset ${XMLNS}${xmlns}>${Array.from({ length: 3000 }, (_, at) => `\n${row(at)}`).join("")}${last}\n</urlset>`;
+  const messy = (at) => `<url><priority>0,${at % 10}</priority><loc>${H}/😀 ${at}?a&b</loc></url>`;
+  const right = (at) => url(`/%F0%9F%98%80%20${at}?a&amp;b`, `<priority>0.${at % 10}</priority>`);
+  const { text } = await fixed(file("", messy, `\n${messy(0)}${url("/z", image)}`));
+  expect(text).toBe(file(' xmlns:image="http://www.google.com/schemas/sitemap-image/1.1"', right, url("/z", image)));
 });
 
 test("an index's sitemaps are repaired in place, with their compression, links and permissions", async () => {

@@ -25,7 +25,6 @@ describe("a table in text", () => {
     ["a sep= line", `sep=~\r\n${table("~")}`],
     ["Excel's Unicode Text", Buffer.from(`\ufeff${table("\t").replaceAll("\n", "\r\n")}`, "utf16le")],
     ["a byte order mark before a quote", `\ufeff${CSV.replace(/[^,\n]+/g, '"$&"')}`],
-    ["Windows-1252", Buffer.from(CSV, "latin1")],
     ["old Mac line ends", CSV.replaceAll("\n", "\r")],
     ["doubled carriage returns", CSV.replaceAll("\n", "\r\r\n")],
     ["gzip", gzipSync(CSV)],

@@ -16,7 +16,6 @@ describe("a text list", () => {
     ["a byte order mark", `\ufeff${LIST}`],
     ["UTF-16", Buffer.from(`\ufeff${LIST}`, "utf16le")],
     ["big-endian UTF-16 without a mark", Buffer.from(LIST, "utf16le").swap16()],
-    ["Windows-1252", Buffer.from(LIST, "latin1")],
     ["gzip under a plain name", gzipSync(LIST)],
     ["padding and empty lines", `\n \n${LIST.replaceAll("\n", " \t\n\n  ")}`],
     ["marks of no width", LIST.replaceAll("\n", "\u200b\n\u200e")],

@@ -1,8 +1,7 @@
-import type { Chunks } from "../../base/decode.js";
 import { SitemapError } from "../../base/error.js";
 import { parseJson } from "../../base/lenient-json.js";
 import { quote } from "../../base/wording.js";
-import { MAX_ROW_LENGTH, rowTooLong, textOf } from "../lines.js";
+import { MAX_ROW_LENGTH, rowTooLong, type Text } from "../lines.js";
 import type { Rows, SourceContext } from "../source.js";
 import { asEntries } from "./records.js";
 
@@ -10,10 +9,10 @@ const [LINE_END, SPACE, QUOTE, COMMA, SLASH, BACKSLASH, BACKTICK] = [10, 32, 34,
 const [OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = [91, 93, 123, 125];
 
 /** A JSON array of any length, or objects that follow each other as `jq` prints them. */
-export function readJsonArray(chunks: Chunks, name: string, context: SourceContext): AsyncIterable<Rows> {
+export function readJsonArray(input: Text, name: string, context: SourceContext): AsyncIterable<Rows> {
   async function* values(): AsyncGenerator<Rows> {
     const splitter = new ItemSplitter(name);
-    for await (const text of textOf(chunks)) yield splitter.write(text);
+    for await (const text of input) yield splitter.write(text);
     yield splitter.end();
   }
   return asEntries(values(), name, context);

@@ -1,14 +1,13 @@
-import type { Chunks } from "../../base/decode.js";
 import { JSON_REMARK, parseJson } from "../../base/lenient-json.js";
 import { quote } from "../../base/wording.js";
-import { type Block, blocksOf } from "../lines.js";
+import { type Block, blocksOf, type Text } from "../lines.js";
 import { loseRow, type Rows, type SourceContext } from "../source.js";
 import { asEntries } from "./records.js";
 
 /** JSON Lines: one URL or object on each line. */
-export function readJsonLines(chunks: Chunks, name: string, context: SourceContext): AsyncIterable<Rows> {
+export function readJsonLines(input: Text, name: string, context: SourceContext): AsyncIterable<Rows> {
   async function* values(): AsyncGenerator<Rows> {
-    for await (const block of blocksOf(chunks, name)) yield parseEachLine(block, name, context);
+    for await (const block of blocksOf(input, name)) yield parseEachLine(block, name, context);
   }
   return asEntries(values(), name, context);
 }

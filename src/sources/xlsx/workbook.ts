@@ -3,7 +3,7 @@ import readWorkbook from "read-excel-file/node";
 import type { Chunks } from "../../base/decode.js";
 import { describeCause, SitemapError } from "../../base/error.js";
 import { didYouMean, formatBytes, printable, quote } from "../../base/wording.js";
-import type { Rows, SourceContext } from "../source.js";
+import type { ListFile, ListSource, Rows, SourceContext } from "../source.js";
 import { type Cell, isAddress, tidyCell } from "../table/cells.js";
 import { wallClock } from "../table/dates.js";
 import { type Grid, readTable, SAMPLE_ROWS } from "../table/table.js";
@@ -22,7 +22,11 @@ interface Sheet {
 }
 
 /** One sheet of an Excel workbook. */
-export async function* readXlsx(chunks: Chunks, name: string, context: SourceContext): AsyncGenerator<Rows> {
+export function xlsxSource({ bytes, name }: ListFile, context: SourceContext): ListSource {
+  return { name, batches: readXlsx(bytes.chunks, name, context) };
+}
+
+async function* readXlsx(chunks: Chunks, name: string, context: SourceContext): AsyncGenerator<Rows> {
   const sheets = await sheetsOf(await wholeFile(chunks, name), name);
   const { data } = pickSheet(sheets, name, context);
   yield* readTable(gridsOf(data), { name, context });

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Request, Route } from "playwright-core";
+import { decodeHtml } from "../../../base/decode.js";
 import { countOf } from "../../../base/wording.js";
 import { Deadline } from "../../../http/deadline.js";
 import { RequestError, showUrl } from "../../../http/failure.js";
 import type { HttpResponse } from "../../../http/response.js";
 import { describeStatus, isTransientStatus } from "../../../http/retry.js";
-import { decodeHtml } from "../../../page/charset.js";
 import { spellUrl, withoutFragment } from "../../../protocol/url.js";
 import { headersForBrowser, type Resources } from "./resources.js";
 import type { Tab } from "./tab.js";
