@@ -85,7 +85,7 @@ export class BuildRun {
     const partial = await this.#gather(former, robots);
     refuseBadResult(entries, this.#sources, options, log);
     const comparison = await this.#compare(former);
-    if (!options.force) comparison?.guard(entries.size, log, options.maxShrink);
+    if (!options.force) comparison?.guard(entries, log, options.maxShrink);
 
     const plan = planFiles(entries, this.#ledger?.formerFiles);
     const sitemap = layout.urlOf(plan.entryPoint);

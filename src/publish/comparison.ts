@@ -1,5 +1,11 @@
+import { Column } from "../base/column.js";
+import { TextStore } from "../base/text-store.js";
+import { UrlTable } from "../base/url-table.js";
 import { countOf, formatNumber } from "../base/wording.js";
 import type { Log } from "../findings/log.js";
+import { unescapeUrl } from "../protocol/escape.js";
+import { respellingKey } from "../protocol/respelling.js";
+import type { Collection } from "../sitemap/index.js";
 
 export interface Changes {
   added: number;
@@ -16,10 +22,10 @@ export class Comparison {
   kept = 0;
   changed = 0;
   removed = 0;
-  readonly #lost: string[] = [];
+  readonly #removedUrls = new TextStore();
 
   lose(loc: string): void {
-    if (this.removed++ < SHOWN_LOSSES) this.#lost.push(loc);
+    this.#removedUrls.set(this.removed++, loc);
   }
 
   changes(urls: number): Changes {
@@ -27,17 +33,42 @@ export class Comparison {
   }
 
   /** Refuses a build that loses more than the allowed percentage of the last one's URLs. */
-  guard(urls: number, log: Log, maxShrink: number | string = "50%"): void {
+  guard(entries: Collection, log: Log, maxShrink: number | string = "50%"): void {
     const maxShare = Number.parseFloat(String(maxShrink)) / 100;
     const before = this.kept + this.removed;
-    if (before < MIN_GUARDED_URLS || this.removed <= before * maxShare + 1e-9) return;
-    const share = `${Math.round((this.removed / before) * 100)}%`;
-    const rest = this.removed > SHOWN_LOSSES ? [`… and ${formatNumber(this.removed - SHOWN_LOSSES)} more`] : [];
-    const summary = `This build lists ${countOf(urls, "URL")} and loses ${formatNumber(this.removed)} of the last build's ${formatNumber(before)} (${share}). The old files were kept. Lost:`;
+    const isAllowed = (count: number): boolean => before < MIN_GUARDED_URLS || count <= before * maxShare + 1e-9;
+    if (isAllowed(this.removed)) return;
+    const lost = this.#notRespelt(entries);
+    if (isAllowed(lost.length)) {
+      log.note(
+        `Of the removed URLs, ${formatNumber(this.removed - lost.length)} are still listed, in another spelling.`,
+      );
+      return;
+    }
+    const share = `${Math.round((lost.length / before) * 100)}%`;
+    const shown = lost.slice(0, SHOWN_LOSSES).map((index) => this.#removedUrls.get(index));
+    const rest = lost.length > SHOWN_LOSSES ? [`… and ${formatNumber(lost.length - SHOWN_LOSSES)} more`] : [];
+    const summary = `This build lists ${countOf(entries.size, "URL")} and loses ${formatNumber(lost.length)} of the last build's ${formatNumber(before)} (${share}). The old files were kept. Lost:`;
     throw log.refusal(
       "shrink",
-      [summary, ...this.#lost, ...rest].join("\n"),
+      [summary, ...shown, ...rest].join("\n"),
       `If that is meant, run it once with --force, or raise --max-shrink from ${Number((maxShare * 100).toFixed(2))}%.`,
     );
+  }
+
+  /** The numbers of the removed URLs that are gone. An entry makes up for one, so many that collapse into it are lost. */
+  #notRespelt(entries: Collection): number[] {
+    const [keys, spare] = [new UrlTable(), new Column(Uint32Array)];
+    for (let id = 0; id < entries.size; id++) {
+      const key = keys.add(respellingKey(entries.site, unescapeUrl(entries.locOf(id))));
+      spare.set(key, spare.get(key) + 1);
+    }
+    const lost: number[] = [];
+    for (let index = 0; index < this.removed; index++) {
+      const key = keys.find(respellingKey(entries.site, this.#removedUrls.get(index)));
+      if (key < 0 || spare.get(key) === 0) lost.push(index);
+      else spare.set(key, spare.get(key) - 1);
+    }
+    return lost;
   }
 }

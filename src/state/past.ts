@@ -1,4 +1,5 @@
 import { UrlTable } from "../base/url-table.js";
+import { respellingKey } from "../protocol/respelling.js";
 import type { Site } from "../protocol/site.js";
 import { urlKey } from "../protocol/url.js";
 import type { FormerState } from "./ledger.js";
@@ -14,8 +15,7 @@ export interface RememberedPage extends RowDetails {
 /** What the last build knew of the site's pages. Empty for a first build. */
 export class Past {
   readonly pages = new Map<string, RememberedPage>();
-  /** Finds a page again after its file or the URL style changed from `a.html` to `a/`. */
-  readonly #byPageKey = new Map<string, RememberedPage>();
+  #bySpelling: Map<string, RememberedPage[]> | undefined;
   readonly #listed = new UrlTable();
   readonly #site: Site;
   readonly #state: FormerState | undefined;
@@ -35,7 +35,6 @@ export class Past {
         if (details?.page === undefined) continue;
         const page = { ...details, loc, url: details.page === true ? loc : details.page };
         this.pages.set(urlKey(page.url), page);
-        this.#byPageKey.set(this.#site.pageKey(page.url), page);
       }
     }
     return this;
@@ -50,9 +49,25 @@ export class Past {
     return this.#listed.find(urlKey(url)) >= 0;
   }
 
-  historyOf(url: string): History {
-    const memory = this.pages.get(urlKey(url)) ?? this.#byPageKey.get(this.#site.pageKey(url));
+  /** The fingerprint tells pages apart whose addresses differ only in spelling, as `/a.html` and `/a/` may. */
+  historyOf(url: string, fingerprint?: string): History {
+    const exact = this.pages.get(urlKey(url));
+    const others = exact && exact.fingerprint === fingerprint ? [] : this.#speltLike(url);
+    const memory = others.find((page) => page.fingerprint === fingerprint) ?? exact ?? others[0];
     if (memory) return { memory, comparable: this.#state?.comparable ?? false };
     return this.isComplete && !this.wasListed(url) ? "new" : "unknown";
+  }
+
+  #speltLike(url: string): RememberedPage[] {
+    if (!this.#bySpelling) {
+      this.#bySpelling = new Map();
+      for (const page of this.pages.values()) {
+        const key = respellingKey(this.#site, page.url);
+        const alike = this.#bySpelling.get(key) ?? [];
+        alike.push(page);
+        this.#bySpelling.set(key, alike);
+      }
+    }
+    return this.#bySpelling.get(respellingKey(this.#site, url)) ?? [];
   }
 }

@@ -27,7 +27,7 @@ export async function datePages(
   for (const visit of visits) {
     const { page, file, verdict } = visit;
     const facts = page ?? { fingerprint: file === undefined ? undefined : await fileFingerprint(file) };
-    const history = past.historyOf(verdict.loc ?? "");
+    const history = past.historyOf(verdict.loc ?? "", facts.fingerprint);
     visit.memory = nextDate(facts, visit.remembered && typeof history === "string" ? "unknown" : history);
     if (history === "unknown") unknown.push(visit);
     compared += Number(typeof history !== "string" && history.comparable);
