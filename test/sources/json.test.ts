@@ -2,6 +2,7 @@ import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { readJsonArray } from "../../src/sources/json/array.js";
+import { textOf } from "../../src/sources/lines.js";
 import { buildList, cleanRows, failure, H, lines, manyLines } from "../support/lists.js";
 
 const ITEMS = [
@@ -104,7 +105,7 @@ describe("a JSON list", () => {
           for (let at = 0; at < bytes.length; at += size) yield bytes.subarray(at, at + size);
         }
         const found = [];
-        for await (const { rows } of readJsonArray(chunks(), "list", context)) found.push(...rows);
+        for await (const { rows } of readJsonArray(textOf(chunks()), "list", context)) found.push(...rows);
         expect(found).toEqual(JSON.parse(bytes.toString()));
       },
     );
