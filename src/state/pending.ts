@@ -15,6 +15,13 @@ import { stateOutput } from "./state-location.js";
 
 const lineOf = ({ mark, loc, lastmod, details }: UrlRecord): string => urlLine(mark, loc, lastmod, details);
 
+/** A record's line, now that the engines have been told of its URL as it stood in the line `sent`. */
+function afterSending(record: UrlRecord, sent: string | undefined): string {
+  const line = lineOf(record);
+  if (sent === line) return record.mark === "-" ? "" : `=${line.slice(1)}`;
+  return sent !== undefined && record.mark === "+" ? `~${line.slice(1)}` : line;
+}
+
 /** The URLs of a state, for `submit`. */
 export class PendingChanges {
   readonly #file: StateFile;
@@ -41,7 +48,7 @@ export class PendingChanges {
     if (batch.length > 0) yield batch;
   }
 
-  /** Marks a batch as sent. A URL that a build has changed again in the meantime stays pending. */
+  /** Marks a batch as sent. What a build has done to its URLs in the meantime stays pending. */
   async acknowledge(batch: readonly UrlRecord[]): Promise<void> {
     const sent = new Map(batch.filter(({ mark }) => mark !== "=").map((record) => [record.loc, lineOf(record)]));
     if (this.#path === undefined || sent.size === 0) return;
@@ -54,12 +61,15 @@ export class PendingChanges {
       for await (const records of readStateRecords(this.#file, header)) {
         const lines = records.map((record) => {
           if (record.mark === "file") return fileLine(record);
-          const line = lineOf(record);
-          if (record.mark === "=" || sent.get(record.loc) !== line) return line;
-          return record.mark === "-" ? "" : `=${line.slice(1)}`;
+          const line = afterSending(record, sent.get(record.loc));
+          sent.delete(record.loc);
+          return line;
         });
         chunks.push(Buffer.from(lines.join("")));
       }
+      // A build leaves no line for an addition that it removes again, as it does not know that this one was sent.
+      const removed = [...sent].filter(([, line]) => line.startsWith("+"));
+      chunks.push(Buffer.from(removed.map(([loc]) => urlLine("-", loc)).join("")));
       await publication.add(basename(this.#path), () => [...chunks, Buffer.from(STATE_END)]);
       await publication.prepare();
       await publication.commit();

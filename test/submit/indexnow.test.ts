@@ -76,6 +76,19 @@ test("an abort keeps what was accepted", async () => {
   expect((await run()).indexnow).toMatchObject({ sent: 1, pending: 0 });
 });
 
+test("an addition that a build removes or edits while it is being sent is sent again", async () => {
+  const { site, run, received } = await setUp();
+  await site.publish(["/stays", "/removed", "/edited"]);
+  const slow = await serve(async (_, response) => {
+    await site.publish(["/stays", { loc: "/edited", lastmod: "2024-01-01" }]);
+    response.end();
+  });
+  expect((await run({ indexnowEndpoint: `${slow.origin}/indexnow` })).indexnow.sent).toBe(3);
+  await site.publish(["/stays"]);
+  await run();
+  expect(received()).toEqual(site.urls("edited", "removed"));
+});
+
 test("all sends the unchanged URLs too", async () => {
   const { site, run, received } = await setUp();
   await site.publish(["/a", "/b"]);
