@@ -1,7 +1,10 @@
 import { defineConfig } from "vitest/config";
 
 // Tests import the compiled package by name, as users do, so Node loads dist/ untransformed.
-const shared = { server: { deps: { external: [/\/dist\//] } }, testTimeout: 60_000, hookTimeout: 120_000 };
+const server = { deps: { external: [/\/dist\//] } };
+// A build in CI says more about its state, and tests must give the same results there.
+const env = { CI: "", GITHUB_ACTIONS: "", GITLAB_CI: "" };
+const shared = { server, env, testTimeout: 60_000, hookTimeout: 120_000 };
 
 export default defineConfig({
   test: {

@@ -8,6 +8,7 @@ import { outOf, outputAt } from "../publish/location.js";
 import type { Output } from "../publish/output.js";
 import { OwnFiles } from "../publish/own-files.js";
 import { Layout, siteAt } from "../sitemap/index.js";
+import { currentCi } from "../state/ci.js";
 import { PendingChanges } from "../state/pending.js";
 import { statePlace } from "../state/state.js";
 import { readStateHeader, type StateFile } from "../state/state-format.js";
@@ -68,10 +69,11 @@ async function siteOfRemote(address: string, options: BuildOptions): Promise<str
 
 /** The site of the named state, or of the default ones if they agree. */
 async function onlySite(named: string | undefined): Promise<string | undefined> {
+  const folder = currentCi()?.cache ?? STATE_FOLDER;
   const defaults = (): string[] =>
-    (existsSync(STATE_FOLDER) ? readdirSync(STATE_FOLDER) : []).filter((name) => name.endsWith(".state"));
+    (existsSync(folder) ? readdirSync(folder) : []).filter((name) => name.endsWith(".state"));
   const sites = new Set<string>();
-  for (const path of named === undefined ? defaults().map((name) => join(STATE_FOLDER, name)) : [named]) {
+  for (const path of named === undefined ? defaults().map((name) => join(folder, name)) : [named]) {
     const file = localState(path);
     if (file) sites.add((await readStateHeader(file)).site);
   }

@@ -80,6 +80,7 @@ export const RULES = {
   "page-shell": warning("Page is empty until its scripts run"),
   "content-unmatched": warning("--content matches nothing"),
   "lastmod-unknown": warning("git cannot date the pages"),
+  "state-stale": warning("State is not from the last deploy"),
 
   "page-unreachable": warning("Page could not be fetched"),
   "redirect-loop": warning("Redirects never end"),

@@ -13,8 +13,10 @@ import type { Output } from "../publish/output.js";
 import { OwnFiles } from "../publish/own-files.js";
 import { Publication } from "../publish/publication.js";
 import { Collection, type Plan, planFiles } from "../sitemap/index.js";
+import { currentCi } from "../state/ci.js";
 import { type FormerState, Ledger } from "../state/ledger.js";
 import { Past } from "../state/past.js";
+import { noteMissingState, warnIfStale } from "../state/stale.js";
 import { loadState, type StatePlace, selectionOf, statePlace } from "../state/state.js";
 import { stateOutput } from "../state/state-location.js";
 import { Gatherer } from "./gather/gather.js";
@@ -82,10 +84,14 @@ export class BuildRun {
     const former = place && (await loadState(place, site, options));
     const robots = await RobotsFile.find(site, this.#robotsPlaces());
 
-    const partial = await this.#gather(former, robots);
+    const { folders, crawls } = this.#sources;
+    const hasPages = folders.length + crawls.length > 0 || options.verify;
+    const past = await new Past(site, hasPages ? former : undefined).load();
+    const partial = await this.#gather(past, robots);
     refuseBadResult(entries, this.#sources, options, log);
     const comparison = await this.#compare(former);
     if (!options.force) comparison?.guard(entries, log, options.maxShrink);
+    if (hasPages) await this.#doubtState(former, past);
 
     const plan = planFiles(entries, this.#ledger?.formerFiles);
     const sitemap = layout.urlOf(plan.entryPoint);
@@ -100,6 +106,7 @@ export class BuildRun {
         content: options.content,
         selection: selectionOf(options),
         partial,
+        ci: former?.header.ci ?? (currentCi() && true),
       };
       await stateHome?.add(place.path, this.#ledger.content(header, plan), 0);
     }
@@ -140,10 +147,8 @@ export class BuildRun {
   }
 
   /** Reads every source into the collection. Gives true while no crawl has seen the whole site. */
-  async #gather(former: FormerState | undefined, robots: RobotsFile): Promise<true | undefined> {
-    const { site, folders, crawls } = this.#sources;
-    const hasPages = folders.length + crawls.length > 0 || this.#options.verify;
-    const past = await new Past(site, hasPages ? former : undefined).load();
+  async #gather(past: Past, robots: RobotsFile): Promise<true | undefined> {
+    const { site } = this.#sources;
     const gatherer = new Gatherer(this.#sources, this.#options, {
       sink: this.#entries,
       log: this.#log,
@@ -166,6 +171,17 @@ export class BuildRun {
     if (!former) return this.#main && new OwnFiles(this.#main.output, this.#entries.layout).compare(this.#entries);
     await this.#ledger?.compare(former, this.#log);
     return this.#ledger?.comparison;
+  }
+
+  /** Pages are dated by the state, so say when that does not seem to come from the last deploy. */
+  async #doubtState(former: FormerState | undefined, past: Past): Promise<void> {
+    const [place, { layout, size }, { lastmod = "auto", initState }] = [this.#place, this.#entries, this.#options];
+    if (!place || !this.#ledger || lastmod !== "auto" || initState) return;
+    if (!former) return noteMissingState(place, layout, this.#log);
+    const { added, changed } = this.#ledger.comparison.changes(size);
+    if (added + changed === 0) return;
+    const published = this.#main && (await new OwnFiles(this.#main.output, layout).newest());
+    warnIfStale(former, place, { remembered: past.newest, published }, layout, this.#log);
   }
 
   async #stage(main: Publication, plan: Plan, robots: RobotsFile, key: string | undefined): Promise<Written> {

@@ -60,6 +60,18 @@ export class OwnFiles {
     return { entryPoint: found ? [indexName] : [], parts: parts.filter(isInside) };
   }
 
+  /** The newest lastmod in the entry point. An index has that of each of its files. */
+  async newest(): Promise<string | undefined> {
+    const { indexName } = this.#layout;
+    let newest: string | undefined;
+    await this.#ifOurs(indexName, ["main"], (file) =>
+      eachRow(file, indexName, (_, lastmod) => {
+        if (dateRank(lastmod) > dateRank(newest)) newest = lastmod;
+      }),
+    );
+    return newest;
+  }
+
   /** Those of our files that `current` does not hold. `recorded` are the files of the last state. */
   async stale(current: readonly string[], recorded: readonly string[]): Promise<string[]> {
     const { stem } = this.#layout;

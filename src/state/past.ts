@@ -2,6 +2,7 @@ import { UrlTable } from "../base/url-table.js";
 import { respellingKey } from "../protocol/respelling.js";
 import type { Site } from "../protocol/site.js";
 import { urlKey } from "../protocol/url.js";
+import { dateRank } from "../sitemap/index.js";
 import type { FormerState } from "./ledger.js";
 import type { History } from "./next-date.js";
 import { type RowDetails, readStateRecords } from "./state-format.js";
@@ -15,6 +16,8 @@ export interface RememberedPage extends RowDetails {
 /** What the last build knew of the site's pages. Empty for a first build. */
 export class Past {
   readonly pages = new Map<string, RememberedPage>();
+  /** The newest lastmod of any entry. */
+  newest: string | undefined;
   #bySpelling: Map<string, RememberedPage[]> | undefined;
   readonly #listed = new UrlTable();
   readonly #site: Site;
@@ -30,7 +33,8 @@ export class Past {
     for await (const records of readStateRecords(this.#state.file, this.#state.header)) {
       for (const record of records) {
         if (record.mark === "file" || record.mark === "-") continue;
-        const { loc, details } = record;
+        const { loc, lastmod, details } = record;
+        if (dateRank(lastmod) > dateRank(this.newest)) this.newest = lastmod;
         this.#listed.add(urlKey(loc));
         if (details?.page === undefined) continue;
         const page = { ...details, loc, url: details.page === true ? loc : details.page };

@@ -22,6 +22,8 @@ export interface StateHeader {
   selection?: string;
   /** No crawl has reached every page yet, so a page that is not here may be old. */
   partial?: boolean;
+  /** A build in CI has written it, which shows that CI saves it. */
+  ci?: boolean;
 }
 
 /** What is remembered of a page to date it. */
@@ -125,7 +127,7 @@ export async function readStateHeader(file: StateFile): Promise<StateHeader> {
   }
   const header = tryJson(lines[1] ?? "");
   if (isFields(header) && typeof header.site === "string" && typeof header.sitemap === "string") {
-    const { site, sitemap, fingerprint, content, selection, partial } = header;
+    const { site, sitemap, fingerprint, content, selection, partial, ci } = header;
     if (typeof fingerprint === "number" && (content === undefined || typeof content === "string")) {
       return {
         site,
@@ -134,6 +136,7 @@ export async function readStateHeader(file: StateFile): Promise<StateHeader> {
         content,
         selection: typeof selection === "string" ? selection : undefined,
         partial: partial === true || undefined,
+        ci: ci === true || undefined,
       };
     }
   }

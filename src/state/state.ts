@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { isRemote } from "../base/address.js";
 import { hashText } from "../base/hash.js";
 import type { BuildOptions } from "../options/build.js";
@@ -6,6 +6,7 @@ import { FINGERPRINT_VERSION } from "../page/page.js";
 import type { Site } from "../protocol/site.js";
 import { STDOUT } from "../publish/location.js";
 import type { Layout } from "../sitemap/index.js";
+import { currentCi } from "./ci.js";
 import type { FormerState } from "./ledger.js";
 import { readStateHeader, unusableState } from "./state-format.js";
 import { defaultStatePath, localState, localStateName, remoteState, remoteStatePath } from "./state-location.js";
@@ -17,6 +18,8 @@ export interface StatePlace {
   remote: boolean;
   /** Its name in its own folder; or, if it is remote, its path in the output. */
   path: string;
+  /** If `source` is in a host's build cache: the project's own state, which is read while the cache has none. */
+  fallback?: string;
 }
 
 export function statePlace(
@@ -26,10 +29,14 @@ export function statePlace(
   { state, name, sources = [] }: BuildOptions,
 ): StatePlace | undefined {
   if (state === false || (state === undefined && out === STDOUT)) return undefined;
-  const source = state ?? defaultStatePath(site.base, out, name);
-  if (isRemote(source)) return { source, remote: true, path: remoteStatePath(source, layout.filesUrl) };
+  if (state === undefined) {
+    const own = defaultStatePath(site.base, out, name);
+    const [path, cache] = [basename(own), currentCi()?.cache];
+    return { remote: false, path, ...(cache ? { source: join(cache, path), fallback: own } : { source: own }) };
+  }
+  if (isRemote(state)) return { source: state, remote: true, path: remoteStatePath(state, layout.filesUrl) };
   const taken = [join(out, layout.singleName), ...sources.filter((given) => typeof given === "string")];
-  return { source, remote: false, path: localStateName(source, taken) };
+  return { source: state, remote: false, path: localStateName(state, taken) };
 }
 
 /** Undefined for a first build. */
@@ -39,7 +46,8 @@ export async function loadState(
   options: BuildOptions,
 ): Promise<FormerState | undefined> {
   if (options.initState) return undefined;
-  const file = place.remote ? await remoteState(place.source, options) : localState(place.source);
+  const { remote, source, fallback } = place;
+  const file = remote ? await remoteState(source, options) : (localState(source) ?? (fallback && localState(fallback)));
   if (!file) return undefined;
   const header = await readStateHeader(file);
   if (header.site !== site.base) {
