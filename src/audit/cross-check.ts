@@ -1,8 +1,11 @@
 import type { Place } from "../base/finding.js";
 import { UrlTable } from "../base/url-table.js";
+import { countOf } from "../base/wording.js";
 import type { Fault, Log } from "../findings/log.js";
+import type { AuditOptions } from "../options/audit.js";
 import type { Verdict, Visit } from "../page/visit.js";
 import { urlKey } from "../protocol/url.js";
+import { Unlisting } from "../site/kinds/unlisting.js";
 import type { AuditedSite } from "./audited-site.js";
 import { hreflangProblem, lastmodProblem } from "./disagreements.js";
 import { judgeListed } from "./listed-page.js";
@@ -73,14 +76,21 @@ export class CrossCheck {
     return { orphans: orphans.length, undecided: unlinked.length - orphans.length };
   }
 
-  /** Reports the indexable pages that the sitemap lacks, and gives their number. */
-  findUnlisted(withDocuments: boolean): number {
-    const { visits, linkedFrom } = this.#survey;
+  /** Reports the indexable pages that the sitemap lacks and should have, and gives their number. */
+  findUnlisted(options: AuditOptions): number {
+    const { site, visits, linkedFrom } = this.#survey;
+    const unlisting = new Unlisting(visits, site, options);
+    const optional: Visit[] = [];
     const before = this.#covered.size;
-    for (const { url, file, page, verdict } of visits) {
-      if (verdict.loc === undefined || !(page || withDocuments)) continue;
+    for (const visit of visits) {
+      const { url, file, page, verdict } = visit;
+      if (verdict.loc === undefined || !(page || options.documents) || unlisting.verdictOn(visit)) continue;
       const known = this.#covered.size;
       if (this.#listing.has(verdict.loc) || this.#covered.add(this.#keyOf(verdict.loc)) < known) continue;
+      if (unlisting.kindsOf(visit).length > 0) {
+        optional.push(visit);
+        continue;
+      }
       const source = linkedFrom(url);
       this.#log.add({
         rule: "page-unlisted",
@@ -90,7 +100,11 @@ export class CrossCheck {
         url: verdict.loc,
       });
     }
-    return this.#covered.size - before;
+    if (optional.length > 0 && this.#log.isOn("page-unlisted")) {
+      const pages = countOf(optional.length, "page is", "pages are");
+      this.#log.note(`${pages} not in the sitemap, and need not be: ${unlisting.describe(optional).counts}.`);
+    }
+    return this.#covered.size - before - optional.length;
   }
 
   /** The home page, and the pages to which it hands its visitors on, as to a default language. */

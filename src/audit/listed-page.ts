@@ -56,6 +56,10 @@ export function judgeListed(url: string, visit: Visit | undefined, survey: Audit
       // The check has reported it as loc-blocked.
       return { outcome: "blocked" };
     case "not-a-page":
+    case "unlisted":
+    case "pagination":
+    case "date-archives":
+    case "attachments":
       return { outcome: "indexable" };
     case "excluded":
     case "invalid":

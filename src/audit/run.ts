@@ -1,10 +1,11 @@
 import { SitemapError } from "../base/error.js";
-import { pathFilter } from "../base/path-filter.js";
+import { IdleGlobs, pathFilter } from "../base/path-filter.js";
 import { countOf, formatNumber, quote } from "../base/wording.js";
 import { CheckRun } from "../check/run.js";
 import { type Fault, Log } from "../findings/log.js";
 import type { AuditOptions } from "../options/audit.js";
 import { Site } from "../protocol/site.js";
+import { showPagesTo } from "../site/kinds/unlisting.js";
 import { type AuditedSite, surveySubject } from "./audited-site.js";
 import type { AuditContext } from "./context.js";
 import { CrossCheck } from "./cross-check.js";
@@ -40,8 +41,9 @@ export async function runAudit(target: string, options: AuditOptions, log: Log):
       hint: "Give the site's public address with --site.",
     });
   }
+  const idleGlobs = new IdleGlobs(options);
   const passes = pathFilter(options);
-  const wanted = passes ? own.filter(({ url }) => passes(site.pathOf(site.clean(url)))) : own;
+  const wanted = passes ? own.filter(({ url }) => passes(site.below(site.clean(url)))) : own;
   const context = { run, subject, site, options, wanted };
 
   // With none of its URLs on this site, the sitemap is another site's, and a crawl would only call every page unlisted.
@@ -52,6 +54,11 @@ export async function runAudit(target: string, options: AuditOptions, log: Log):
   if (outcomes.blocked > 0 && !run.robotsFor(site.origin)) {
     const blocked = countOf(outcomes.blocked, "listed URL");
     log.note(`The folder's robots.txt disallows ${blocked}, but counts only at ${site.origin}/robots.txt`);
+  }
+  if (bothWays) {
+    for (const { url } of idleGlobs.remain ? own : []) idleGlobs.see(site.below(site.clean(url)));
+    showPagesTo(idleGlobs, survey.visits, site);
+    for (const note of idleGlobs.notes()) log.note(note);
   }
   const coverage = bothWays ? compareLinks(crossCheck, survey, context) : undefined;
   if (log.isOn("media-unreachable") && wanted.some(({ media }) => media)) {
@@ -133,7 +140,7 @@ function compareLinks(
     run.log.note("Part of the sitemap could not be read, so no page is called unlisted.");
     return undefined;
   }
-  const onlyLinked = crossCheck.findUnlisted(options.documents === true);
+  const onlyLinked = crossCheck.findUnlisted(options);
   const both = crossCheck.indexable - orphans;
   return {
     both,

@@ -24,6 +24,10 @@ export const AUDIT = {
     include: option(texts, "--include <glob>", "compare only these paths; repeatable"),
     /** Do not compare the paths below the site that match one of these globs. */
     exclude: option(texts, "--exclude <glob>", "do not compare these paths; repeatable"),
+    /** Read the pages that match one of these globs and follow their links, but do not expect them to be listed. */
+    unlist: option(texts, "--unlist <glob>", "follow these pages' links, but do not expect them listed; repeatable"),
+    /** The same, for these kinds of page. */
+    without: BUILD.without,
     /** Expect PDFs and office documents to be listed too. */
     documents: option(onOff, "--documents", "expect PDFs and office documents to be listed too"),
     /** Also request the images and videos that are on other hosts. */

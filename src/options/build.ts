@@ -6,6 +6,7 @@ import type { UrlCharset } from "../protocol/url.js";
 import { URL_STYLES, type UrlStyle } from "../protocol/url-style.js";
 import { CRAWL, crawlFlags, ENCODING, JSON_OUTPUT, RULE_LEVELS, RUN, SITE } from "./common.js";
 import { address, callback, choice, href, kind, onOff, pairs, text, texts, wholeNumber, words } from "./kinds.js";
+import { type PageKind, pageKinds } from "./page-kinds.js";
 import { cliOnly, type OptionsOf, option, section } from "./schema.js";
 import {
   changefreq,
@@ -62,6 +63,14 @@ export const BUILD = {
     include: option(texts, "--include <glob>", "list only these paths; repeatable"),
     /** Leave out paths below the site that match one of these globs. */
     exclude: option(texts, "--exclude <glob>", "leave these paths out; repeatable"),
+    /** Read the pages that match one of these globs and follow their links, but do not list them. */
+    unlist: option(texts, "--unlist <glob>", "follow these pages' links, but do not list them; repeatable"),
+    /** The same, for these kinds of page. */
+    without: option<readonly PageKind[]>(
+      pageKinds,
+      "--without <kinds>",
+      "the same, for any of pagination,date-archives,attachments",
+    ),
     /** Also list PDFs and office documents from a folder or a crawl. */
     documents: option(onOff, "--documents", "also list PDFs and office documents"),
     /** List each page's images. */

@@ -3,6 +3,7 @@ import { formatBytes } from "../base/wording.js";
 import type { Fault } from "../findings/log.js";
 import type { BuildOptions } from "../options/build.js";
 import { Site, type SpellingOptions } from "../protocol/site.js";
+import { declaredKinds } from "./body-class.js";
 import { articleOf, modifiedOf } from "./dates.js";
 import { detachedCopy } from "./detach.js";
 import { readDirectives } from "./directives.js";
@@ -96,6 +97,7 @@ export async function openInspector(settings: InspectorSettings): Promise<Inspec
       if ((markup.found & (Region.selected | Region.main | Region.article)) === 0) page.unstructured = true;
       if (newMatcher && (markup.found & Region.selected) === 0) page.contentMissing = true;
       const source = { markup, data: parseJsonLd(markup.jsonLd, problems), resolver: fromHtml, site, problems };
+      page.kinds = declaredKinds(markup.bodyClass);
       page.modified = modifiedOf(source);
       if (settings.fingerprint) page.fingerprint = fingerprintOf(source);
       if (settings.images && !directives.noImages) page.images = imagesOf(source);

@@ -70,6 +70,7 @@ export class Markup implements TagSink {
   readonly html: string;
   lang: string | undefined;
   base: string | undefined;
+  bodyClass: string | undefined;
   /** The `content` of each meta element, by its lower-case `name`, `property`, `itemprop` or `http-equiv`. */
   readonly meta = new Map<string, string[]>();
   readonly relations: Relation[] = [];
@@ -187,6 +188,9 @@ export class Markup implements TagSink {
         break;
       case "html":
         this.lang ??= tag.attribute("lang") ?? tag.attribute("xml:lang");
+        break;
+      case "body":
+        this.bodyClass ??= tag.attribute("class");
         break;
       case "title":
         if (this.#title !== undefined || regions & Region.svg) return Region.unseen;

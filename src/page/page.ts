@@ -1,3 +1,4 @@
+import type { PageKind } from "../options/page-kinds.js";
 import type { Alternate, Image, Video } from "../protocol/entry.js";
 
 /** What a page says of itself. Plain data. Its URLs are absolute and spelt, and its dates are valid. */
@@ -17,6 +18,8 @@ export interface Page {
   videos?: Video[];
   /** Present if the page is a dated article, however old. */
   article?: { title: string; publicationDate: string };
+  /** What its CMS marks it as. Empty for a post. */
+  kinds?: PageKind[];
   /** It is empty until its scripts have run. */
   shell?: true;
   /** The `content` selector matches nothing in it. */

@@ -33,6 +33,13 @@ export function withoutIndexFile(url: string): string {
   return url.replace(/^([^?]*\/)index\.html?(?=$|\?)/, "$1");
 }
 
+/** What a glob may match of a page: the file or address at which it was found, and the address to list. */
+export function namesOf(site: Site, url: string, loc: string): string[] {
+  // `index.html` stands for an index file with either ending.
+  const names = [url, url.replace(/\/index\.htm$/, "$&l"), withoutIndexFile(url), loc];
+  return [...new Set(names)].map((name) => site.below(name));
+}
+
 /** Makes the one judge of pages, for folders and crawls alike. The first reason that applies is the one given. */
 export function judgeFor(site: Site, rules: VerdictRules): (evidence: Evidence) => Verdict {
   const robots = parseRobots(rules.robots ?? "").policyFor(SEARCH_AGENT);
@@ -48,8 +55,7 @@ export function judgeFor(site: Site, rules: VerdictRules): (evidence: Evidence) 
   function judgeAddress(url: string, loc: string): Verdict | undefined {
     const problem = site.problemWith(loc);
     if (problem) return { reason: "invalid", detail: problem.clause };
-    const path = site.pathOf(withoutIndexFile(url));
-    if (passes && !passes(path, path.endsWith("/") ? `${path}index.html` : path, site.pathOf(loc))) {
+    if (passes && !passes(...namesOf(site, url, loc))) {
       return { reason: "excluded", detail: "--include or --exclude leaves it out" };
     }
     const rule = robots.blockedBy(loc.slice(site.origin.length));

@@ -1,4 +1,5 @@
 import type { Fault } from "../findings/log.js";
+import type { PageKind } from "../options/page-kinds.js";
 import type { Page } from "./page.js";
 import type { Sketch } from "./sketch.js";
 
@@ -10,6 +11,8 @@ type SkipReason =
   | "verification-file"
   | "blocked"
   | "excluded"
+  | "unlisted"
+  | PageKind
   | "mobile"
   | "duplicate"
   | "status"

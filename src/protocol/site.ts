@@ -66,6 +66,11 @@ export class Site {
     return url.lastIndexOf(this.base, 0) === 0;
   }
 
+  /** What follows the site's address in a contained URL: its path with a leading slash, and its query. */
+  below(url: string): string {
+    return url.slice(this.base.length - 1);
+  }
+
   /** The path of a contained URL below the site, with a leading slash and no query. */
   pathOf(url: string): string {
     const mark = url.indexOf("?");

@@ -59,7 +59,10 @@ export async function loadState(
 }
 
 /** Hashed, because a glob may name what is not public. */
-export function selectionOf({ include = [], exclude = [], documents = false }: BuildOptions): string | undefined {
-  if (include.length === 0 && exclude.length === 0 && !documents) return undefined;
-  return hashText(JSON.stringify([include.toSorted(), exclude.toSorted(), documents]));
+export function selectionOf(options: BuildOptions): string | undefined {
+  const { include = [], exclude = [], documents = false, unlist = [], without = [] } = options;
+  // Last and flat, so that without them the hash is the one that states already hold.
+  const unlisting = [...unlist, ...without].sort();
+  if (include.length + exclude.length + unlisting.length === 0 && !documents) return undefined;
+  return hashText(JSON.stringify([include.toSorted(), exclude.toSorted(), documents, ...unlisting]));
 }

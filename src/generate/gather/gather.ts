@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { SitemapError } from "../../base/error.js";
 import { describePlace, type Place } from "../../base/finding.js";
+import { IdleGlobs } from "../../base/path-filter.js";
 import { countOf } from "../../base/wording.js";
 import type { Log } from "../../findings/log.js";
 import type { BuildOptions } from "../../options/build.js";
@@ -46,6 +47,7 @@ export class Gatherer {
   readonly #options: BuildOptions;
   readonly #context: GatherContext;
   readonly #intake: Intake;
+  readonly #idleGlobs: IdleGlobs;
   /** Rows that wait for `verify`. */
   readonly #held: HeldRow[] = [];
   #done = 0;
@@ -57,6 +59,7 @@ export class Gatherer {
     this.#context = context;
     this.#intake = new Intake(context.sink, options, context.log);
     this.#intake.robots = context.robots;
+    this.#idleGlobs = new IdleGlobs(options);
     this.pages = new GatheredPages(sources, options, context.past, context.remembers, context.log);
   }
 
@@ -64,6 +67,7 @@ export class Gatherer {
     await this.pages.surveySites(this.#sources);
     await this.#readLists();
     if (this.#held.length > 0) await this.#verifyHeld();
+    await this.#narrowPages();
     await this.#listPages();
     await this.#endBatch(0);
   }
@@ -103,6 +107,7 @@ export class Gatherer {
     const entry = this.#intake.normalise(row);
     if (!entry && this.#sources.siteIsGuess) this.#refuseSecondSite(row);
     if (!entry) return undefined;
+    if (this.#idleGlobs.remain) this.#idleGlobs.see(this.#sources.site.below(entry.loc));
     if (!this.#options.verify || this.pages.find(entry.loc)) return this.#takeEntry(entry, isSeed);
     if (this.#intake.admits(entry.loc)) this.#held.push({ entry, place: { ...this.#intake.place }, isSeed });
     return undefined;
@@ -137,6 +142,17 @@ export class Gatherer {
     // With another spelling in the list, links to that one would otherwise stay.
     if (page.verdict.loc === undefined) this.#context.sink.dropLinksTo?.(entry.loc);
     return undefined;
+  }
+
+  async #narrowPages(): Promise<void> {
+    const [{ visits }, { site }, { log }] = [this.pages, this.#sources, this.#context];
+    if (visits.length > 0) {
+      const { unlistPages } = await import("./unlist-pages.js");
+      unlistPages(visits, site, this.#options, this.#idleGlobs, log);
+    } else if (this.#options.without?.length) {
+      log.note("--without knows a page by reading it, and no page was read. Add --verify, or name them with --unlist.");
+    }
+    for (const note of this.#idleGlobs.notes()) log.note(note);
   }
 
   async #listPages(): Promise<void> {

@@ -73,7 +73,7 @@ export class Access {
     const site = this.#site;
     const problem = site.problemWith(url);
     if (problem) return { reason: "invalid", detail: problem.clause };
-    if (this.#isExcluded?.(site.pathOf(url))) return this.#judge(url);
+    if (this.#isExcluded?.(site.below(url))) return this.#judge(url);
     const rule = ruleAgainst(this.#policy, toPreview(url, site, this.#settings.preview));
     if (!rule) return undefined;
     const verdict = this.#judge(url);

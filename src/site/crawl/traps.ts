@@ -77,7 +77,7 @@ export class Traps {
 
   /** Whether `leave` will need this page's wording. */
   suspects(url: string, { steps }: Trail): boolean {
-    const path = this.#below(url);
+    const path = this.#site.below(url);
     return steps >= UNWATCHED_STEPS || (steps > 0 && DATED.test(path)) || looksNested(path);
   }
 
@@ -85,11 +85,11 @@ export class Traps {
   leave(url: string, trail: Trail, wording: number | undefined, links: string[]): (link: string) => Trail | undefined {
     const repeats = wording !== undefined && this.#wordings.has(wording);
     if (wording !== undefined) this.#wordings.add(wording);
-    const own = this.#below(url);
+    const own = this.#site.below(url);
     const [shape, dated] = [shapeOf(own), DATED.test(own)];
     const series = new Set(
       links.filter((link) => {
-        const path = this.#below(link);
+        const path = this.#site.below(link);
         const other = shapeOf(path);
         return other === shape || (dated && DATED.test(path) && !this.#isNewShape(other));
       }),
@@ -98,7 +98,7 @@ export class Traps {
     const kind = dated ? "calendar" : "counter";
 
     const trapAt = (link: string): Trap | undefined => {
-      const path = this.#below(link);
+      const path = this.#site.below(link);
       if (isTooNested(path) || (repeats && looksNested(own) && segmentsOf(path).length > segmentsOf(own).length)) {
         return "nesting";
       }
@@ -111,7 +111,7 @@ export class Traps {
     return (link) => {
       const trap = trapAt(link);
       if (trap === undefined) return series.has(link) ? along : aside;
-      const section = sectionOf(this.#below(link));
+      const section = sectionOf(this.#site.below(link));
       this.#sections.add(section);
       const place = `${trap} ${trap === "facets" ? this.#site.pathOf(link) : section}`;
       if (!this.#found.has(place)) this.#found.set(place, { kind: trap, url: link });
@@ -121,7 +121,7 @@ export class Traps {
 
   /** Whether links were given up in the section of an address. A trap on the home page has the whole site for one. */
   surround(url: string): boolean {
-    return this.#sections.has("") || this.#sections.has(sectionOf(this.#below(url)));
+    return this.#sections.has("") || this.#sections.has(sectionOf(this.#site.below(url)));
   }
 
   findings(): Fault[] {
@@ -138,10 +138,6 @@ export class Traps {
   #isNewShape(shape: string): boolean {
     const known = this.#shapes.size;
     return this.#shapes.add(shape) === known;
-  }
-
-  #below(url: string): string {
-    return url.slice(this.#site.base.length - 1);
   }
 }
 

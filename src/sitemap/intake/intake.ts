@@ -14,7 +14,7 @@ import { Normaliser } from "./normalise.js";
 export interface IntakeOptions
   extends Pick<
     BuildOptions,
-    "changefreq" | "priority" | "defaults" | "transform" | "include" | "exclude" | "dateOrder" | "timezone"
+    "changefreq" | "priority" | "defaults" | "transform" | "include" | "exclude" | "unlist" | "dateOrder" | "timezone"
   > {
   /** The caller refuses all that it was given if anything is bad, so findings must not say that it was dropped. */
   refusesBad?: boolean;
@@ -45,6 +45,7 @@ export class Intake {
   readonly #log: Log;
   readonly #normaliser: Normaliser;
   readonly #passes: ReturnType<typeof pathFilter>;
+  readonly #isUnlisted: PathTest | undefined;
   readonly #defaults: DefaultRule[];
   readonly #transform: IntakeOptions["transform"];
 
@@ -62,6 +63,7 @@ export class Intake {
       warn: (problem) => log.warn({ ...problem, ...this.place }),
     });
     this.#passes = pathFilter(options);
+    this.#isUnlisted = options.unlist?.length ? globTest(options.unlist, "--unlist") : undefined;
     warnOfBasePath(entries.site, options, log);
     this.#defaults = defaultRules(options);
     this.#transform = options.transform;
@@ -78,8 +80,9 @@ export class Intake {
   /** Whether the filters and robots.txt let a list's URL in. Pages were judged when they were read. */
   admits(loc: string): boolean {
     const { site } = this.#entries;
-    if (this.#passes && !this.#passes(site.pathOf(loc)))
+    if (this.#passes && !this.#passes(site.below(loc)))
       return this.leaveOut(loc, "excluded", "--include or --exclude leaves it out");
+    if (this.#isUnlisted?.(site.below(loc))) return this.leaveOut(loc, "unlisted", "--unlist names it");
     const rule = this.robots?.blockedBy(loc.slice(site.origin.length));
     return !rule || this.leaveOut(loc, "blocked", `robots.txt disallows ${rule.pattern} on line ${rule.line}`);
   }
@@ -92,10 +95,10 @@ export class Intake {
 
   applyDefaults(entry: GroupedEntry): void {
     for (const { matches, changefreq, priority } of this.#defaults) {
-      const path = this.#entries.site.pathOf(entry.loc);
-      if (!matches(path)) continue;
+      const { site } = this.#entries;
+      if (!matches(site.below(entry.loc))) continue;
       entry.changefreq ??= changefreq;
-      entry.priority ??= priority === "depth" ? depthPriority(path) : priority;
+      entry.priority ??= priority === "depth" ? depthPriority(site.pathOf(entry.loc)) : priority;
     }
   }
 
@@ -151,8 +154,12 @@ export class Intake {
 }
 
 /** Such a glob is nearly always a mistake, and what was to be left out would be published. */
-function warnOfBasePath({ basePath }: Site, { include = [], exclude = [] }: IntakeOptions, log: Log): void {
-  const glob = [...include, ...exclude].find(
+function warnOfBasePath(
+  { basePath }: Site,
+  { include = [], exclude = [], unlist = [] }: IntakeOptions,
+  log: Log,
+): void {
+  const glob = [...include, ...exclude, ...unlist].find(
     (given) => basePath !== "/" && `/${given.replace(/^\//, "")}`.startsWith(basePath),
   );
   if (glob === undefined) return;
