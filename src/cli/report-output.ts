@@ -7,6 +7,7 @@ import { countOf, formatNumber, printable, quote } from "../base/wording.js";
 import type { CheckResult } from "../check/result.js";
 import type { ReportOptions } from "../options/check.js";
 import { FORMATS, formatOfFile, type ReportFormat } from "../report/formats.js";
+import { joined } from "../report/pieces.js";
 import { describeRun, notesOf, type Report } from "../report/report.js";
 import type { ExitCode } from "./command.js";
 import type { Terminal } from "./terminal.js";
@@ -32,10 +33,10 @@ export async function reportOn(
   const onScreen = file === undefined && process.stdout.isTTY;
   const screen = onScreen ? { width: process.stdout.columns || 80, colour: terminal.colour } : undefined;
   const { render } = await format.load();
-  const text = await render({ command, targets: targets.map(redactUrl), result, version, failed, screen });
+  const pieces = joined(await render({ command, targets: targets.map(redactUrl), result, version, failed, screen }));
 
-  if (file === undefined) await terminal.write(text);
-  else await save(file, text, result);
+  if (file === undefined) for (const text of pieces) await terminal.write(text);
+  else await save(file, pieces, result);
   if (file !== undefined || !format.speaksForItself) {
     for (const note of notesOf(result)) terminal.say(`note: ${printable(note)}`);
   }
@@ -57,13 +58,13 @@ async function prepare(file: string): Promise<void> {
   }
 }
 
-async function save(file: string, text: string, { files }: CheckResult): Promise<void> {
+async function save(file: string, pieces: Iterable<string>, { files }: CheckResult): Promise<void> {
   if (files.some((checked) => resolve(checked.file) === resolve(file))) {
     throw new SitemapError("usage", `--report ${quote(file)} is one of the sitemaps, and was left as it is.`, {
       hint: "Give the report a file of its own.",
     });
   }
-  await writeFile(file, text).catch((cause: unknown) => {
+  await writeFile(file, pieces).catch((cause: unknown) => {
     throw unwritable(file, cause);
   });
 }

@@ -1,4 +1,6 @@
+import { Column } from "../base/column.js";
 import type { Finding } from "../base/finding.js";
+import { UrlTable } from "../base/url-table.js";
 
 /**
  * Makes the function that tells each finding of one run from the others, and knows it again in a later run. Wording,
@@ -6,11 +8,12 @@ import type { Finding } from "../base/finding.js";
  * are numbered in the order of the calls.
  */
 export function identifier(): (finding: Finding) => string {
-  const counts = new Map<string, number>();
+  const kinds = new UrlTable();
+  const counts = new Column(Uint32Array);
   return ({ rule, file, url, field, value, target }) => {
     const facts = JSON.stringify([rule, file, url, field, value, target]);
-    const count = (counts.get(facts) ?? 0) + 1;
-    counts.set(facts, count);
-    return `${facts} ${count}`;
+    const kind = kinds.add(facts);
+    counts.set(kind, counts.get(kind) + 1);
+    return `${facts} ${counts.get(kind)}`;
   };
 }

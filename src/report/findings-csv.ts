@@ -4,9 +4,9 @@ import { printable } from "../base/wording.js";
 const COLUMNS = ["rule", "severity", "message", "hint", "file", "line", "column", "url"] as const;
 
 /** RFC 4180, one line a finding. */
-export function findingsCsv(findings: readonly Finding[]): string {
-  const rows = findings.map((finding) => COLUMNS.map((column) => csvCell(finding[column])).join(","));
-  return `${[COLUMNS.join(","), ...rows].join("\r\n")}\r\n`;
+export function* findingsCsv(findings: readonly Finding[]): Generator<string> {
+  yield `${COLUMNS.join(",")}\r\n`;
+  for (const finding of findings) yield `${COLUMNS.map((column) => csvCell(finding[column])).join(",")}\r\n`;
 }
 
 export function csvCell(value: string | number | undefined): string {

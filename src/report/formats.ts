@@ -2,7 +2,8 @@ import type { FormatName } from "../options/check.js";
 import type { Report } from "./report.js";
 
 export interface ReportFormat {
-  load(): Promise<{ render(report: Report): string | Promise<string> }>;
+  /** A report comes in pieces, since no string can hold a million findings. A piece never cuts a finding's text. */
+  load(): Promise<{ render(report: Report): Generator<string> | Promise<Generator<string>> }>;
   /** How a `--report` file's name ends when it asks for this format. */
   extension?: RegExp;
   /** Findings kept of each rule unless `--max-findings` is given. Default: that of `check`. */

@@ -6,10 +6,10 @@ import { projectPath } from "./project-path.js";
 import { describeRun, notesOf, type Report } from "./report.js";
 
 /** Workflow commands for GitHub Actions. Errors come first, because GitHub shows only the first few annotations. */
-export function render({ result }: Report): string {
-  const annotations = groupByRule(result).flatMap(({ findings }) => findings.map(annotation));
-  const notices = notesOf(result).map((note) => `::notice title=sitemapsmith::${escapeData(note)}`);
-  return `${[...annotations, ...notices, describeRun(result)].join("\n")}\n`;
+export function* render({ result }: Report): Generator<string> {
+  for (const { findings } of groupByRule(result)) for (const finding of findings) yield `${annotation(finding)}\n`;
+  for (const note of notesOf(result)) yield `::notice title=sitemapsmith::${escapeData(note)}\n`;
+  yield `${describeRun(result)}\n`;
 }
 
 function annotation(finding: Finding): string {

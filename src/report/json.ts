@@ -1,14 +1,40 @@
+import { randomUUID } from "node:crypto";
+import { isRecord } from "../base/json.js";
 import { printable } from "../base/wording.js";
+import { each } from "./pieces.js";
 import type { Report } from "./report.js";
 
-export function render({ result }: Report): string {
+export function render({ result }: Report): Generator<string> {
   const { summary, counts, omitted, notes, site, outcomes, coverage } = result;
-  const findings = result.findings.map(({ excerpt, ...finding }) => finding);
+  const findings = each(result.findings, ({ excerpt, ...finding }) => finding);
   return toJson({ summary, findings, counts, omitted, notes, site, outcomes, coverage });
 }
 
-/** JSON that is also safe to print: `JSON.stringify` leaves C1 controls and direction overrides as they are. */
-export function toJson(value: unknown): string {
-  const json = JSON.stringify(value, null, 2).replace(/[^\n -~]+/g, printable);
-  return `${json.replaceAll("##[", "#\\u0023[")}\n`;
+/** Indented JSON. Any iterable in it that is no array is written as one, an item at a time. */
+export function* toJson(value: unknown, indent = "  "): Generator<string> {
+  const lists: Iterable<unknown>[] = [];
+  const gap = randomUUID();
+  const leaveGap = (_key: string, part: unknown): unknown =>
+    isRecord(part) && Symbol.iterator in part && lists.push(part as Iterable<unknown>) ? gap : part;
+  const frame = safeToPrint(JSON.stringify(value, leaveGap, indent)).split(`"${gap}"`);
+  for (const [at, text] of frame.entries()) {
+    yield text;
+    const list = lists[at];
+    if (list) yield* itemsOf(list, /\n *(?=.*$)/.exec(text)?.[0] ?? "", indent);
+  }
+  yield "\n";
+}
+
+function* itemsOf(list: Iterable<unknown>, margin: string, indent: string): Generator<string> {
+  let before = "[";
+  for (const item of list) {
+    yield before + margin + indent + safeToPrint(JSON.stringify(item, null, indent)).replaceAll("\n", margin + indent);
+    before = ",";
+  }
+  yield before === "[" ? "[]" : `${margin}]`;
+}
+
+/** `JSON.stringify` leaves C1 controls, direction overrides and GitHub's log commands as they are. */
+function safeToPrint(json: string): string {
+  return json.replace(/[^\n -~]+/g, printable).replaceAll("##[", "#\\u0023[");
 }

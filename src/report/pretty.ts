@@ -13,16 +13,16 @@ const MAX_FRAME_WIDTH = 110;
 const MIN_WIDTH = 30;
 const SEVERITY_STYLES = { error: "red", warning: "yellow" } as const;
 
-export function render({ result, screen }: Report): string {
+export function* render({ result, screen }: Report): Generator<string> {
   const out = new Printout(screen);
-  for (const group of groupByRule(result)) out.group(group);
+  for (const group of groupByRule(result)) yield* out.group(group);
   for (const note of notesOf(result)) out.paragraph(note, { label: "note:", style: "cyan" });
   const site = describeSite(result);
   if (site) out.paragraph(site, { label: "site:", style: "cyan" });
   const { errors, warnings } = result.summary;
   const [label, style]: [string, Style] = errors > 0 ? ["✖", "red"] : warnings > 0 ? ["!", "yellow"] : ["✔", "green"];
   out.paragraph(describeRun(result), { label, style });
-  return out.text();
+  yield out.take();
 }
 
 class Printout {
@@ -36,7 +36,7 @@ class Printout {
     this.#colour = screen?.colour ?? false;
   }
 
-  group({ rule, title, severity, count, findings }: RuleGroup): void {
+  *group({ rule, title, severity, count, findings }: RuleGroup): Generator<string> {
     const style = SEVERITY_STYLES[severity];
     this.paragraph(`${title} (${formatNumber(count)})`, { label: `${severity} ${rule}:`, style });
     const more = count - findings.length;
@@ -46,6 +46,7 @@ class Printout {
       this.paragraph(messageUnder(severity, finding), { label: place && `${place}:`, style: "dim", indent: 2 });
       if (index < FRAMES_PER_RULE) this.#frame(finding, style);
       if (!hint && finding.hint !== findings[index + 1]?.hint) this.#hint(finding.hint, 4);
+      yield this.take();
     }
     if (more > 0) this.#lines.push(`  … and ${formatNumber(more)} more`);
     this.#hint(hint, 2);
@@ -64,10 +65,11 @@ class Printout {
     }
   }
 
-  text(): string {
+  /** The lines since the last call. */
+  take(): string {
     // GitHub Actions obeys `::command` at the start of a log line, and `##[command]` anywhere in it.
     const disarm = (line: string): string => line.replace(/^(\s*)::/, "$1\\u003a:").replaceAll("##[", "#\\u0023[");
-    return `${this.#lines.map(disarm).join("\n")}\n`;
+    return `${this.#lines.splice(0).map(disarm).join("\n")}\n`;
   }
 
   #hint(hint: string | undefined, indent: number): void {

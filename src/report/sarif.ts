@@ -12,29 +12,34 @@ import { notesOf, type Report } from "./report.js";
 
 const SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 
-export function render({ targets, result, version }: Report): string {
+export function render({ targets, result, version }: Report): Generator<string> {
   const groups = groupByRule(result);
   const notifications = notesOf(result).map((note) => ({ level: "note", message: message(note) }));
   const identify = identifier();
-  function fingerprint(finding: Finding): string {
-    // However the file was named on the command line.
-    const identity = identify({ ...finding, file: finding.file && uriOf(finding.file) });
-    return createHash("sha256").update(identity).digest("hex").slice(0, 32);
+  const uris = new Map(result.files.map(({ file }) => [file, uriOf(file)]));
+  function* results(): Generator<object> {
+    for (const [ruleIndex, { findings }] of groups.entries()) {
+      for (const finding of findings) {
+        // GitHub refuses a result without a location, so the target stands in for a missing one.
+        const uri = uris.get(finding.file ?? "") ?? uriOf(finding.file ?? finding.url ?? targets[0] ?? ".");
+        // However the file was named on the command line.
+        const identity = identify({ ...finding, file: finding.file && uri });
+        yield {
+          ruleId: finding.rule,
+          ruleIndex,
+          level: finding.severity,
+          message: message([finding.message, finding.hint].filter(Boolean).join(" ")),
+          locations: [location(finding, uri)],
+          partialFingerprints: { "sitemapsmith/v1": createHash("sha256").update(identity).digest("hex").slice(0, 32) },
+        };
+      }
+    }
   }
   const run = {
     tool: { driver: { name: "sitemapsmith", version, rules: groups.map(descriptor) } },
     invocations: [{ executionSuccessful: true, toolExecutionNotifications: notifications }],
     columnKind: "utf16CodeUnits",
-    results: groups.flatMap(({ findings }, ruleIndex) =>
-      findings.map((finding) => ({
-        ruleId: finding.rule,
-        ruleIndex,
-        level: finding.severity,
-        message: message([finding.message, finding.hint].filter(Boolean).join(" ")),
-        locations: [location(finding, targets[0] ?? ".")],
-        partialFingerprints: { "sitemapsmith/v1": fingerprint(finding) },
-      })),
-    ),
+    results: results(),
     properties: { summary: result.summary, counts: result.counts, omitted: result.omitted },
   };
   return toJson({ $schema: SCHEMA, version: "2.1.0", runs: [run] });
@@ -50,10 +55,9 @@ function message(text: string): { text: string } {
   return { text: plain.includes("](") ? plain.replace(/[\\[\]]/g, "\\$&") : plain };
 }
 
-/** GitHub refuses a result without a location, so the target stands in for a missing one. */
-function location({ file, url, line, column }: Finding, target: string): object {
+function location({ file, line, column }: Finding, uri: string): object {
   const region = file === undefined || line === undefined ? undefined : { startLine: line, startColumn: column };
-  return { physicalLocation: { artifactLocation: { uri: uriOf(file ?? url ?? target) }, region } };
+  return { physicalLocation: { artifactLocation: { uri }, region } };
 }
 
 function uriOf(file: string): string {

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
+import { gunzipSync } from "node:zlib";
 import { parse } from "csv-parse/sync";
 import { describe, expect, test } from "vitest";
 import { validateXML } from "xmllint-wasm";
@@ -208,4 +209,23 @@ describe("--report", () => {
     expect(stderr).toContain(message);
     expect(textOf(cwd, "sitemap.xml")).toBe(FAULTY);
   });
+});
+
+test.each([
+  ["json", (text) => JSON.parse(text).findings.length],
+  ["sarif", (text) => JSON.parse(text).runs[0].results.length],
+  ["csv", (text) => parse(text, { columns: true }).length],
+  ["junit", (text) => text.match(/sitemap\.xml:\d+/g).length],
+  ["github", (text) => text.match(/^::error /gm).length],
+  ["pretty", (text) => text.match(/^ {2}sitemap\.xml:\d+/gm).length],
+  ["html", (text) => JSON.parse(gunzipSync(Buffer.from(/gzip">(.*?)</.exec(text)[1], "base64")))[0].findings.length],
+])("a %s report of many writes holds every finding once", async (format, count) => {
+  const cwd = folder({
+    "sitemap.xml": sitemap(
+      SITE,
+      Array.from({ length: 2000 }, (_, at) => badDate(`/${at}`)),
+    ),
+  });
+  await cli(["check", "sitemap.xml", "--format", format, "--max-findings", "2000", "--report", "out"], { cwd });
+  expect(count(textOf(cwd, "out"))).toBe(2000);
 });

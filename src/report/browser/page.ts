@@ -25,7 +25,7 @@ function currentFilter(): Filter {
 function download(findings: Finding[]): void {
   const link = document.createElement("a");
   // Excel reads UTF-8 only after a byte order mark.
-  link.href = URL.createObjectURL(new Blob(["\ufeff", findingsCsv(findings)], { type: "text/csv" }));
+  link.href = URL.createObjectURL(new Blob(["\ufeff", [...findingsCsv(findings)].join("")], { type: "text/csv" }));
   link.download = "sitemap-findings.csv";
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);

@@ -1,8 +1,12 @@
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
-import { gzipSync } from "node:zlib";
+import { Readable } from "node:stream";
+import { buffer } from "node:stream/consumers";
+import { createGzip } from "node:zlib";
 import { now } from "../../base/clock.js";
 import { groupByRule, sharedHint } from "../groups.js";
+import { toJson } from "../json.js";
+import { each, joined } from "../pieces.js";
 import type { Report } from "../report.js";
 import { coverageChart, outcomeChart } from "./audit-charts.js";
 import { commonFolder, filesSection } from "./files-table.js";
@@ -15,7 +19,7 @@ import { verdictSection } from "./verdict.js";
 const NAMED_TARGETS = 3;
 
 /** One file that needs nothing else. Its policy lets it run its own script only, and load nothing. */
-export async function render(report: Report): Promise<string> {
+export async function render(report: Report): Promise<Generator<string>> {
   const { command, targets, result, version } = report;
   const [script, styles] = await Promise.all([bundled("page.js"), bundled("page.css")]);
   const scriptHash = createHash("sha256").update(script.text).digest("base64");
@@ -26,7 +30,7 @@ export async function render(report: Report): Promise<string> {
   const date = today.toLocaleDateString("en-GB", { dateStyle: "long", timeZone: "UTC" });
   const named = targets.slice(0, NAMED_TARGETS).join(", ") + (targets.length > NAMED_TARGETS ? ", …" : "");
   const subject = (result.site ?? named).replace(/^https:\/\/|\/$/g, "");
-  return html`<!doctype html>
+  const page = html`<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
@@ -56,10 +60,11 @@ ${groups.length > 0 && html`<a class="skip" href="#findings">Skip to the finding
   An error is what the sitemap protocol forbids or a search engine rejects. A warning is what they tolerate or advise
   against. Made with sitemapsmith ${version}.
 </footer>
-${groups.length > 0 && html`<script id="data" type="application/gzip">${pack(groups)}</script><script>${script}</script>`}
-</body>
-</html>
-`.text;
+`;
+  const data =
+    groups.length > 0 &&
+    html`<script id="data" type="application/gzip">${await pack(groups)}</script><script>${script}</script>`;
+  return each([page, html`${data}\n</body>\n</html>\n`], ({ text }) => text);
 }
 
 /** The build makes these from src/report/browser, and puts them beside the folder of the CLI's bundle. */
@@ -68,6 +73,10 @@ async function bundled(name: string): Promise<Html> {
 }
 
 /** Compressed, 100,000 findings still fit in an email. Base64 cannot close the element that holds it. */
-function pack(groups: EmbeddedGroup[]): Html {
-  return new Html(gzipSync(JSON.stringify(groups)).toString("base64"));
+async function pack(groups: EmbeddedGroup[]): Promise<Html> {
+  const json = toJson(
+    groups.map((group) => ({ ...group, findings: group.findings.values() })),
+    "",
+  );
+  return new Html((await buffer(Readable.from(joined(json)).pipe(createGzip()))).toString("base64"));
 }
