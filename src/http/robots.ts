@@ -2,7 +2,7 @@ import { MAX_ROBOTS_BYTES, parseRobots, type Robots } from "../protocol/robots.j
 import type { HttpClient } from "./client.js";
 import { RequestError } from "./failure.js";
 import type { HttpResponse } from "./response.js";
-import { describeStatus, isTransientStatus } from "./retry.js";
+import { describeStatus } from "./retry.js";
 
 export interface FetchedRobots {
   url: string;
@@ -39,7 +39,7 @@ export async function fetchRobots(client: HttpClient, origin: string): Promise<F
 }
 
 async function readRobots(url: string, response: HttpResponse): Promise<string | undefined> {
-  if (response.status >= 500 || isTransientStatus(response.status)) {
+  if (response.status >= 500 || response.status === 429) {
     const hint = "Crawlers stay away from a site whose robots.txt fails. Make it answer 200 or 404.";
     throw new RequestError(url, { kind: "status", reason: `it answered ${describeStatus(response.status)}`, hint });
   }

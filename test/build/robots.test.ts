@@ -18,11 +18,23 @@ test.each([
   ["an anchored run cannot overlap the one before", all("Disallow: /ab*b$"), ["/abb"], ["/ab"]],
   ["brackets are plain characters", all("Disallow: /*?f[]="), ["/a?f%5B%5D=1"], ["/a?f=1"]],
   [
-    "escapes compare by what they mean",
-    all("Disallow: /%7Ea", "Disallow: /ü", "Disallow: /x%2Fy"),
-    ["/~a", "/%c3%bc"],
-    ["/x/y"],
+    "escapes compare in any case, and are never decoded",
+    all("Disallow: /%7ea", "Disallow: /%62", "Disallow: /ü", "Disallow: /x%2Fy"),
+    ["/%7Ea", "/%c3%bc"],
+    ["/b", "/x/y"],
   ],
+  ["a rule's length is that of its own spelling", all("Disallow: /a[", "Allow: /a*b"), ["/a%5B"], ["/a%5Bb"]],
+  ["a missing colon is forgiven in two words", "User-agent *\nDisallow\t/a\nDisallow /b c", ["/a"], ["/b%20c"]],
+  ["a field is known by its start", "User-agents: *\nDisallowed: /a\nAllowed: /ab", ["/a"], ["/ab"]],
+  [
+    "allowing index.html allows its folder's address",
+    all("Disallow: /x", "Allow: /x/index.html", "Disallow: /y/index.html"),
+    ["/x/a", "/x/?a", "/x/index.htm"],
+    ["/x/", "/y/"],
+  ],
+  ["a no-break space or a later BOM spoils a line", all("Disallow:\u00a0/a", "\ufeffDisallow: /b"), [], ["/a", "/b"]],
+  ["a BOM that was cut short is skipped", Buffer.from(`\xef\xbb${all("Disallow: /a")}`, "latin1"), ["/a"], []],
+  ["the end of a very long line is ignored", all(`Disallow: /a${"*".repeat(17_000)}b`), ["/a"], []],
   ["an escaped star is a star", all("Disallow: /a%2A"), ["/a*"], ["/ab"]],
   [
     "Googlebot's groups replace the general one",
@@ -42,7 +54,7 @@ test.each([
 ])("in robots.txt, %s", async (_, robots, blocked, allowed) => {
   const site = project();
   writeFiles(site.out, { "robots.txt": robots });
-  const urls = ["/robots.txt", ...allowed];
+  const urls = ["/open", ...allowed];
   await site.build([[...blocked, ...urls]]);
   expect(site.listed()).toEqual(urls);
 });

@@ -147,6 +147,7 @@ test.each([
   [401, "absent", []],
   [403, "absent", []],
   [404, "absent", []],
+  [408, "absent", []],
   [429, "unreachable", ["/open", "/private"]],
   [500, "unreachable", ["/open", "/private"]],
   [501, "unreachable", ["/open", "/private"]],
