@@ -48,7 +48,9 @@ export function invalidOption(flag: string, value: unknown, expected: string, hi
 }
 
 export function isRefusal(error: SitemapError): boolean {
-  return REFUSALS.some((code) => code === error.code);
+  // A site that is out of order keeps the code of the request that failed.
+  const isOutage = error.code === "network" && error.findings.some(({ rule }) => rule === "site-unavailable");
+  return isOutage || REFUSALS.some((code) => code === error.code);
 }
 
 /** The `code` of a system error, such as `ENOENT`. */

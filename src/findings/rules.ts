@@ -86,6 +86,7 @@ export const RULES = {
   "redirect-loop": warning("Redirects never end"),
   "crawl-trap": warning("Links never end"),
   "crawl-incomplete": error("Crawl did not reach every page"),
+  "site-unavailable": error("Site did not answer as itself"),
 
   "row-invalid": warning("Row cannot be read"),
   "json-syntax": warning("Line is not valid JSON"),

@@ -23,7 +23,7 @@ import { Gatherer } from "./gather/gather.js";
 import type { Sources } from "./gather/open-sources.js";
 import { pageDetails } from "./gather/page-entry.js";
 import { PeoplePage } from "./people-page.js";
-import { refuseBadResult, refuseStdoutExtras, warnOfOptions } from "./refusals.js";
+import { refuseBadResult, refuseBlindLoss, refuseStdoutExtras, warnOfOptions } from "./refusals.js";
 import type { BuildResult, BuiltFile } from "./result.js";
 import { ROBOTS_FILE, RobotsFile } from "./robots-file.js";
 import { singleFile, stageSitemap } from "./sitemap-files.js";
@@ -90,6 +90,7 @@ export class BuildRun {
     const partial = await this.#gather(past, robots);
     refuseBadResult(entries, this.#sources, options, log);
     const comparison = await this.#compare(former);
+    if (!former && comparison) refuseBlindLoss(comparison, log);
     if (!options.force) comparison?.guard(entries, log, options.maxShrink);
     if (hasPages) await this.#doubtState(former, past);
 

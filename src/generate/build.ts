@@ -5,6 +5,7 @@ import { outOf, outputAt, STDOUT } from "../publish/location.js";
 import { Publication } from "../publish/publication.js";
 import { BuildRun } from "./build-run.js";
 import { sourcesOf, withSources } from "./gather/open-sources.js";
+import { namingOutage } from "./refusals.js";
 import type { BuildResult } from "./result.js";
 
 /**
@@ -27,6 +28,8 @@ export async function build(options: BuildOptions): Promise<BuildResult> {
     return await withSources(checked, log, (sources) =>
       new BuildRun(sources, checked, { out, publication, log }).run(),
     );
+  } catch (error) {
+    throw namingOutage(error, log);
   } finally {
     await publication?.output.close();
   }

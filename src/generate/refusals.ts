@@ -1,7 +1,9 @@
 import { SitemapError } from "../base/error.js";
 import { countOf, formatNumber } from "../base/wording.js";
 import type { Log } from "../findings/log.js";
+import { RequestError } from "../http/failure.js";
 import type { BuildOptions } from "../options/build.js";
+import type { Comparison } from "../publish/comparison.js";
 import { outBelowSource } from "../publish/location.js";
 import type { Collection, Layout } from "../sitemap/index.js";
 import type { StatePlace } from "../state/state.js";
@@ -51,10 +53,28 @@ export function refuseBadResult(entries: Collection, sources: Sources, { strict 
     );
   }
   if (entries.size > 0) return;
+  if (log.counts["site-unavailable"]) throw log.refusal("empty", "No page could be read, so nothing was written.");
   const reasons = Object.entries(log.skipped).map(([reason, count]) => `${formatNumber(count)} ${reason}`);
   const cause =
     reasons.length > 0 ? `Everything was left out (${reasons.join(", ")})` : "The sources hold no page or URL";
   throw log.refusal("empty", `${cause}, so nothing was written.`, emptyHint(sources, log));
+}
+
+/** Without a state, a page that an outage hides cannot keep its entry, so the old files stay. */
+export function refuseBlindLoss({ removed }: Comparison, log: Log): void {
+  if (removed === 0 || !log.counts["site-unavailable"]) return;
+  throw log.refusal(
+    "shrink",
+    `This build would lose ${countOf(removed, "URL")} while the site is not answering as itself. The old files were kept.`,
+  );
+}
+
+/** Gives the error that ended a build, with a `site-unavailable` finding if the crawl was turned away at its start. */
+export function namingOutage(error: unknown, log: Log): unknown {
+  if (!(error instanceof RequestError && error.isOutage)) return error;
+  log.add({ rule: "site-unavailable", message: "The site did not answer as itself, so nothing was written." });
+  error.findings.push(...log.findings);
+  return error;
 }
 
 function emptyHint({ folders }: Sources, log: Log): string {

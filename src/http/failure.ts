@@ -20,6 +20,8 @@ export interface Failure {
   /** Words that fit after a colon, without the URL. */
   reason: string;
   hint: string;
+  /** A server answered for a site that is to be crawled, but not as that site. */
+  isOutage?: boolean;
 }
 
 /** A request that gave no usable reply. A reply with any status is not a failure. */
@@ -27,11 +29,13 @@ export class RequestError extends SitemapError implements Failure {
   readonly kind: FailureKind;
   readonly reason: string;
   declare readonly hint: string;
+  readonly isOutage: boolean | undefined;
 
-  constructor(url: string, { kind, reason, hint }: Failure, cause?: unknown) {
+  constructor(url: string, { kind, reason, hint, isOutage }: Failure, cause?: unknown) {
     super(kind === "too-large" ? "limit" : "network", `Could not fetch ${showUrl(url)}: ${reason}.`, { hint, cause });
     this.kind = kind;
     this.reason = reason;
+    this.isOutage = isOutage;
   }
 }
 

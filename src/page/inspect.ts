@@ -8,6 +8,7 @@ import { articleOf, modifiedOf } from "./dates.js";
 import { detachedCopy } from "./detach.js";
 import { readDirectives } from "./directives.js";
 import { fingerprintOf } from "./fingerprint.js";
+import { gistOf } from "./gist.js";
 import { headerValues, parseLinkHeader, refreshTarget } from "./headers.js";
 import { imagesOf } from "./images.js";
 import { parseJsonLd } from "./json-ld.js";
@@ -93,6 +94,7 @@ export async function openInspector(settings: InspectorSettings): Promise<Inspec
     if (!markup) return { url, status, verdict, related, problems };
     const page: Page = { title: markup.title || undefined, lang: markup.lang, canonical, alternates };
     if (isShell(markup)) page.shell = true;
+    if (status !== undefined) Object.assign(page, gistOf(markup));
     if (verdict.loc !== undefined) {
       if ((markup.found & (Region.selected | Region.main | Region.article)) === 0) page.unstructured = true;
       if (newMatcher && (markup.found & Region.selected) === 0) page.contentMissing = true;

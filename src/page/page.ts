@@ -10,6 +10,10 @@ export interface Page {
   canonical?: string;
   /** Changes when what a reader sees changes, and only then. */
   fingerprint?: string;
+  /** For a fetched page: equal for pages with the same wording, whatever their titles and numbers. */
+  gist?: string;
+  /** It has more text than `gist` covers. */
+  long?: true;
   /** The date on which the page says it was last changed. */
   modified?: string;
   /** hreflang codes are as written, and may be invalid. */

@@ -50,6 +50,8 @@ export interface Visit {
   page?: Page;
   /** They are reported once it is settled that the page is listed. */
   problems?: Fault[];
+  /** Since when it has given an outage's answer. */
+  held?: string;
 
   // The rest leads a survey on to other pages, and `lean` drops it.
 
@@ -63,7 +65,7 @@ export interface Visit {
 }
 
 /** One run writes visits to a crawl's journal or queue for another. Raise it whenever their shape or meaning changes. */
-export const VISIT_FORMAT = 2;
+export const VISIT_FORMAT = 3;
 
 /** What is worth keeping of each of a million visits. */
 export function lean({ url, file, status, verdict, page, problems }: Visit): Visit {

@@ -1,14 +1,17 @@
 import type { RunOptions } from "../base/progress.js";
-import type { Log } from "../findings/log.js";
+import type { Fault, Log } from "../findings/log.js";
 import type { CrawlOptions } from "../options/common.js";
 import type { InspectorSettings } from "../page/inspect.js";
 import type { Visit } from "../page/visit.js";
 import type { Site } from "../protocol/site.js";
+import type { KnownPages } from "./outage/symptom.js";
 
 export interface SurveyOptions extends Omit<InspectorSettings, "site" | "spelling" | "preview" | "robots">, RunOptions {
   site: Site;
   crawl?: CrawlOptions;
   log: Pick<Log, "warn" | "note">;
+  /** With it, an outage is told from a change of the site. Without, every answer is taken at its word. */
+  known?: KnownPages;
 }
 
 /** What a folder, a crawl or the fetching of a list showed of a site. */
@@ -17,6 +20,8 @@ export interface Survey {
   visits: Visit[];
   /** Why some pages were not reached, if so. */
   cutShort?: { reason: string; byUser: boolean };
+  /** The site did not answer as itself. The visits that cannot be believed are `unreachable`. */
+  outage?: Fault;
   /** If `links` was asked for: another page that links to this address. */
   linkedFrom(url: string): string | undefined;
   /** Whether links into a trap were left unfollowed. Every seed was still visited. */

@@ -49,13 +49,25 @@ export class Past {
     return this.pages.size > 0 && this.#state?.sawEveryPage === true;
   }
 
+  get isEmpty(): boolean {
+    return this.pages.size === 0;
+  }
+
+  at(url: string): RememberedPage | undefined {
+    return this.pages.get(urlKey(url));
+  }
+
+  near(url: string): RememberedPage | undefined {
+    return this.at(url) ?? this.#speltLike(url)[0];
+  }
+
   wasListed(url: string): boolean {
     return this.#listed.find(urlKey(url)) >= 0;
   }
 
   /** The fingerprint tells pages apart whose addresses differ only in spelling, as `/a.html` and `/a/` may. */
   historyOf(url: string, fingerprint?: string): History {
-    const exact = this.pages.get(urlKey(url));
+    const exact = this.at(url);
     const others = exact && exact.fingerprint === fingerprint ? [] : this.#speltLike(url);
     const memory = others.find((page) => page.fingerprint === fingerprint) ?? exact ?? others[0];
     if (memory) return { memory, comparable: this.#state?.comparable ?? false };

@@ -40,6 +40,8 @@ export interface RowDetails extends PageMemory {
   page?: string | true;
   /** Present for fetched pages: what their entry is made of while they cannot be reached. */
   facts?: Partial<Page>;
+  /** Since when the page has given an outage's answer. */
+  held?: string;
   /** A hash of a list entry's images and videos. */
   media?: string;
 }
@@ -222,6 +224,7 @@ function isDetails(value: unknown): value is RowDetails {
     isText(media) &&
     isDate(date) &&
     isDate(declared) &&
+    isDate(value.held) &&
     (page === true || isText(page)) &&
     areFacts
   );

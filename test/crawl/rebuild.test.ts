@@ -73,7 +73,7 @@ describe("a second crawl", () => {
     answers = 35;
     const { xml, findings } = await crawl(server.origin);
     expect(xml).toBe(first.xml);
-    expect(findings).toMatchObject([{ rule: "crawl-incomplete", severity: "error" }]);
+    expect(findings).toMatchObject([{ rule: "site-unavailable" }, { rule: "crawl-incomplete", severity: "error" }]);
   });
 });
 

@@ -35,7 +35,8 @@ export class GatheredPages extends VisitIndex<GatheredVisit> {
   constructor({ site }: Sources, options: BuildOptions, past: Past, fingerprint: boolean, log: Log) {
     super(site);
     this.#past = past;
-    this.#options = { ...options, site, fingerprint, log };
+    const known = options.force || !log.isOn("site-unavailable") ? undefined : past;
+    this.#options = { ...options, site, fingerprint, log, known };
   }
 
   override add(visit: GatheredVisit): void {
@@ -60,17 +61,27 @@ export class GatheredPages extends VisitIndex<GatheredVisit> {
   async verify(urls: string[]): Promise<void> {
     const { surveyUrls } = await import("../../site/crawl/crawl.js");
     const unvisited = [...new Set(urls)].filter((url) => !this.find(url));
-    this.#take(await surveyUrls(unvisited, this.#options));
+    const survey = await surveyUrls(unvisited, this.#options);
+    this.#take(survey);
+    if (!survey.outage || this.#past.isEmpty) return;
+    const verdict = { reason: "unreachable", detail: "the crawl did not reach it" } as const;
+    this.#take({ visits: unvisited.filter((url) => !this.find(url)).map((url) => ({ url, verdict })) });
   }
 
   #unvisited(): RememberedPage[] {
     return [...this.#past.pages.values()].filter((page) => !this.find(page.url));
   }
 
-  #take({ visits, cutShort }: Survey, folder?: string): void {
-    for (const visit of visits) this.add(this.#ifUnreachable(visit) ?? Object.assign(visit, { folder }));
+  #take({ visits, cutShort, outage }: Omit<Survey, "linkedFrom">, folder?: string): void {
+    const isUnreachable = ({ verdict }: Visit): boolean => verdict.reason === "unreachable";
+    for (const visit of visits) if (!isUnreachable(visit)) this.add(Object.assign(visit, { folder }));
+    // A page's own address goes before other spellings of it.
+    const isExact = ({ url }: Visit): number => Number(this.#past.at(url) !== undefined);
+    for (const visit of visits.filter(isUnreachable).sort((a, b) => isExact(b) - isExact(a)))
+      this.add(this.#recall(visit) ?? visit);
+    if (outage) this.#options.log.add(outage);
+    if (outage || cutShort) this.cutShort = true;
     if (!cutShort) return;
-    this.cutShort = true;
     this.#options.log.add({
       rule: "crawl-incomplete",
       tolerated: cutShort.byUser,
@@ -79,15 +90,14 @@ export class GatheredPages extends VisitIndex<GatheredVisit> {
     });
   }
 
-  #ifUnreachable({ url, verdict }: Visit): GatheredVisit | undefined {
-    if (verdict.reason !== "unreachable") return undefined;
-    const history = this.#past.historyOf(url);
-    if (typeof history !== "string") return recalled({ ...history.memory, url, loc: url });
-    return this.#past.wasListed(url) ? recalled({ url, loc: url }) : undefined;
+  /** What the last build listed for a page that could not be read, unless that is listed already. */
+  #recall({ url, held }: Visit): GatheredVisit | undefined {
+    const page = this.#past.near(url) ?? (this.#past.wasListed(url) ? { url, loc: url } : undefined);
+    return page && this.at(page.url)?.verdict.loc === undefined ? recalled({ ...page, held }) : undefined;
   }
 }
 
-function recalled({ url, facts, fingerprint, declared }: RememberedPage): GatheredVisit {
+function recalled({ url, facts, fingerprint, declared, held }: RememberedPage): GatheredVisit {
   const page = { ...facts, alternates: facts?.alternates ?? [], fingerprint, modified: declared };
-  return { url, verdict: { loc: url }, page, remembered: true };
+  return { url, verdict: { loc: url }, page, remembered: true, held };
 }

@@ -39,13 +39,14 @@ export function mergedEntry(
 }
 
 /** What the state keeps of a listed page. */
-export function pageDetails({ loc }: GroupedEntry, { verdict, page, folder, memory }: GatheredVisit): RowDetails {
-  const details: RowDetails = { page: verdict.loc === loc || verdict.loc, ...memory };
+export function pageDetails({ loc }: GroupedEntry, { verdict, page, folder, memory, held }: GatheredVisit): RowDetails {
+  const details: RowDetails = { page: verdict.loc === loc || verdict.loc, ...memory, held };
   if (folder !== undefined || !page) return details;
   const some = <T>(items: T[] | undefined): T[] | undefined => (items?.length ? items : undefined);
-  const { title, lang, article } = page;
+  const { title, lang, article, long } = page;
   const facts = {
     title,
+    ...(long ? { long } : { gist: page.gist }),
     lang,
     article,
     alternates: some(page.alternates),

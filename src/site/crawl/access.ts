@@ -3,6 +3,7 @@ import { globTest } from "../../base/path-filter.js";
 import type { RunOptions } from "../../base/progress.js";
 import { countOf } from "../../base/wording.js";
 import type { HttpClient } from "../../http/client.js";
+import { RequestError } from "../../http/failure.js";
 import { toPreview } from "../../http/preview.js";
 import { fetchRobots } from "../../http/robots.js";
 import { kindOfName } from "../../page/kind.js";
@@ -23,8 +24,8 @@ export async function obeyRobots(
   origin: string,
   { onProgress }: RunOptions,
 ): Promise<{ text: string; policy: RobotsPolicy }> {
-  const { robots, text, error } = await fetchRobots(client, origin);
-  if (error) throw error;
+  const { url, robots, text, error } = await fetchRobots(client, origin);
+  if (error) throw error.kind === "status" ? new RequestError(url, { ...error, isOutage: true }, error) : error;
   const policy = robots.policyFor(client.userAgent);
   const { crawlDelay = 0 } = policy;
   client.paceOf(origin).setCrawlDelay(crawlDelay);

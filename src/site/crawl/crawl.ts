@@ -28,9 +28,11 @@ export async function surveyByLinks(start: string, known: readonly string[], opt
   const seeds = known.map((url) => site.clean(url)).sort();
   const session = new CrawlSession(await connect(start, { ...options, links: true }), options);
   const frontier = new Frontier(site, session.connection.access, crawl);
-  await session.run(() => followLinks(start, seeds, session, frontier, options));
-  for (const visit of frontier.unfetched.values()) session.keep(visit);
-  const visits = session.visits.take();
+  const visits = await session.run(async () => {
+    await followLinks(start, seeds, session, frontier, options);
+    for (const visit of frontier.unfetched.values()) session.keep(visit);
+    return limitReached(frontier, options) !== undefined;
+  });
   frontier.creditTargets(visits);
   for (const fault of [...endlessRedirects(visits), ...frontier.traps.findings()]) log.warn(fault);
   session.settle(visits.sort((a, b) => (a.url < b.url ? -1 : 1)));
@@ -42,6 +44,7 @@ export async function surveyByLinks(start: string, known: readonly string[], opt
   return {
     visits,
     cutShort,
+    outage: session.outage,
     linkedFrom: (url) => frontier.links.linkedFrom(url),
     trapped: frontier.keptOut("trapped") > 0,
     nearTrap: (url) => frontier.traps.surround(url),
@@ -77,9 +80,9 @@ async function followLinks(
 }
 
 function checkStart(address: string, { status = 0, verdict }: Visit, hasSeeds: boolean): void {
-  const refuse = (reason: string, hint = ""): RequestError =>
-    new RequestError(address, { kind: "status", reason, hint });
-  if (verdict.reason === "unreachable") throw refuse(verdict.detail, verdict.hint);
+  const refuse = (reason: string, hint = "", isOutage = hasSeeds): RequestError =>
+    new RequestError(address, { kind: "status", reason, hint, isOutage });
+  if (verdict.reason === "unreachable") throw refuse(verdict.detail, verdict.hint, status !== 0);
   const answer = `it answers ${describeStatus(status)}`;
   if (status === 401 || status === 403) {
     throw refuse(answer, "Send what lets you in with --header, or let this crawler's user agent through.");
@@ -118,7 +121,7 @@ export async function surveyUrls(urls: readonly string[], options: SurveyOptions
   if (urls.length === 0) return survey;
   const session = new CrawlSession(await connect(start ?? site.base, { ...options, links: false }), options);
   const addresses = urls.map((url) => site.clean(spellUrl(url) ?? url));
-  await session.run(async () => {
+  const visits = await session.run(async () => {
     const jobs: Job[] = [];
     for (const url of new Set(addresses)) {
       const verdict = session.connection.access.refusal(url);
@@ -133,9 +136,11 @@ export async function surveyUrls(urls: readonly string[], options: SurveyOptions
     session.home = site.base;
     if (jobs.length > 0) await session.probe();
     for await (const _ of session.visit(jobs, 0));
+    return unvisited > 0;
   });
+  survey.outage = session.outage;
   if (session.siteIsDown) survey.cutShort = SITE_IS_DOWN;
-  const byUrl = new Map(session.settle(session.visits.take()).map((visit) => [visit.url, visit]));
+  const byUrl = new Map(session.settle(visits).map((visit) => [visit.url, visit]));
   for (const [index, url] of urls.entries()) {
     const visit = byUrl.get(addresses[index] ?? url);
     if (visit) survey.visits.push({ ...visit, url });

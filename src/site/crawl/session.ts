@@ -1,4 +1,7 @@
+import type { Fault } from "../../findings/log.js";
 import { lean, type Visit } from "../../page/visit.js";
+import { judgeLonePage } from "../outage/lone-page.js";
+import { OutageWatch } from "../outage/watch.js";
 import { settle } from "../settle.js";
 import type { SurveyOptions } from "../survey.js";
 import type { Connection } from "./connect.js";
@@ -14,30 +17,51 @@ const FAILURES_BEFORE_DOUBT = 30;
 /** What following links and fetching a list share: one site's connection, the journal and the visits so far. */
 export class CrawlSession {
   readonly connection: Connection;
-  readonly visits = new PackedVisits();
+  readonly #visits = new PackedVisits();
   /** Whether the run was given up because the site stopped answering. */
   siteIsDown = false;
+  outage: Fault | undefined;
   /** The first page that was read, unless it is set before. */
   home: string | undefined;
   readonly #options: SurveyOptions;
   #journal: Journal | undefined;
   #fallback: Visit | undefined;
-  /** The first address that answered well. If that fails too, the fault is the site's and not a page's. */
-  #witness: string | undefined;
+  #madeUp: Visit | undefined;
+  /** The first page that answered well. If that fails too, the fault is the site's and not a page's. */
+  #witness: Visit | undefined;
+  /** The failures of a site that turned out to be down. */
+  #turnedAway: Visit[] = [];
+  readonly #watch: OutageWatch | undefined;
   #done = 0;
   #failed = 0;
 
   constructor(connection: Connection, options: SurveyOptions) {
     this.connection = connection;
     this.#options = options;
+    const ask = async (url: string): Promise<Visit> => {
+      const verdict = connection.access.refusal(url);
+      return verdict ? { url, verdict } : this.#judge(await this.#fetch({ url }));
+    };
+    const crawl = { site: options.site, ask, concurrency: connection.concurrency };
+    this.#watch = options.known && new OutageWatch(options.known, crawl);
   }
 
-  /** Closes the connection after the work. The journal stays unless there is nothing left to resume. */
-  async run(work: () => Promise<void>): Promise<void> {
+  /**
+   * Gives the visits of `work`, which says whether a limit left addresses unvisited, and closes the connection.
+   * The journal stays unless there is nothing left to resume.
+   */
+  async run(work: () => Promise<boolean>): Promise<Visit[]> {
     let isFinished = false;
     try {
-      await work();
-      isFinished = !this.siteIsDown;
+      const isLimited = await work();
+      const visits = this.#visits.take();
+      this.outage = await this.#watch?.judge(visits, this.#witness, this.#turnedAway);
+      const { known, site } = this.#options;
+      if (known && this.#madeUp && !isLimited) this.outage ??= judgeLonePage(visits, this.#madeUp, known, site);
+      if (!this.outage) for (const visit of visits) this.#warnIfUnreachable(visit);
+      // An outage's pages are not worth resuming.
+      isFinished = this.#turnedAway.length === 0;
+      return visits;
     } finally {
       if (isFinished || this.#journal?.isSlight) this.#journal?.remove();
       else this.#journal?.close();
@@ -56,8 +80,8 @@ export class CrawlSession {
   async probe(): Promise<void> {
     const url = this.#options.site.base + MADE_UP_PATH;
     if (this.connection.access.refusal(url)) return;
-    const visit = await this.#recallOrVisit({ url, suspect: true });
-    if (isFallback(visit)) this.#fallback = visit;
+    this.#madeUp = await this.#recallOrVisit({ url, suspect: true });
+    if (isFallback(this.#madeUp)) this.#fallback = this.#madeUp;
   }
 
   /**
@@ -69,7 +93,7 @@ export class CrawlSession {
     first: number,
     trim?: (visit: Visit) => void,
   ): AsyncGenerator<[T, Visit]> {
-    const { signal, onProgress } = this.#options;
+    const { site, signal, onProgress } = this.#options;
     const work = async (job: T): Promise<Visit> => {
       const visit = await this.#recallOrVisit(job, trim);
       this.#done++;
@@ -88,23 +112,26 @@ export class CrawlSession {
       yield [job, visit];
       if (!isTurnedAway(visit)) {
         inARow = 0;
-        if (visit.status === 200) this.#witness ??= job.url;
+        if (visit.status === 200) this.#witness ??= lean(visit);
         this.keep(visit);
+        this.siteIsDown = (await this.#watch?.isEverywhere(visit, this.#witness?.url ?? site.base)) ?? false;
+        if (this.siteIsDown) return;
         continue;
       }
       doubtful.push(visit);
       if (++inARow % FAILURES_BEFORE_DOUBT !== 0) continue;
-      this.siteIsDown = await this.#isDown(this.#witness ?? this.#options.site.base);
-      if (this.siteIsDown) return;
+      if (await this.#isDown(this.#witness?.url ?? site.base, doubtful)) return;
     }
     // The site may have gone down, or shut us out, with only a few pages left.
-    if (doubtful.length > 0 && this.#witness !== undefined) this.siteIsDown = await this.#isDown(this.#witness);
-    if (!this.siteIsDown) for (const visit of doubtful) this.keep(visit);
+    if (doubtful.length > 0 && this.#witness && (await this.#isDown(this.#witness.url, doubtful))) return;
+    for (const visit of doubtful) this.keep(visit);
   }
 
   keep(visit: Visit): void {
-    const { url, status, verdict } = visit;
-    this.visits.add(lean(visit));
+    this.#visits.add(lean(visit));
+  }
+
+  #warnIfUnreachable({ url, status, verdict }: Visit): void {
     if (verdict.reason !== "unreachable") return;
     const message = `The page could not be read: ${verdict.detail}.`;
     const facts = status === undefined ? {} : { field: "status", value: status };
@@ -115,15 +142,20 @@ export class CrawlSession {
     return settle(visits, this.#options, this.connection.settings.preview === undefined ? "site" : "preview");
   }
 
-  async #isDown(url: string): Promise<boolean> {
-    const { access, visitor } = this.connection;
-    return !access.refusal(url) && isTurnedAway(await visitor.visit({ url }));
+  async #isDown(url: string, doubtful: Visit[]): Promise<boolean> {
+    this.siteIsDown = !this.connection.access.refusal(url) && isTurnedAway(await this.#fetch({ url }));
+    if (this.siteIsDown) this.#turnedAway = doubtful;
+    return this.siteIsDown;
   }
 
-  async #recallOrVisit({ url, suspect }: Job, trim?: (visit: Visit) => void): Promise<Visit> {
-    const recalled = this.#journal?.recall(url);
+  #fetch({ url, suspect }: Job): Promise<Visit> {
+    return this.connection.visitor.visit({ url, suspect: suspect || this.#fallback !== undefined });
+  }
+
+  async #recallOrVisit(job: Job, trim?: (visit: Visit) => void): Promise<Visit> {
+    const recalled = this.#journal?.recall(job.url);
     if (recalled) return recalled;
-    const visit = await this.connection.visitor.visit({ url, suspect: suspect || this.#fallback !== undefined });
+    const visit = await this.#fetch(job);
     trim?.(visit);
     if (!isTurnedAway(visit) && !visit.lacks) this.#journal?.record(visit);
     return visit;

@@ -1,3 +1,4 @@
+import { isChallenge } from "../../http/challenge.js";
 import { type HttpClient, MAX_REDIRECTS } from "../../http/client.js";
 import { RequestError } from "../../http/failure.js";
 import { toPreview, toPublic } from "../../http/preview.js";
@@ -17,6 +18,8 @@ interface Answer {
   response: HttpResponse;
   body?: Buffer;
 }
+
+const LET_US_PASS = "Let this crawler through the firewall, by its user agent or by a secret sent with --header.";
 
 /** Visits addresses from this process. Closing it closes the client. */
 export async function openVisitor(settings: CrawlSettings, client: HttpClient, browser?: string): Promise<Visitor> {
@@ -59,6 +62,8 @@ export async function openVisitor(settings: CrawlSettings, client: HttpClient, b
     try {
       const answer = await fetchPage(url);
       const { status } = answer.response;
+      if (isChallenge(answer.response))
+        return unreachable(url, "a firewall answers with a challenge", LET_US_PASS, status);
       if (status >= 500 || isTransientStatus(status)) return failedReply(url, status);
       const input = await inputOf(url, answer);
       const found = await inspector.inspect(input);
