@@ -18,5 +18,5 @@ export type { ToXmlOptions } from "./options/live.js";
 export type { DiffOptions, ReadOptions } from "./options/read.js";
 export type { SubmitOptions } from "./options/submit.js";
 export type { Alternate, Entry, EntryInput, EntrySource, Image, News, Video } from "./protocol/entry.js";
-export { read } from "./read/read.js";
 export { toXml } from "./sitemap/index.js";
+export { read } from "./sources/read.js";

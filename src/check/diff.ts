@@ -1,6 +1,6 @@
 import { Column } from "../base/column.js";
 import { SitemapError } from "../base/error.js";
-import { compact } from "../base/json.js";
+import { isRecord } from "../base/json.js";
 import { TextStore } from "../base/text-store.js";
 import { UrlTable } from "../base/url-table.js";
 import { toFinding } from "../findings/log.js";
@@ -8,7 +8,7 @@ import { DIFF, type DiffOptions } from "../options/read.js";
 import { checkOptions } from "../options/schema.js";
 import { dateTime } from "../protocol/date.js";
 import { spellUrl, urlKey } from "../protocol/url.js";
-import { type FoundEntry, foundEntry } from "../read/row.js";
+import type { FoundEntry } from "../read/row.js";
 import { targetName } from "../read/target.js";
 
 type Field = Exclude<keyof FoundEntry, "loc">;
@@ -26,6 +26,30 @@ export interface DiffResult {
   unchanged: number;
 }
 
+/** Values in the order of their coming, as JSON outside the garbage-collected heap. */
+class StoredList<Value> implements Iterable<Value> {
+  length = 0;
+  readonly #texts = new TextStore();
+
+  push(value: Value): void {
+    this.#texts.set(this.length++, JSON.stringify(value));
+  }
+
+  *[Symbol.iterator](): Generator<Value> {
+    for (let at = 0; at < this.length; at++) yield JSON.parse(this.#texts.get(at));
+  }
+}
+
+/** A result that can be printed without making an object of each of millions of changes at once. */
+export interface Comparison {
+  added: StoredList<string>;
+  removed: StoredList<string>;
+  changed: StoredList<DiffResult["changed"][number]>;
+  unchanged: number;
+  /** How a list was read. */
+  notes: string[];
+}
+
 const FIELDS: readonly Field[] = ["lastmod", "changefreq", "priority", "images", "videos", "news", "alternates"];
 
 /**
@@ -40,6 +64,15 @@ export async function diff(
   newTarget: string | URL,
   options: DiffOptions = {},
 ): Promise<DiffResult> {
+  const { added, removed, changed, unchanged } = await compare(oldTarget, newTarget, options);
+  return { added: [...added], removed: [...removed], changed: [...changed], unchanged };
+}
+
+export async function compare(
+  oldTarget: string | URL,
+  newTarget: string | URL,
+  options: DiffOptions,
+): Promise<Comparison> {
   const { checked, warnings } = checkOptions(DIFF, options);
   for (const fault of warnings) checked.onFinding?.(toFinding(fault, "warning"));
   if (oldTarget === "-" && newTarget === "-") {
@@ -50,47 +83,60 @@ export async function diff(
   const urls = new UrlTable();
   const oldEntries = new TextStore();
   const isInNew = new Column(Uint8Array);
-  const result: DiffResult = { added: [], removed: [], changed: [], unchanged: 0 };
+  const [added, removed] = [new StoredList<string>(), new StoredList<string>()];
+  const result: Omit<Comparison, "notes"> = { added, removed, changed: new StoredList(), unchanged: 0 };
   const idOf = ({ loc }: FoundEntry): number => urls.add(urlKey((/^https?:\/\//i.test(loc) && spellUrl(loc)) || loc));
 
-  await eachEntry(oldTarget, checked, (entry) => {
+  const oldNotes = await eachEntry(oldTarget, checked, (entry) => {
     const id = idOf(entry);
     if (!oldEntries.has(id)) oldEntries.set(id, JSON.stringify(entry));
   });
   const oldCount = urls.size;
-  await eachEntry(newTarget, checked, (entry) => {
+  const newNotes = await eachEntry(newTarget, checked, (entry) => {
     const id = idOf(entry);
     if (isInNew.get(id)) return;
     isInNew.set(id, 1);
     const old = oldEntries.get(id);
     const fields = old === "" || old === JSON.stringify(entry) ? {} : changesBetween(JSON.parse(old), entry);
-    if (old === "") result.added.push(entry.loc);
+    if (old === "") added.push(entry.loc);
     else if (Object.keys(fields).length > 0) result.changed.push({ loc: entry.loc, fields });
     else result.unchanged++;
   });
-  for (let id = 0; id < oldCount; id++) if (!isInNew.get(id)) result.removed.push(JSON.parse(oldEntries.get(id)).loc);
-  return result;
+  for (let id = 0; id < oldCount; id++) if (!isInNew.get(id)) removed.push(JSON.parse(oldEntries.get(id)).loc);
+  return { ...result, notes: [...oldNotes, ...newNotes] };
 }
 
-async function eachEntry(target: string | URL, options: DiffOptions, take: (entry: FoundEntry) => void): Promise<void> {
-  const { SitemapReader } = await import("../read/reader.js");
-  const reader = new SitemapReader(targetName(target), { ...options, follow: true });
-  for await (const { rows } of reader.batches()) for (const row of rows) take(foundEntry(row));
+/** Gives the reader's notes. */
+async function eachEntry(
+  target: string | URL,
+  options: DiffOptions,
+  take: (entry: FoundEntry) => void,
+): Promise<string[]> {
+  const { EntryReader } = await import("../sources/entry-reader.js");
+  const reader = new EntryReader(targetName(target), { ...options, follow: true });
+  for await (const { entries } of reader.entryBatches()) for (const entry of entries()) take(entry);
   reader.assertWhole();
+  return reader.notes;
 }
 
 function changesBetween(before: FoundEntry, after: FoundEntry): FieldChanges {
-  const changed = FIELDS.filter((field) => meaningOf(before[field]) !== meaningOf(after[field]));
-  return Object.fromEntries(changed.map((field) => [field, compact({ old: before[field], new: after[field] })]));
+  const changes: Record<string, object> = {};
+  for (const field of FIELDS) {
+    const [old, now] = [before[field], after[field]];
+    if (old !== now && meaningOf(old) !== meaningOf(now)) changes[field] = { old, new: now };
+  }
+  return changes;
 }
 
-/** One moment in two zones is one date, and the order of a list means nothing. */
+/** One moment in two zones is one date, and the order of a list or of keys means nothing. */
 function meaningOf(value: FoundEntry[Field]): string | number | undefined {
   if (typeof value === "string") return dateTime(value) || value.toLowerCase();
   if (typeof value !== "object") return value;
+  const sortKeys = (_key: string, part: unknown): unknown =>
+    isRecord(part) ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1))) : part;
   return [value]
     .flat()
-    .map((item) => JSON.stringify(item))
+    .map((item) => JSON.stringify(item, sortKeys))
     .sort()
     .join();
 }

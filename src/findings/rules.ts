@@ -92,6 +92,7 @@ export const RULES = {
   "json-syntax": warning("Line is not valid JSON"),
   "column-unused": warning("Dates in a column are not used"),
   "sheet-unread": warning("URLs in another sheet are not read"),
+  "post-type-unknown": warning("WordPress post type may not be public"),
   "loc-decomposed": warning("URL has an accent stored apart"),
 
   "glob-base-path": warning("Glob starts with the base path"),

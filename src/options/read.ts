@@ -1,9 +1,11 @@
+import { BUILD } from "./build.js";
 import { CHECK } from "./check.js";
 import { CRAWL, crawlFlags, JSON_OUTPUT, ON_FINDING, REQUEST_KEYS, RUN } from "./common.js";
 import { choice, onOff } from "./kinds.js";
 import { cliOnly, type OptionsOf, option, pick, section } from "./schema.js";
 
 const READING = {
+  ...section("Lists and databases", pick(BUILD, "from", "column", "sheet", "dateOrder", "timezone", "query")),
   ...section("Requests", { crawl: CRAWL, ...crawlFlags(REQUEST_KEYS) }),
   /** Called for each repair (a warning), and for each fault because of which entries may be missing (an error). */
   onFinding: ON_FINDING,

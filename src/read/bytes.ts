@@ -15,6 +15,9 @@ export interface OpenedBytes extends Peeked {
   gzipLayers: number;
 }
 
+/** A file's bytes as they are stored, or else as `openBytes` gave them. */
+export type StoredBytes = Pick<OpenedBytes, "chunks"> & Partial<Pick<OpenedBytes, "gzipLayers">>;
+
 export interface OpenOptions {
   /** For messages. */
   name: string;

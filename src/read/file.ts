@@ -1,7 +1,7 @@
 import { type Chunks, Decoder, decodeBytes } from "../base/decode.js";
 import { SitemapError } from "../base/error.js";
 import { MAX_BYTES } from "../protocol/limits.js";
-import { GzipError, limited, openBytes } from "./bytes.js";
+import { GzipError, limited, openBytes, type StoredBytes } from "./bytes.js";
 import { assumedEncoding, BEYOND_ASCII } from "./encoding.js";
 import { LimitReached, type ReadFault } from "./fault.js";
 import { type FormatParser, ParserOutput } from "./parser.js";
@@ -13,6 +13,8 @@ import { XmlParser } from "./xml/document.js";
 
 /** The most that is read of a gzipped or remote file. It is far above the protocol's limit, so as to diagnose that. */
 export const MAX_INFLATED_BYTES = 256 * 1024 * 1024;
+
+const GROWTH = 4;
 
 const GZIPPED_TWICE = { message: "The file is gzipped twice.", hint: "Compress it once: crawlers inflate it once." };
 
@@ -50,7 +52,9 @@ export class FileParser {
   readonly #file: InputFile;
   readonly #output: ParserOutput;
   readonly #parser: FormatParser | undefined;
-  #pending = "";
+  #pending: string[] = [];
+  #pendingLength = 0;
+  #return = "";
 
   /** With `detailed`, every row of XML keeps its elements, as repairs need. */
   constructor(file: InputFile, sniffed: Sniffed, detailed = false) {
@@ -66,25 +70,32 @@ export class FileParser {
 
   /** Gives a batch, unless it waits for more text. */
   write(text: string): FileBatch | undefined {
-    this.#pending += text;
+    this.#add(text);
     const held = this.#output.window.end - (this.#parser?.keepFrom ?? 0);
-    // A long token is scanned again only when its text has doubled, which keeps the time linear.
-    if (this.#pending.length < Math.min(held, MAX_BYTES - held) || this.#pending.endsWith("\r")) return undefined;
-    return this.#scan(false, false);
+    // A long token is scanned again only when its text has grown severalfold, which keeps time and garbage linear.
+    const awaited = Math.min(held * (GROWTH - 1), MAX_BYTES - held);
+    return this.#pendingLength < awaited ? undefined : this.#scan(false, false);
   }
 
   end(text: string, cut = false): FileBatch {
-    this.#pending += text;
+    this.#add(text, true);
     return this.#scan(true, cut);
+  }
+
+  /** A lone carriage return ends a line too. Only the next piece can tell whether one at the end is alone. */
+  #add(text: string, last = false): void {
+    const all = this.#return + text;
+    this.#return = !last && all.endsWith("\r") ? "\r" : "";
+    const piece = all.slice(0, all.length - this.#return.length);
+    this.#pending.push(piece.includes("\r") ? piece.replace(/\r(?!\n)/g, "\n") : piece);
+    this.#pendingLength += piece.length;
   }
 
   #scan(last: boolean, cut: boolean): FileBatch {
     const output = this.#output;
     const parser = this.#parser;
-    // A lone carriage return ends a line too.
-    const more = this.#pending.includes("\r") ? this.#pending.replace(/\r(?!\n)/g, "\n") : this.#pending;
-    this.#pending = "";
-    output.window = output.window.next(parser?.keepFrom ?? 0, more, last);
+    output.window = output.window.next(parser?.keepFrom ?? 0, this.#pending.splice(0), last);
+    this.#pendingLength = 0;
     this.done = last || !parser;
     try {
       parser?.scan(cut);
@@ -119,7 +130,7 @@ export async function formatOf(stored: Chunks, name: string): Promise<Format> {
  * Reads one file, gzipped or not, and gives at least one batch.
  * Damage is a fault, and only a failure to get the bytes is thrown.
  */
-export async function* readFile(file: InputFile, stored: Chunks, encoding?: string): AsyncGenerator<FileBatch> {
+export async function* readFile(file: InputFile, stored: StoredBytes, encoding?: string): AsyncGenerator<FileBatch> {
   const decoder = new Decoder(encoding);
   const withEncodingFault = encodingWatch(decoder);
   let parser: FileParser | undefined;
@@ -127,7 +138,8 @@ export async function* readFile(file: InputFile, stored: Chunks, encoding?: stri
   let stop: ReadFault | undefined;
   const faults: ReadFault[] = [];
   try {
-    const { chunks, gzipLayers } = await openBytes(stored, { name: file.name, headSize: 2 });
+    const { chunks, gzipLayers = 0 } =
+      stored.gzipLayers === undefined ? await openBytes(stored.chunks, { name: file.name, headSize: 2 }) : stored;
     if (gzipLayers > 1) faults.push({ rule: "compression", file: file.name, ...GZIPPED_TWICE });
     // A plain file on disk is as large as it looks, and takes no memory.
     const isBounded = gzipLayers === 0 && file.path !== undefined;

@@ -2,13 +2,13 @@ import { realpathSync } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
 import { basename, dirname, join, normalize, relative, sep } from "node:path";
 import { schemeHint } from "../base/address.js";
-import { type Chunks, decodeBytes } from "../base/decode.js";
+import { decodeBytes } from "../base/decode.js";
 import { cannot, describeCause, SitemapError, systemCode } from "../base/error.js";
 import { quote } from "../base/wording.js";
 import { parseRobots } from "../protocol/robots.js";
 import { Site } from "../protocol/site.js";
 import { escapeFilePath, scopeOf, spellUrl } from "../protocol/url.js";
-import { fileChunks, nameOfPath } from "./bytes.js";
+import { fileChunks, nameOfPath, type OpenedBytes } from "./bytes.js";
 import type { ReadFault } from "./fault.js";
 import { formatOf } from "./file.js";
 import { localPaths } from "./local-paths.js";
@@ -31,12 +31,12 @@ export class LocalTarget implements Target {
   readonly lookahead = 0;
   readonly #path: string;
   readonly #site: Site | undefined;
-  readonly #opened: Chunks | undefined;
+  readonly #opened: OpenedBytes | undefined;
   #folder: string;
   #robots: Promise<FoundRobots | string | undefined> | undefined;
 
   /** `opened` gives the file's bytes, if the caller has them already. */
-  constructor(path: string, site: string | undefined, opened?: Chunks) {
+  constructor(path: string, site: string | undefined, opened?: OpenedBytes) {
     this.#path = path;
     this.#site = site === undefined ? undefined : new Site(site);
     this.#opened = opened;
@@ -76,7 +76,7 @@ export class LocalTarget implements Target {
 
   async close(): Promise<void> {}
 
-  #lead(path: string, mention?: Mention, opened?: Chunks): Lead {
+  #lead(path: string, mention?: Mention, opened?: OpenedBytes): Lead {
     const isStdin = path === "-";
     const below = isStdin ? "sitemap.xml" : relative(this.#folder, path).replaceAll(sep, "/");
     return {
@@ -85,7 +85,7 @@ export class LocalTarget implements Target {
       address: this.#site && spellUrl(this.#site.base + escapeFilePath(below)),
       path: isStdin ? undefined : path,
       mention,
-      open: async () => ({ chunks: opened ?? fileChunks(path) }),
+      open: async () => opened ?? { chunks: fileChunks(path) },
     };
   }
 

@@ -1,12 +1,13 @@
 import { redactUrl } from "../base/address.js";
-import type { Chunks } from "../base/decode.js";
 import { SitemapError } from "../base/error.js";
 import { describePlace, type Finding } from "../base/finding.js";
 import { Log, toFinding } from "../findings/log.js";
 import type { ReadOptions } from "../options/read.js";
+import { nameOfPath, type OpenedBytes } from "./bytes.js";
 import type { ReadFault } from "./fault.js";
 import type { FileBatch } from "./file.js";
 import { openTarget, Walker } from "./walk.js";
+import { wordpressFilter } from "./wordpress-export.js";
 
 const MAX_LOSSES = 100;
 
@@ -18,25 +19,31 @@ export class SitemapReader {
   readonly losses: Finding[] = [];
   readonly #target: string;
   readonly #options: ReadOptions;
-  readonly #opened: Chunks | undefined;
+  readonly #skip: Log["skip"];
 
-  constructor(target: string, options: ReadOptions = {}, opened?: Chunks) {
+  /** `skip` is told of each item of a feed that is no public page. */
+  constructor(target: string, options: ReadOptions = {}, skip?: Log["skip"]) {
     this.#target = target;
     this.#options = options;
-    this.#opened = opened;
+    this.#skip = skip ?? this.log.skip;
   }
 
-  /** The batches that hold entries. Look at `losses` after the last, or call `assertWhole`. */
-  async *batches(): AsyncGenerator<FileBatch> {
+  /**
+   * The batches that hold entries. Look at `losses` after the last, or call `assertWhole`.
+   * `opened` is the target's file, if the caller has begun to read it.
+   */
+  async *batches(opened?: OpenedBytes): AsyncGenerator<FileBatch> {
     const { follow, encoding, signal, onProgress } = this.#options;
-    const target = await openTarget(this.#target, this.#options, this.#opened);
+    const target = await openTarget(this.#target, this.#options, opened);
+    const publicRows = wordpressFilter((fault) => this.report(fault), this.#skip);
     let done = 0;
     try {
       for await (const event of new Walker({ follow, encoding, signal }).walk(target)) {
         if ("rule" in event && event.rule !== "robots-no-sitemap") this.report(event);
         if (!("rows" in event)) continue;
-        const { file, rows, faults } = event;
-        for (const fault of faults) this.report(fault);
+        for (const fault of event.faults) this.report(fault);
+        if (event.file.format === "rss") event.rows = publicRows(event);
+        const { file, rows } = event;
         if (rows.length === 0 || (file.format === "index" && follow !== false)) continue;
         yield event;
         done += rows.length;
@@ -45,6 +52,10 @@ export class SitemapReader {
     } finally {
       await target.close();
     }
+  }
+
+  get name(): string {
+    return redactUrl(nameOfPath(this.#target));
   }
 
   report(fault: ReadFault): void {
@@ -58,10 +69,13 @@ export class SitemapReader {
   assertWhole(): void {
     const [first] = this.losses;
     if (!first) return;
-    const name = this.#target === "-" ? "stdin" : redactUrl(this.#target);
-    throw new SitemapError("unreadable", `${name} could not be read whole. ${describePlace(first)}: ${first.message}`, {
-      hint: first.hint,
-      findings: this.losses,
-    });
+    throw new SitemapError(
+      "unreadable",
+      `${this.name} could not be read whole. ${describePlace(first)}: ${first.message}`,
+      {
+        hint: first.hint,
+        findings: this.losses,
+      },
+    );
   }
 }

@@ -1,12 +1,12 @@
 import { fileURLToPath } from "node:url";
 import { redactUrl } from "../base/address.js";
-import type { Chunks } from "../base/decode.js";
 import { SitemapError } from "../base/error.js";
 import type { Place } from "../base/finding.js";
 import { quote } from "../base/wording.js";
 import type { ClientOptions } from "../http/client.js";
 import type { ReadOptions } from "../options/read.js";
 import type { Robots } from "../protocol/robots.js";
+import type { StoredBytes } from "./bytes.js";
 import type { Detail, ReadFault } from "./fault.js";
 
 /** Tests put their own DNS in. */
@@ -29,7 +29,7 @@ export interface Lead {
   /** Absent for what the user named, whose failure ends the run. */
   mention?: Mention | undefined;
   /** After a redirect, it also gives the key and address of where that led. */
-  open(): Promise<{ chunks: Chunks; key?: string; address?: string }>;
+  open(): Promise<StoredBytes & { key?: string; address?: string }>;
 }
 
 export interface FoundRobots {

@@ -1,7 +1,7 @@
 import { isRemote } from "../base/address.js";
-import type { Chunks } from "../base/decode.js";
 import { SitemapError } from "../base/error.js";
 import { formatNumber, quote } from "../base/wording.js";
+import type { OpenedBytes } from "./bytes.js";
 import type { ReadFault } from "./fault.js";
 import { type FileBatch, type InputFile, newFile, readFile } from "./file.js";
 import { LocalTarget } from "./local.js";
@@ -24,7 +24,7 @@ export interface WalkOptions {
 }
 
 /** `close` it when done. `opened` gives the bytes of a local file that the caller has begun to read, such as stdin. */
-export async function openTarget(target: string, options: TargetOptions, opened?: Chunks): Promise<Target> {
+export async function openTarget(target: string, options: TargetOptions, opened?: OpenedBytes): Promise<Target> {
   if (!isRemote(target)) return new LocalTarget(target, options.site?.toString(), opened);
   const { RemoteTarget } = await import("./remote.js");
   return new RemoteTarget(target, options);
@@ -93,7 +93,7 @@ export class Walker {
     const rows: Mention[] = [];
     this.#seen.set(lead.key, file);
     try {
-      const { chunks, key = lead.key, address = lead.address } = await opened;
+      const { key = lead.key, address = lead.address, ...stored } = await opened;
       const known = this.#seen.get(key) ?? file;
       if (known !== file) {
         if (parent && known.format === "index") yield nested(mention, known, parent);
@@ -101,9 +101,9 @@ export class Walker {
       }
       this.#seen.set(key, file);
       file.address = address;
-      for await (const batch of readFile(file, chunks, this.#options.encoding)) {
+      for await (const batch of readFile(file, stored, this.#options.encoding)) {
         this.#options.signal?.throwIfAborted();
-        if (file.format === "index" && this.#options.follow !== false) collect(batch, rows);
+        if (file.format === "index") collect(batch, rows);
         yield batch;
       }
     } catch (error) {
@@ -114,7 +114,10 @@ export class Walker {
     yield { ended: file };
     if (file.format !== "index") return;
     if (parent) yield nested(mention, file, parent);
-    if (depth < MAX_INDEX_DEPTH) {
+    if (this.#options.follow === false) {
+      // A folder or robots.txt leads to them as well.
+      for (const child of target.childrenOf(lead, rows)) if ("key" in child) this.#seen.set(child.key, file);
+    } else if (depth < MAX_INDEX_DEPTH) {
       yield* this.#visitAll(target, target.childrenOf(lead, rows), file, depth + 1);
     } else {
       const message = `Indexes are nested ${MAX_INDEX_DEPTH} deep here, so the sitemaps of ${name} were not read.`;

@@ -40,11 +40,11 @@ export class TextWindow {
   }
 
   /** The window that drops what lies before `keepFrom` and takes in more text. */
-  next(keepFrom: number, more: string, last: boolean): TextWindow {
+  next(keepFrom: number, more: readonly string[], last: boolean): TextWindow {
     const base = Math.max(this.base, keepFrom - BEFORE);
     const from = { base, line: this.lineOf(base), lineStart: this.base + this.#lineStart };
     // Unlike `+`, `join` gives a flat string, whose characters are quicker to reach.
-    return new TextWindow([this.text.slice(base - this.base), more].join(""), last, from);
+    return new TextWindow([this.text.slice(base - this.base)].concat(more).join(""), last, from);
   }
 
   slice(start: number, end: number): string {

@@ -11,6 +11,7 @@ export { SitemapFile } from "./files/sitemap-file.js";
 export { MemoryBuild } from "./in-memory.js";
 // Rows to entries.
 export { type EntrySink, Intake } from "./intake/intake.js";
+export { Normaliser } from "./intake/normalise.js";
 export { dateRank } from "./lastmods.js";
 export { firstOrigin, originOfRow, siteAt } from "./site-address.js";
 export { toXml } from "./to-xml.js";

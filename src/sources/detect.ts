@@ -44,6 +44,13 @@ function areRequests(lines: string[]): boolean {
   return requests.length * 2 > rows.length;
 }
 
+/** Whether a file is XML or HTML. A server may have printed warnings before its sitemap, but JSON may quote one. */
+export function isMarkup(head: string): boolean {
+  if (/^\s*<(?!https?:)/.test(head)) return true;
+  const startsAsJson = /^\s*(?:[{"]|\[\s*["{[])/.test(head);
+  return !startsAsJson && /xmlns|<urlset>|<sitemapindex>/.test(head) && "rootAt" in sniff(head);
+}
+
 /** Tells apart the kinds of file that have no signature. `text` may still be a table, which takes a closer look. */
 export function detectFormat({ bytes, head, name }: ListFile): "sitemap" | "json" | "jsonl" | "log" | "text" {
   const magic = bytes.head.toString("latin1", 0, 16);
@@ -57,7 +64,10 @@ export function detectFormat({ bytes, head, name }: ListFile): "sitemap" | "json
   }
   const lines = start.split("\n", LINES_TRIED).filter((line) => line.trim() !== "");
   const [first = ""] = lines;
-  if (/^<(?!https?:)/.test(start)) return "sitemap";
+  if (isMarkup(head)) return "sitemap";
+  if (/^user-agent\s*:/im.test(lines.join("\n")) && /^(?:#|user-agent|sitemap)/i.test(first)) {
+    throw refuse("a robots.txt", "Name its folder, with --from sitemap, to read the sitemaps in it.");
+  }
   const isLog = lines.some((line) => LOG_LINE.test(line));
   // Read as a list, it would publish private URLs, or the visitors' addresses themselves.
   if (!isLog && areRequests(lines)) {
@@ -69,8 +79,6 @@ export function detectFormat({ bytes, head, name }: ListFile): "sitemap" | "json
   const objects = lines.filter((line) => /^\s?\{/.test(line) && isJson(line)).length;
   if (start.startsWith("{")) return objects > 0 || /\}\s*$/.test(first) ? "jsonl" : "json";
   if (objects > 0 || (/^".*\\/.test(first) && lines.every(isJson))) return "jsonl";
-  // A server may have printed warnings before its XML.
-  if (start.includes("xmlns") && "rootAt" in sniff(head)) return "sitemap";
   if (isLog) return "log";
   // biome-ignore lint/suspicious/noControlCharactersInRegex: text has next to none of these
   if ((start.match(/[\0-\x08\x0e-\x1f]/g)?.length ?? 0) > 3 + start.length / 50) {

@@ -9,16 +9,19 @@ import type { ListFile, ListSource, Rows, SourceContext } from "./source.js";
 
 const HEAD_SIZE = 64 * 1024;
 
-/** Opens a file, or stdin for `-`, with this reader or else the one that its bytes call for. */
-export async function openListFile(path: string, context: SourceContext, reader?: FileReader): Promise<ListSource> {
+/** Opens a file, or stdin for `-`, and reads its head. */
+export async function peekListFile(path: string, { options }: SourceContext): Promise<ListFile> {
   const bytes = await openFile(path, { headSize: HEAD_SIZE });
+  const decoder = new Decoder(options.encoding);
+  const head = await headText(bytes.head, bytes.head.length < HEAD_SIZE, options.encoding);
+  return { path, name: nameOfPath(path), bytes, head, decoder, text: textOf(bytes.chunks, decoder) };
+}
+
+/** Reads a file with this reader, or else the one that its bytes call for. */
+export async function listSourceOf(file: ListFile, context: SourceContext, reader?: FileReader): Promise<ListSource> {
+  const { bytes, decoder } = file;
   try {
-    const isWhole = bytes.head.length < HEAD_SIZE;
-    const { encoding } = context.options;
-    const decoder = new Decoder(encoding);
-    const head = await headText(bytes.head, isWhole, encoding);
-    const file = { path, name: nameOfPath(path), bytes, head, text: textOf(bytes.chunks, decoder) };
-    if (isWhole && file.head.trim() === "") {
+    if (bytes.head.length < HEAD_SIZE && file.head.trim() === "") {
       const hint = "Check the export that made it.";
       context.warn({ rule: "empty", message: "The file is empty.", hint, file: file.name });
     }

@@ -28,7 +28,7 @@ export const READERS = {
   log: { open: streamed(async () => (await import("./log.js")).readLog) },
   csv: { open: async (file, context) => (await import("./csv.js")).csvSource(file, context) },
   sitemap: {
-    open: async ({ path, bytes }, context) => (await import("./sitemap.js")).sitemapSource(path, context, bytes.chunks),
+    open: async ({ path, bytes }, context) => (await import("./sitemap.js")).sitemapSource(path, context, bytes),
   },
   xlsx: {
     // biome-ignore lint/suspicious/noControlCharactersInRegex: that of a zip archive

@@ -1,10 +1,10 @@
 import { stat } from "node:fs/promises";
-import { schemeHint } from "../base/address.js";
+import { isRemote, schemeHint } from "../base/address.js";
 import { databaseName } from "../base/database-url.js";
 import { describeCause, SitemapError } from "../base/error.js";
 import { printable, quote } from "../base/wording.js";
 import type { SourceKind } from "../options/source-kinds.js";
-import { FILE_READERS, SERVER_READERS } from "./kinds.js";
+import { FILE_READERS, type FileReader, SERVER_READERS } from "./kinds.js";
 import type { ListSource, SourceContext } from "./source.js";
 
 export type OpenedSource = { folder: string } | { crawl: string } | ListSource;
@@ -17,22 +17,32 @@ const schemeOf = (spec: string): string | undefined => /^([a-z][a-z\d+.:-]+):\/\
  */
 export async function openSource(spec: string, context: SourceContext): Promise<OpenedSource> {
   const { from } = context.options;
-  if (spec.startsWith("env:")) return openSource(connectionStringIn(spec.slice(4)), context);
-  const scheme = schemeOf(spec);
-  if (scheme === "http" || scheme === "https") {
+  if (namesServer(spec)) return openServer(spec, context);
+  if (isRemote(spec)) {
     if (from && from !== "crawl" && from !== "sitemap") throw mismatch(spec, "an http(s) address", from);
     const isSitemap = from ? from === "sitemap" : await (await import("./remote.js")).isSitemapAddress(spec, context);
     return isSitemap ? openSitemaps(spec, context) : { crawl: spec };
   }
-  if (scheme !== undefined) return openServer(spec, scheme, context);
   if (spec !== "-" && (await isFolder(spec))) {
     if (from === "sitemap") return openSitemaps(spec, context);
     if (from && from !== "folder") throw mismatch(spec, "a folder", from);
     return { folder: spec };
   }
+  const reader = fileReaderOf(spec, from);
+  const { listSourceOf, peekListFile } = await import("./file.js");
+  return listSourceOf(await peekListFile(spec, context), context, reader);
+}
+
+/** Whether a source is meant as a database server's URL. */
+export function namesServer(spec: string): boolean {
+  return spec.startsWith("env:") || (schemeOf(spec) !== undefined && !isRemote(spec));
+}
+
+/** The reader that `--from` names for a file, if it is given. */
+export function fileReaderOf(path: string, from: SourceKind | undefined): FileReader | undefined {
   const reader = FILE_READERS.find(({ kind }) => kind === from);
-  if (from && !reader) throw mismatch(spec, "a file", from);
-  return (await import("./file.js")).openListFile(spec, context, reader);
+  if (from && !reader) throw mismatch(path, "a file", from);
+  return reader;
 }
 
 async function openSitemaps(target: string, context: SourceContext): Promise<ListSource> {
@@ -66,7 +76,9 @@ async function isFolder(path: string): Promise<boolean> {
   }
 }
 
-async function openServer(url: string, scheme: string, context: SourceContext): Promise<OpenedSource> {
+export async function openServer(spec: string, context: SourceContext): Promise<ListSource> {
+  const url = spec.startsWith("env:") ? connectionStringIn(spec.slice(4)) : spec;
+  const scheme = schemeOf(url) ?? "";
   const server = SERVER_READERS.find(({ schemes }) => schemes.includes(scheme));
   const name = databaseName(url);
   if (!server) {

@@ -1,3 +1,4 @@
+import type { Decoder } from "../base/decode.js";
 import type { Fault, Log } from "../findings/log.js";
 import type { BuildOptions } from "../options/build.js";
 import type { OpenedBytes } from "../read/bytes.js";
@@ -33,6 +34,8 @@ export interface ListFile {
   head: string;
   /** All of its text. Read either this or `bytes`. */
   text: Text;
+  /** What makes `text`. */
+  decoder: Decoder;
 }
 
 /** A list of URLs. Its batches throw a `SitemapError` when it cannot be read whole. */

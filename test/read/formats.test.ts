@@ -95,7 +95,7 @@ describe("the bytes decide, not the name or the label", () => {
   test.each([
     ["<!DOCTYPE html><html><body><urlset></urlset>", "HTML page"],
     ["<div>Not found</div>", "HTML page"],
-    [`["${H}/a"]`, "JSON"],
+    ['{"error":"Not found"}', "absolute URLs"],
     ["User-agent: *", "robots.txt"],
     [`${DECLARATION}<project><url>${H}</url></project>`, '"project"'],
     ["PK\x03\x04", "zip"],

@@ -1,31 +1,31 @@
 import { formatNumber, printable } from "../../base/wording.js";
-import { type DiffResult, diff, type FieldChanges } from "../../check/diff.js";
+import { type Comparison, compare, type FieldChanges } from "../../check/diff.js";
 import { Log } from "../../findings/log.js";
 import { DIFF } from "../../options/read.js";
+import { toJson } from "../../report/json.js";
+import { joined } from "../../report/pieces.js";
 import { type Command, type ExitCode, forLibrary } from "../command.js";
 import type { Terminal } from "../terminal.js";
 
-const LINES_PER_WRITE = 1000;
-
 export const command: Command<typeof DIFF> = {
   arguments: [
-    { spec: "<old>", help: "a file, a folder, - for stdin, a sitemap's URL or a site's" },
+    { spec: "<old>", help: "a sitemap or list file, a folder, - for stdin, a sitemap's URL or a site's" },
     { spec: "<new>", help: "the same" },
   ],
   schema: DIFF,
   examples: ["diff https://example.com dist", "diff old.xml new.xml --json --exit-code"],
   async run([oldTarget = "", newTarget = ""], options, terminal): Promise<ExitCode> {
     const repairs = new Log();
-    const result = await diff(oldTarget, newTarget, {
+    const { notes, ...result } = await compare(oldTarget, newTarget, {
       ...forLibrary(DIFF, options, terminal),
       onFinding: repairs.relay,
     });
     terminal.findings(repairs.findings, repairs.counts);
     const { added, removed, changed, unchanged } = result;
-    if (options.json || options.format === "json") {
-      await terminal.json(result);
-    } else {
-      await printLines(result, terminal);
+    for (const note of notes) terminal.say(printable(note));
+    const asJson = options.json || options.format === "json";
+    for (const text of joined(asJson ? toJson(result) : linesOf(result, terminal))) await terminal.write(text);
+    if (!asJson) {
       const counts = { added: added.length, removed: removed.length, changed: changed.length, unchanged };
       terminal.say(
         `${Object.entries(counts)
@@ -37,23 +37,15 @@ export const command: Command<typeof DIFF> = {
   },
 };
 
-async function printLines({ added, removed, changed }: DiffResult, terminal: Terminal): Promise<void> {
-  const groups = [
-    ["+", "green", added],
-    ["-", "red", removed],
-    ["~", "yellow", changed.map(({ loc, fields }) => `${loc} (${describeChanges(fields)})`)],
-  ] as const;
-  for (const [sign, colour, lines] of groups) {
-    for (let at = 0; at < lines.length; at += LINES_PER_WRITE) {
-      const mark = terminal.paint(colour, sign);
-      await terminal.write(
-        lines
-          .slice(at, at + LINES_PER_WRITE)
-          .map((line) => `${mark} ${printable(line)}\n`)
-          .join(""),
-      );
-    }
-  }
+function* linesOf({ added, removed, changed }: Omit<Comparison, "notes">, terminal: Terminal): Generator<string> {
+  const [plus, minus, tilde] = [
+    terminal.paint("green", "+"),
+    terminal.paint("red", "-"),
+    terminal.paint("yellow", "~"),
+  ];
+  for (const loc of added) yield `${plus} ${printable(loc)}\n`;
+  for (const loc of removed) yield `${minus} ${printable(loc)}\n`;
+  for (const { loc, fields } of changed) yield `${tilde} ${printable(`${loc} (${describeChanges(fields)})`)}\n`;
 }
 
 function describeChanges(fields: FieldChanges): string {
