@@ -82,6 +82,9 @@ export const RULES = {
   "lastmod-unknown": warning("git cannot date the pages"),
   "state-stale": warning("State is not from the last deploy"),
 
+  "hosting-rule": warning("Host's rule is faulty or cannot be judged"),
+  "hosting-conflict": warning("Host is in doubt, or overrules an option"),
+
   "page-unreachable": warning("Page could not be fetched"),
   "redirect-loop": warning("Redirects never end"),
   "crawl-trap": warning("Links never end"),

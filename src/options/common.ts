@@ -9,6 +9,7 @@ import {
   address,
   amount,
   callback,
+  choice,
   kind,
   nested,
   onOff,
@@ -41,6 +42,15 @@ export const ENCODING = option(
   spelt("an encoding such as windows-1250, windows-1251, shift_jis, gbk, big5, euc-kr or macintosh", spellEncoding),
   "--encoding <name>",
   "for a list or sitemap that is not UTF-8 and has no label (default: windows-1252, with a warning)",
+);
+
+const HOST_NAMES = ["netlify", "cloudflare", "vercel", "firebase", "github-pages"] as const;
+export type HostName = (typeof HOST_NAMES)[number];
+
+export const HOSTING = option(
+  choice([...HOST_NAMES, "none"]),
+  "--hosting <host>",
+  "whose rules a folder is served by (default: detected)",
 );
 
 export const JSON_OUTPUT = cliOnly(option(onOff, "--json", "print the result as JSON"));
