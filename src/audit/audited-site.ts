@@ -27,7 +27,7 @@ export async function surveySubject(
   const { site, links, exclude = [], log } = options;
   if (kind === "folder") {
     const survey = await surveyFolder(start, options);
-    return { ...survey, site, offline: true, find: finderInFolder(start, site, survey.visits) };
+    return { ...survey, site, offline: true, find: finderInFolder(start, site, survey) };
   }
   const { surveyByLinks, surveyUrls } = await import("../site/crawl/crawl.js");
   const survey = await (links ? surveyByLinks(start, urls, options) : surveyUrls(urls, options, start));

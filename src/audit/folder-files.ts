@@ -1,20 +1,30 @@
 import { join } from "node:path";
-import { decodePath } from "../base/address.js";
 import { isFile } from "../base/files.js";
 import { notAPage } from "../page/verdict.js";
 import type { Visit } from "../page/visit.js";
+import { unescaped } from "../protocol/respelling.js";
 import type { Site } from "../protocol/site.js";
 import { fileUrl } from "../site/folder.js";
+import type { Survey } from "../site/survey.js";
 import { VisitIndex } from "../site/visit-index.js";
+import { finderOnHost } from "./hosted-visit.js";
 
-/** Finds the visit for a URL among those of a folder, as a static host would. */
-export function finderInFolder(folder: string, site: Site, visits: Visit[]): (url: string) => Visit | undefined {
+/** Finds the visit for a URL among those of a folder, as its host would, or else as any static host may. */
+export function finderInFolder(
+  folder: string,
+  site: Site,
+  { visits, hosts = [] }: Survey,
+): (url: string) => Visit | undefined {
+  const detail = `there is no such file in ${folder}`;
+  const missing = (url: string): Visit => ({ url, status: 404, verdict: { reason: "status", detail } });
+  const onHost = hosts.length > 0 ? finderOnHost(hosts, site, visits, missing) : undefined;
   const index = new VisitIndex(site);
   // Backwards, so that `a/index.html` goes before `a.html`.
   for (const visit of visits.toReversed()) index.add(visit);
   return (listed) => {
     const url = site.clean(listed);
     if (site.problemWith(url)) return undefined;
+    if (onHost) return onHost(url);
     const address = fileUrl(site, filePathOf(site, url));
     const visit =
       index.at(url) ??
@@ -24,7 +34,7 @@ export function finderInFolder(folder: string, site: Site, visits: Visit[]): (ur
       (/\.html?$/i.test(address) ? undefined : index.find(address));
     if (visit) return visit;
     if (hasFile(folder, site, url)) return { url, verdict: notAPage("other") };
-    return { url, status: 404, verdict: { reason: "status", detail: `there is no such file in ${folder}` } };
+    return missing(url);
   };
 }
 
@@ -41,10 +51,6 @@ export function pageNames(url: string): string[] {
   return [path, `${bare}.html`, `${bare}/index.html`];
 }
 
-/** Escapes that are not UTF-8 are taken as Latin-1, which is what `--url-charset` writes. */
 function filePathOf(site: Site, url: string): string {
-  const path = site.pathOf(url).slice(1);
-  const decoded = decodePath(path);
-  if (decoded !== path) return decoded;
-  return path.replace(/%([\da-f]{2})/gi, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)));
+  return unescaped(site.pathOf(url).slice(1));
 }

@@ -85,7 +85,7 @@ async function surveySite(
   const remarks = new Log({ maxFindings: 1 });
   function warn(fault: Fault): void {
     remarks.add(fault);
-    if (hasOwnLevel(fault.rule, options)) run.log.add(fault);
+    if (isFinding(fault.rule, options)) run.log.add(fault);
   }
   const reading = { ...options, site, links: followLinks, documents: true, log: { warn, note: run.log.note } };
   const survey = await surveySubject(
@@ -102,15 +102,17 @@ async function surveySite(
 const COVERED = ["page-unreachable", "redirect-loop", "loc-duplicate", "page-shell"];
 /** The user's level for one of these is about the sitemap, and says nothing of a page that breaks the same rule. */
 const OF_THE_SITEMAP = ["loc-invalid", "loc-duplicate", "lastmod-invalid", "page-not-canonical"];
+/** These put the audit's own verdicts in doubt. */
+const OF_THE_HOST = ["hosting-rule", "hosting-conflict"];
 
-function hasOwnLevel(rule: string, { rules = {} }: AuditOptions): boolean {
-  return rule in rules && !OF_THE_SITEMAP.includes(rule);
+function isFinding(rule: string, { rules = {} }: AuditOptions): boolean {
+  return OF_THE_HOST.includes(rule) || (rule in rules && !OF_THE_SITEMAP.includes(rule));
 }
 
 /** What reading the site turned up besides its verdicts is only a note, unless the user has given the rule a level. */
 function noteRemarks({ findings, counts }: Log, log: Log, options: AuditOptions): void {
   for (const { rule, url, message } of findings) {
-    if (COVERED.includes(rule) || hasOwnLevel(rule, options)) continue;
+    if (COVERED.includes(rule) || isFinding(rule, options)) continue;
     const more = (counts[rule] ?? 1) - 1;
     const rest = more > 0 ? ` The same goes for ${formatNumber(more)} more.` : "";
     log.note(`${url === undefined ? "" : `${url}: `}${message}${rest}`);

@@ -1,6 +1,6 @@
 import { BUILD } from "./build.js";
 import { REPORT } from "./check.js";
-import { CRAWL, crawlFlags, RUN, SITE } from "./common.js";
+import { CRAWL, crawlFlags, HOSTING, RUN, SITE } from "./common.js";
 import { address, amount, onOff, texts, wholeNumber, words } from "./kinds.js";
 import { type OptionsOf, option, section } from "./schema.js";
 
@@ -8,6 +8,8 @@ export const AUDIT = {
   ...section("What to compare", {
     /** The public address of the folder, or of the site that a preview server shows. */
     site: SITE,
+    /** Whose rules a folder is served by. Default: detected from the project's files. */
+    hosting: HOSTING,
     /** The sitemap to audit, as a file, a URL or a path below the target. Default: the one that `check` finds. */
     sitemap: option(
       address,

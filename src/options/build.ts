@@ -4,7 +4,7 @@ import { MAX_URLS } from "../protocol/limits.js";
 import { type DateOrder, isTimezone } from "../protocol/loose-date.js";
 import type { UrlCharset } from "../protocol/url.js";
 import { URL_STYLES, type UrlStyle } from "../protocol/url-style.js";
-import { CRAWL, crawlFlags, ENCODING, JSON_OUTPUT, RULE_LEVELS, RUN, SITE } from "./common.js";
+import { CRAWL, crawlFlags, ENCODING, HOSTING, JSON_OUTPUT, RULE_LEVELS, RUN, SITE } from "./common.js";
 import { address, callback, choice, href, kind, onOff, pairs, text, texts, wholeNumber, words } from "./kinds.js";
 import { type PageKind, pageKinds } from "./page-kinds.js";
 import { cliOnly, type OptionsOf, option, section } from "./schema.js";
@@ -114,6 +114,8 @@ export const BUILD = {
     transform: option(callback<(entry: Entry) => EntryInput | null | Promise<EntryInput | null>>()),
   }),
   ...section("How URLs are spelt", {
+    /** Whose rules a folder is served by. Default: detected from the project's files. */
+    hosting: HOSTING,
     /** `a.html` as `/a.html` (file), `/a` (clean) or `/a/` (slash). The default, auto, follows each page's canonical. */
     urlStyle: option<UrlStyle>(
       choice(URL_STYLES),

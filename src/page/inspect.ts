@@ -19,7 +19,7 @@ import { isShell } from "./placeholders.js";
 import { Region } from "./regions.js";
 import { alternatesOf, canonicalOf, type ResolvedRelation, samePage } from "./relations.js";
 import { type LinkResolver, resolvers } from "./resolver.js";
-import { judgeFor, type VerdictRules } from "./verdict.js";
+import { type Evidence, judgeFor, type VerdictRules } from "./verdict.js";
 import { videosOf } from "./videos.js";
 import type { Visit } from "./visit.js";
 
@@ -35,7 +35,7 @@ export interface InspectorSettings extends VerdictRules, Pick<BuildOptions, "con
 }
 
 /** A file, or a server's answer. */
-export interface PageInput {
+export interface PageInput extends Pick<Evidence, "addresses"> {
   /** Public and cleaned. */
   url: string;
   status?: number;
@@ -67,7 +67,7 @@ export async function openInspector(settings: InspectorSettings): Promise<Inspec
   }
 
   async function inspect(input: PageInput): Promise<Visit> {
-    const { url, status, headers } = input;
+    const { url, addresses, status, headers } = input;
     const kind = contentKind(headers, url);
     const html = kind === "html" ? await textOf(input) : undefined;
     const markup = html === undefined ? undefined : new Markup(html, newMatcher?.());
@@ -88,7 +88,8 @@ export async function openInspector(settings: InspectorSettings): Promise<Inspec
       firstTarget(headerValues(headers, "refresh").map(refreshTarget), fromHeader) ??
       firstTarget((markup?.meta.get("refresh") ?? []).map(refreshTarget), fromHtml);
     const directives = readDirectives(markup, headers);
-    const verdict = judge({ url, kind, status, location, refresh, canonical, noindex: directives.noindex, markup });
+    const { noindex } = directives;
+    const verdict = judge({ url, addresses, kind, status, location, refresh, canonical, noindex, markup });
 
     const related = ofSite([location, refresh, canonical, ...alternates.map(({ href }) => href)]);
     if (!markup) return { url, status, verdict, related, problems };

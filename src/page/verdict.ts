@@ -17,6 +17,8 @@ export interface VerdictRules extends PathFilterOptions {
 /** All that decides whether an address is listed. Its URLs are public and cleaned. */
 export interface Evidence {
   url: string;
+  /** For a file whose host is known: the addresses at which that serves it, the best first. */
+  addresses?: readonly string[];
   kind: ContentKind;
   status?: number;
   /** Where its Location header points. */
@@ -70,7 +72,7 @@ export function judgeFor(site: Site, rules: VerdictRules): (evidence: Evidence) 
     return kind === "html" || (kind === "document" && rules.documents) ? undefined : notAPage(kind);
   }
 
-  function judgeContent({ url, refresh, noindex, canonical, markup }: Evidence): Verdict | undefined {
+  function judgeContent({ url, addresses, refresh, noindex, canonical, markup }: Evidence): Verdict | undefined {
     const path = site.pathOf(url);
     if (markup && isVerificationFile(path, markup)) {
       return { reason: "verification-file", detail: "it only proves who owns the site" };
@@ -80,14 +82,16 @@ export function judgeFor(site: Site, rules: VerdictRules): (evidence: Evidence) 
       return { reason: "redirect", detail: `it refreshes to ${refresh}`, target: refresh };
     }
     if (noindex !== undefined) return { reason: "noindex", detail: noindex };
-    if (canonical !== undefined && !samePage(site, url, canonical)) return notCanonical(canonical);
+    const isOwn = canonical === undefined || addresses?.includes(canonical) || samePage(site, url, canonical);
+    if (!isOwn) return notCanonical(canonical);
     if (markup && !/\S/.test(markup.html)) return { reason: "soft-404", detail: "it is empty" };
     const label = markup && notFoundLabel(markup);
     return label ? { reason: "soft-404", detail: `it says ${quote(label)} and little else` } : undefined;
   }
 
   return (evidence) => {
-    const loc = locOf(evidence);
+    const [wanted, served] = [locOf(evidence), evidence.addresses ?? []];
+    const loc = served.includes(wanted) ? wanted : (served[0] ?? wanted);
     return judgeAddress(evidence.url, loc) ?? judgeAnswer(evidence) ?? judgeContent(evidence) ?? { loc };
   };
 }

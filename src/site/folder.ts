@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { pMapIterable } from "p-map";
 import { decodeHtml } from "../base/decode.js";
+import { hostsOf } from "../hosting/hosts.js";
 import { HTML_GENERATOR } from "../page/page.js";
 import { openInspectorPool } from "../page/pool.js";
 import { lean, type Visit } from "../page/visit.js";
@@ -10,6 +11,8 @@ import { MAX_ROBOTS_BYTES } from "../protocol/robots.js";
 import type { Site } from "../protocol/site.js";
 import { escapeFilePath, spellUrl } from "../protocol/url.js";
 import { readStart, type SiteFile, siteFiles } from "./files.js";
+import { reviewHosting } from "./host-doubts.js";
+import { inspectHosted } from "./hosted-files.js";
 import { LinkIndex } from "./link-index.js";
 import { settle } from "./settle.js";
 import { inspectorSettings, type Survey, type SurveyOptions } from "./survey.js";
@@ -38,6 +41,7 @@ export function fileUrl(site: Site, path: string): string {
 export async function surveyFolder(folder: string, options: SurveyOptions): Promise<Survey> {
   const { site, signal, onProgress } = options;
   const files = siteFiles(folder).filter(({ kind }) => kind !== "document" || options.documents);
+  const hosts = await hostsOf(folder, site, options.hosting, options.log);
   const pool = await openInspectorPool({ ...inspectorSettings(options), robots: await robotsIn(folder) });
   const links = new LinkIndex(site);
   const visits: Visit[] = [];
@@ -46,7 +50,7 @@ export async function surveyFolder(folder: string, options: SurveyOptions): Prom
     if (kind === "misnamed") return { url: site.base + encodeURI(path), file, ...MISNAMED };
     const body = kind === "html" ? readStart(file) : undefined;
     if (body?.subarray(0, 1024).includes(HTML_GENERATOR)) return undefined;
-    return Object.assign(await pool.inspect({ url: fileUrl(site, path), body }), { file });
+    return Object.assign(await inspectHosted(pool, { url: fileUrl(site, path), body }, file, hosts, site), { file });
   }
 
   async function* inTurns(): AsyncGenerator<SiteFile> {
@@ -68,7 +72,8 @@ export async function surveyFolder(folder: string, options: SurveyOptions): Prom
   } finally {
     pool.close();
   }
-  return { visits: settle(visits, options, "folder"), linkedFrom: (url) => links.linkedFrom(url) };
+  reviewHosting(visits, hosts, options);
+  return { visits: settle(visits, options, "folder"), hosts, linkedFrom: (url) => links.linkedFrom(url) };
 }
 
 async function robotsIn(folder: string): Promise<string | undefined> {

@@ -1,6 +1,7 @@
 import type { RunOptions } from "../base/progress.js";
 import type { Fault, Log } from "../findings/log.js";
-import type { CrawlOptions } from "../options/common.js";
+import type { Host } from "../hosting/host.js";
+import type { CrawlOptions, HostName } from "../options/common.js";
 import type { InspectorSettings } from "../page/inspect.js";
 import type { Visit } from "../page/visit.js";
 import type { Site } from "../protocol/site.js";
@@ -9,6 +10,7 @@ import type { KnownPages } from "./outage/symptom.js";
 export interface SurveyOptions extends Omit<InspectorSettings, "site" | "spelling" | "preview" | "robots">, RunOptions {
   site: Site;
   crawl?: CrawlOptions;
+  hosting?: HostName | "none";
   log: Pick<Log, "warn" | "note">;
   /** With it, an outage is told from a change of the site. Without, every answer is taken at its word. */
   known?: KnownPages;
@@ -18,6 +20,8 @@ export interface SurveyOptions extends Omit<InspectorSettings, "site" | "spellin
 export interface Survey {
   /** In the same order whenever the site is the same. */
   visits: Visit[];
+  /** For a folder: who may serve it, the likeliest first. `follow` says where an address leads there. */
+  hosts?: Host[];
   /** Why some pages were not reached, if so. */
   cutShort?: { reason: string; byUser: boolean };
   /** The site did not answer as itself. The visits that cannot be believed are `unreachable`. */

@@ -16,7 +16,7 @@ export function blocksOf(text, side) {
     .filter(([, caption]) => caption.startsWith("With") || caption.startsWith(side))
     .map(([, caption, code]) => ({
       caption,
-      name: /`(\w+\.\w+)`/.exec(caption)?.[1],
+      name: /`(\w+\.\w+|_redirects)`/.exec(caption)?.[1],
       code: code.replace(/\{([\d,]+) letters\}/, (_, count) => "a".repeat(numberIn(count))),
     }));
 }

@@ -181,7 +181,7 @@ export class Gatherer {
   }
 
   #listPage(visit: GatheredVisit, loc: string): Promise<void> | undefined {
-    const own = this.#intake.normalise(pageEntry(loc, visit.page, this.#options.news));
+    const own = this.#intake.normalise(pageEntry(loc, visit.page, this.#options.news), loc);
     if (!own) return undefined;
     const entry = mergedEntry(own, visit, this.#options);
     // A page's link to an address that the whole site lacks leads nowhere.

@@ -69,8 +69,8 @@ export class Intake {
     this.#transform = options.transform;
   }
 
-  normalise(row: unknown): GroupedEntry | undefined {
-    const result = this.#normaliser.entry(row);
+  normalise(row: unknown, settled?: string): GroupedEntry | undefined {
+    const result = this.#normaliser.entry(row, settled);
     if (!("rule" in result)) return result;
     this.#log.lose({ ...result, ...this.place });
     this.#log.skip(result.rule === "loc-out-of-scope" ? "out-of-scope" : "invalid", result.message, this.place);
@@ -140,7 +140,7 @@ export class Intake {
       });
     }
     if (result === null) this.leaveOut(loc, "transform", "transform dropped it");
-    const entry = result === null ? undefined : this.normalise(result);
+    const entry = result === null ? undefined : this.normalise(result, loc);
     if (!entry || entry.loc === loc) return entry;
     this.#entries.rename?.(loc, entry.loc);
     return this.admits(entry.loc) ? entry : undefined;

@@ -20,15 +20,15 @@ export class Normaliser {
     this.#context = context;
   }
 
-  /** The entry, or why the input cannot be listed at all. */
-  entry(input: unknown): GroupedEntry | Fault {
+  /** The entry, or why the input cannot be listed at all. `settled` is a loc that must not be spelt again. */
+  entry(input: unknown, settled?: string): GroupedEntry | Fault {
     const described = isFields(input) && !(input instanceof URL);
     const text = urlText(described ? (input.loc ?? input.url) : input);
     if (text === undefined || text === "") {
       const hint = 'Give a URL, or an object with "loc".';
       return { rule: "loc-missing", field: "loc", message: `${quote(input)} has no URL.`, hint };
     }
-    const loc = this.#context.site.locate(text);
+    const loc = text === settled ? text : this.#context.site.locate(text);
     if (typeof loc !== "string") return loc;
     if (loc !== text && loc.includes("%CC") && text !== text.normalize()) {
       this.#context.warn({
