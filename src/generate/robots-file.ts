@@ -44,8 +44,11 @@ export class RobotsFile {
         },
       );
     }
-    const { text, replaced } = withSitemapLine(this.#bytes.toString("latin1"), sitemap, formerUrls);
+    const { text, replaced, kept } = withSitemapLine(this.#bytes.toString("latin1"), sitemap, formerUrls);
     if (replaced !== undefined) log.note(`In ${ROBOTS_FILE}, this sitemap takes the place of ${replaced}.`);
+    if (kept !== undefined) {
+      log.note(`${ROBOTS_FILE} also names ${kept}, on another host. That line was kept: remove it if it is outdated.`);
+    }
     return () => [Buffer.from(text, "latin1")];
   }
 

@@ -167,8 +167,17 @@ describe("robots.txt", () => {
 
   test("loses no line without a word", async () => {
     const site = project({ robots: true });
-    writeFiles(site.out, { "robots.txt": "Sitemap: https://old.test/sitemap.xml\n" });
-    expect((await site.build([["/"]])).notes.join()).toContain("takes the place of https://old.test/sitemap.xml");
+    writeFiles(site.out, { "robots.txt": "Sitemap: http://e.test/sitemap.xml\n" });
+    expect((await site.build([["/"]])).notes.join()).toContain("takes the place of http://e.test/sitemap.xml");
+  });
+
+  test("keeps the only line if it is another host's, and says so once", async () => {
+    const site = project({ robots: true });
+    const foreign = "Sitemap: https://cdn.test/sitemap.xml\n";
+    writeFiles(site.out, { "robots.txt": foreign });
+    expect((await site.build([["/"]])).notes.join()).toContain("also names https://cdn.test/sitemap.xml");
+    expect((await site.build([["/"]])).notes.join()).not.toContain("cdn.test");
+    expect(site.text("robots.txt")).toBe(`${foreign}${line}\n`);
   });
 
   test("in a separate output starts from the site's own rules", async () => {
