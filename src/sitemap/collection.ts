@@ -101,6 +101,10 @@ export class Collection implements EntrySink {
     this.translations.dropLinksTo(url);
   }
 
+  allowAsDefault(url: string): void {
+    this.translations.allowAsDefault(url);
+  }
+
   rename(url: string, listedAs: string): void {
     this.translations.rename(url, listedAs);
   }

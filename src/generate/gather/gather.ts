@@ -7,6 +7,7 @@ import type { Log } from "../../findings/log.js";
 import type { BuildOptions } from "../../options/build.js";
 import type { GroupedEntry } from "../../protocol/entry.js";
 import type { RobotsPolicy } from "../../protocol/robots.js";
+import { leadsToLanguageChooser } from "../../site/language-chooser.js";
 import { type EntrySink, Intake, originOfRow } from "../../sitemap/index.js";
 import type { Past } from "../../state/past.js";
 import { datePages } from "../dates/date-pages.js";
@@ -202,7 +203,9 @@ export class Gatherer {
   #respellAlternates({ alternates = [] }: GroupedEntry): void {
     for (const link of alternates) {
       const target = this.pages.find(link.href);
-      link.href = target?.verdict.loc ?? target?.url ?? link.href;
+      if (leadsToLanguageChooser(link, target, alternates, this.#sources.site))
+        this.#context.sink.allowAsDefault?.(link.href);
+      else link.href = target?.verdict.loc ?? target?.url ?? link.href;
     }
   }
 

@@ -8,6 +8,7 @@ import type { DefaultFields } from "../../options/sitemap-kinds.js";
 import type { GroupedEntry } from "../../protocol/entry.js";
 import type { RobotsPolicy } from "../../protocol/robots.js";
 import type { Site } from "../../protocol/site.js";
+import { suspicionOf } from "../../protocol/suspect-url.js";
 import { barePath } from "../../protocol/url-style.js";
 import { Normaliser } from "./normalise.js";
 
@@ -27,6 +28,8 @@ export interface EntrySink {
   add(entry: GroupedEntry): boolean;
   /** Says that links to this URL must be dropped, unless it is listed after all. */
   dropLinksTo?(url: string): void;
+  /** Says that x-default links to this URL stand, whether or not it is listed. */
+  allowAsDefault?(url: string): void;
   /** Told when a transform lists a URL under another, so that links to it can follow. */
   rename?(url: string, listedAs: string): void;
 }
@@ -148,6 +151,8 @@ export class Intake {
 
   #add(entry: GroupedEntry | undefined, onListed: ((entry: GroupedEntry) => void) | undefined): undefined {
     if (!entry) return;
+    const suspicion = suspicionOf(entry.loc);
+    if (suspicion) this.#log.warn({ ...suspicion, url: entry.loc, ...this.place });
     if (this.#entries.add(entry)) onListed?.(entry);
     else this.#log.skip("duplicate", `${entry.loc} is already listed`, { url: entry.loc, ...this.place });
   }

@@ -15,8 +15,8 @@ export interface Cluster {
 
 export interface ClusterContext {
   isListed(node: number): boolean;
-  /** For a node that is not listed: whether it is known to be a page that should not be. */
-  isLeftOut(node: number): boolean;
+  /** For a node that is not listed: whether it is known to be a page that no link with this code should name. */
+  isLeftOut(node: number, code: string | undefined): boolean;
   unprefixed: string | undefined;
   xDefault: string | undefined;
   log: Log;
@@ -87,8 +87,8 @@ function read(claims: Claims, component: Component, context: ClusterContext, nam
   }
   for (const claim of component.claims) {
     const target = claims.to.get(claim);
-    if (!isListed(target) && isLeftOut(target)) continue;
     const code = claims.codes[claims.code.get(claim)] ?? "";
+    if (!isListed(target) && isLeftOut(target, code)) continue;
     name(code, target);
     // A page that is only the x-default may be a language chooser, unless its group or folder gives it a language.
     if (code !== X_DEFAULT || claims.tie.get(target) === 0) named[target] = 1;
@@ -152,7 +152,7 @@ function warnOfLeftOut(claims: Claims, component: Component, { isListed, isLeftO
   let reported: Set<number> | undefined;
   for (const claim of component.claims) {
     const target = claims.to.get(claim);
-    if (isListed(target) || !isLeftOut(target) || reported?.has(target)) continue;
+    if (isListed(target) || !isLeftOut(target, claims.codes[claims.code.get(claim)]) || reported?.has(target)) continue;
     reported = (reported ?? new Set<number>()).add(target);
     const link = linkOf(claims, claim);
     log.warn({

@@ -18,6 +18,13 @@ import {
 
 const isTranslation = (link: Alternate): link is Alternate & { hreflang: string } => link.hreflang !== undefined;
 
+/** Links that give a page's own language to another URL are not about the page: they name each language's home. */
+function namesOwnTranslations(loc: string, code: string, declared: readonly Alternate[]): boolean {
+  if (declared.length < 2) return false;
+  if (declared.some(({ href }) => href === loc)) return true;
+  return code !== UNPREFIXED && !declared.some(({ hreflang }) => hreflang === code);
+}
+
 /** Gathers what entries say about languages, and at the end gives each entry its complete hreflang links. */
 export class Translations {
   readonly folders: LanguageFolders | undefined;
@@ -25,6 +32,7 @@ export class Translations {
   readonly #log: Log;
   readonly #claims = new Claims();
   readonly #leftOut = new UrlTable();
+  readonly #defaults = new UrlTable();
   readonly #renamed: [url: string, listedAs: string][] = [];
   /** By entry id: its cluster's number plus one. */
   readonly #clusterOf = new Column(Uint32Array);
@@ -62,7 +70,10 @@ export class Translations {
     let node: number;
     if (group !== undefined) node = claims.page(id, loc, lang ?? place?.code, { key: `group ${group}`, loose: false });
     else if (place)
-      node = claims.page(id, loc, place.code, { key: `path ${place.pageKey}`, loose: declared.length > 1 });
+      node = claims.page(id, loc, place.code, {
+        key: `path ${place.pageKey}`,
+        loose: namesOwnTranslations(loc, place.code, declared),
+      });
     else node = claims.page(id, loc, lang, undefined);
     for (const { hreflang, href } of declared) claims.add(node, hreflang, href);
     if (!place || group !== undefined) return;
@@ -88,6 +99,10 @@ export class Translations {
     this.#leftOut.add(urlKey(url));
   }
 
+  allowAsDefault(url: string): void {
+    this.#defaults.add(urlKey(url));
+  }
+
   rename(url: string, listedAs: string): void {
     this.#renamed.push([url, listedAs]);
   }
@@ -100,10 +115,11 @@ export class Translations {
     for (let node = 0; node < ids.length; node++) {
       ids[node] = (this.#claims.entryId.get(node) || idOf(urls[node] ?? "") + 1) - 1;
     }
+    const has = (table: UrlTable, node: number): boolean => table.size > 0 && table.find(urlKey(urls[node] ?? "")) >= 0;
     this.#explainFolders();
     const clusters = completeClusters(this.#claims, {
       isListed: (node) => (ids[node] ?? -1) >= 0,
-      isLeftOut: (node) => this.#leftOut.size > 0 && this.#leftOut.find(urlKey(urls[node] ?? "")) >= 0,
+      isLeftOut: (node, code) => has(this.#leftOut, node) && !(code === X_DEFAULT && has(this.#defaults, node)),
       unprefixed: this.folders?.unprefixed(),
       xDefault: this.#xDefault,
       log: this.#log,

@@ -1,0 +1,59 @@
+import { decodePath } from "../base/address.js";
+import type { Problem } from "../base/finding.js";
+import { quote } from "../base/wording.js";
+import { originOf } from "./url.js";
+
+/** Rules out nearly every URL in one scan. */
+const MAY_BE_SUSPECT = /\/(?:(?<!:\/)\/|[%:$]|undefined)|=undefined/;
+/** The slashes of a URL inside a path, as an archive or an image proxy has them, are meant. */
+const DOUBLED_SLASH = /(?<![:/])\/{2,}/g;
+const NAME = "[a-z_][\\w.:-]*";
+const FILE_ROUTE = `\\[{1,2}(?:\\.{3})?${NAME}\\]{1,2}`;
+const PARAMETER = `${FILE_ROUTE}|:[a-z_]\\w*[*+]?|<${NAME}>|\\$?\\{{1,2} ?${NAME} ?\\}{1,2}`;
+const segment = (pattern: string): RegExp => new RegExp(`/(${pattern})(?=/|$|\\.\\w+$)`, "i");
+const FILE_ROUTE_SEGMENT = segment(FILE_ROUTE);
+const PARAMETER_SEGMENT = segment(PARAMETER);
+const MISSING_VALUE = /[/=](undefined|\[object Object\])(?=[/?&]|$|\.html$)/;
+
+function split(url: string): [origin: string, path: string, query: string] {
+  const origin = originOf(url);
+  const end = url.includes("?") ? url.indexOf("?") : url.length;
+  return [origin, url.slice(origin.length, end), url.slice(end)];
+}
+
+/** A spelt URL without the doubled slashes of its path. */
+export function withSingleSlashes(url: string): string {
+  if (!url.includes("//", 8)) return url;
+  const [origin, path, query] = split(url);
+  return origin + path.replace(DOUBLED_SLASH, "/") + query;
+}
+
+/** Whether a path is named as frameworks name the file of a route, such as `/blog/[slug].html`. */
+export function isRouteFile(path: string): boolean {
+  return path.includes("%5B") && FILE_ROUTE_SEGMENT.test(decodePath(path));
+}
+
+/** What makes a spelt URL look like the slip of a template, if anything does. */
+export function suspicionOf(url: string): Problem<"loc-suspect"> | undefined {
+  if (!MAY_BE_SUSPECT.test(url)) return undefined;
+  const suspect = (value: string, predicate: string, hint: string): Problem<"loc-suspect"> => ({
+    rule: "loc-suspect",
+    field: "loc",
+    value,
+    message: `${quote(url)} ${predicate}.`,
+    hint,
+  });
+  if (withSingleSlashes(url) !== url) {
+    return suspect("//", "has a doubled slash", "Where an address and a path are joined, give only one the slash.");
+  }
+  const [, path, query] = split(url);
+  const parameter = PARAMETER_SEGMENT.exec(decodePath(path))?.[1];
+  if (parameter !== undefined) {
+    const hint = "List the pages of that route, and not its pattern.";
+    return suspect(parameter, `has the route parameter ${quote(parameter)}, which was never filled in`, hint);
+  }
+  const missing = MISSING_VALUE.exec(decodePath(path + query))?.[1];
+  if (missing === undefined) return undefined;
+  const hint = "Correct the code that makes the address, unless the page is really named so.";
+  return suspect(missing, `has ${quote(missing)} where a script had no text to put in`, hint);
+}
