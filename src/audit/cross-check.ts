@@ -8,6 +8,7 @@ import { urlKey } from "../protocol/url.js";
 import { Unlisting } from "../site/kinds/unlisting.js";
 import type { AuditedSite } from "./audited-site.js";
 import { hreflangProblem, lastmodProblem } from "./disagreements.js";
+import { hreflangTargetJudge } from "./hreflang-targets.js";
 import { judgeListed } from "./listed-page.js";
 import type { Listed, Listing } from "./listing.js";
 import { OUTCOMES, type PageOutcome } from "./result.js";
@@ -38,11 +39,15 @@ export class CrossCheck {
     const survey = this.#survey;
     const outcomes = Object.fromEntries(OUTCOMES.map((outcome) => [outcome, 0])) as Record<PageOutcome, number>;
     outcomes.unchecked = this.#listing.size - entries.length;
+    const judgeTargets = hreflangTargetJudge(survey, this.#listing);
     for (const listed of entries) {
       const visit = survey.find(listed.url);
       const { outcome, problem } = judgeListed(listed.url, visit, survey);
       outcomes[outcome]++;
       this.#reportAt(listed, problem);
+      const onPage = outcome === "indexable" ? visit?.page?.alternates : undefined;
+      for (const fault of judgeTargets([...(listed.alternates ?? []), ...(onPage ?? [])]))
+        this.#reportAt(listed, fault);
       if (visit?.verdict.loc !== undefined) this.#covered.add(this.#keyOf(visit.verdict.loc));
       if (outcome !== "indexable" || !visit) continue;
       this.#indexable.push([listed, visit]);

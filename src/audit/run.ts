@@ -9,6 +9,7 @@ import { showPagesTo } from "../site/kinds/unlisting.js";
 import { type AuditedSite, surveySubject } from "./audited-site.js";
 import type { AuditContext } from "./context.js";
 import { CrossCheck } from "./cross-check.js";
+import { unlistedTranslations } from "./hreflang-targets.js";
 import { Listing, type Sample } from "./listing.js";
 import type { AuditResult, Coverage } from "./result.js";
 import { findSubject, siteOfListing } from "./subject.js";
@@ -48,7 +49,7 @@ export async function runAudit(target: string, options: AuditOptions, log: Log):
 
   // With none of its URLs on this site, the sitemap is another site's, and a crawl would only call every page unlisted.
   const bothWays = !sample && (own.length > 0 || entries.length === 0);
-  const survey = await surveySite(context, bothWays);
+  const survey = await surveySite(context, listing, bothWays);
   const crossCheck = new CrossCheck(survey, listing, log);
   const outcomes = crossCheck.judge(wanted);
   if (outcomes.blocked > 0 && !run.robotsFor(site.origin)) {
@@ -80,6 +81,7 @@ function describeForeign(foreign: number, own: number, { base }: Site): string {
 
 async function surveySite(
   { run, subject, site, options, wanted }: AuditContext,
+  listing: Listing,
   followLinks: boolean,
 ): Promise<AuditedSite> {
   const remarks = new Log({ maxFindings: 1 });
@@ -88,9 +90,11 @@ async function surveySite(
     if (isFinding(fault.rule, options)) run.log.add(fault);
   }
   const reading = { ...options, site, links: followLinks, documents: true, log: { warn, note: run.log.note } };
+  const alternates = run.log.isOn("hreflang-target") ? wanted.flatMap((listed) => listed.alternates ?? []) : [];
+  const translations = unlistedTranslations(alternates, site, listing);
   const survey = await surveySubject(
     subject,
-    wanted.map(({ url }) => url),
+    [...wanted.map(({ url }) => url), ...new Set(translations.map(({ href }) => href))],
     reading,
   );
   noteRemarks(remarks, run.log, options);

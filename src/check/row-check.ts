@@ -9,6 +9,9 @@ import { checkLocation, checkSpeltLocation } from "./rules/location.js";
 import { checkFeedVideos, checkImages, checkMedia } from "./rules/media.js";
 import { checkStructure, reportDeprecated, reportMisplaced } from "./rules/structure.js";
 
+/** The empty segment and `undefined` are for `loc-suspect`. */
+const PLAIN_PATH = "(?:/(?!/|undefined)[\\w~-]*(?:\\.\\w[\\w~-]*){0,20})+";
+
 /**
  * Runs the rules that need only one row. What it learnt of the last row stays in its fields, for the rules that
  * compare rows: that spares an object for each of millions.
@@ -74,6 +77,6 @@ export class RowCheck {
     this.key = this.url && urlKey(this.url);
     if (this.#plain || this.origin.length < MIN_LOC_LENGTH || this.origin.length > MAX_LOC_LENGTH) return;
     this.#firstOrigin = this.origin;
-    this.#plain = new RegExp(`^${this.origin.replace(/\W/g, "\\$&")}/[\\w/~-]*(?:\\.\\w[\\w/~-]*){0,20}$`);
+    this.#plain = new RegExp(`^${this.origin.replace(/\W/g, "\\$&")}${PLAIN_PATH}$`);
   }
 }

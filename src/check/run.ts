@@ -13,6 +13,7 @@ import { openTarget, Walker } from "../read/walk.js";
 import { FileCheck, type Shared } from "./file-check.js";
 import type { CheckedFile, CheckResult, FixedFile } from "./result.js";
 import { ListedUrls } from "./rules/listed.js";
+import { unusableSitemapLines } from "./rules/robots-lines.js";
 import { Months } from "./rules/totals.js";
 
 interface ReadHooks {
@@ -32,6 +33,8 @@ export class CheckRun {
   readonly #files: CheckedFile[] = [];
   readonly #fixed: FixedFile[] = [];
   readonly #robots = new Map<string, Robots>();
+  /** By name, since one local file may be taken for several origins. */
+  readonly #robotsChecked = new Set<string>();
   #urls = 0;
 
   constructor(options: CheckOptions & TargetOptions, log: Log) {
@@ -124,6 +127,9 @@ export class CheckRun {
     const found = await target.robotsFor(origin);
     if (typeof found === "string") this.log.note(`${found} Its rules were not applied.`);
     if (typeof found !== "object") return undefined;
+    if (!this.#robotsChecked.has(found.name))
+      for (const fault of unusableSitemapLines(found, origin)) this.log.add(fault);
+    this.#robotsChecked.add(found.name);
     this.#robots.set(origin, found.robots);
     return found;
   }

@@ -35,6 +35,7 @@ export const RULES = {
   "loc-duplicate": warning("URL is listed twice"),
   "loc-fragment": warning("URL has a fragment"),
   "loc-session-id": warning("URL carries a session id"),
+  "loc-suspect": warning("URL looks like a template's slip"),
   "loc-out-of-scope": error("URL is outside the sitemap's scope"),
   "loc-mixed-origin": warning("File mixes schemes or hosts"),
   "loc-blocked": error("URL is disallowed by robots.txt"),
@@ -49,6 +50,7 @@ export const RULES = {
   "index-nested": error("Index lists an index"),
   "index-unreachable": error("Listed sitemap cannot be read"),
   "robots-no-sitemap": warning("robots.txt names no sitemap"),
+  "robots-sitemap-line": warning("Sitemap line cannot be followed"),
 
   "hreflang-code": error("hreflang is not a valid code"),
   "hreflang-self": warning("Alternates leave out the page itself"),
@@ -70,6 +72,7 @@ export const RULES = {
   "page-unlisted": warning("Indexable page is not listed"),
   "page-orphan": warning("Nothing links to a listed page"),
   "page-hreflang": warning("hreflang differs from the page"),
+  "hreflang-target": warning("Translation cannot be indexed"),
   "page-lastmod": warning("lastmod differs from the page"),
   "media-unreachable": warning("Image or video fails"),
 

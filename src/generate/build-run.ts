@@ -189,7 +189,12 @@ export class BuildRun {
     const { layout } = this.#entries;
     const files = await stageSitemap(this.#entries, plan, main, this.#options);
     const recorded = this.#ledger?.formerFiles.map((file) => file.path) ?? [];
-    const removedFiles = await new OwnFiles(main.output, layout).stale(main.paths, recorded);
+    const own = new OwnFiles(main.output, layout);
+    const removedFiles = await own.stale(main.paths, recorded);
+    const twin = await own.foreignTwinOf(plan.entryPoint);
+    if (twin !== undefined) {
+      this.#log.note(`Another generator's ${twin} is still there, and differs from ${plan.entryPoint}. Remove it.`);
+    }
     const others: Omit<BuiltFile, "urls">[] = [];
     if (this.#peoplePage) others.push(await main.add(this.#peoplePage.path, this.#peoplePage.content()));
     const home = this.#options.robots || key !== undefined ? await this.#siteHome(main) : undefined;

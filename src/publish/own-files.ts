@@ -91,6 +91,13 @@ export class OwnFiles {
     return stale.sort();
   }
 
+  /** A gzipped copy of the entry point that another generator left, as MkDocs does. */
+  async foreignTwinOf(entryPoint: string): Promise<string | undefined> {
+    const twin = `${entryPoint}.gz`;
+    if (!(await this.#output.list()).includes(twin)) return undefined;
+    return (await this.#ifOurs(twin, ["main"], () => true)) ? undefined : twin;
+  }
+
   /** For a build without a state: its entries against those of our files, if there are any. */
   async compare(entries: Collection): Promise<Comparison | undefined> {
     const { entryPoint, parts } = await this.published();

@@ -1,6 +1,7 @@
 import { realpathSync } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
 import { basename, dirname, join, normalize, relative, sep } from "node:path";
+import { buffer } from "node:stream/consumers";
 import { schemeHint } from "../base/address.js";
 import { decodeBytes } from "../base/decode.js";
 import { cannot, describeCause, SitemapError, systemCode } from "../base/error.js";
@@ -8,9 +9,9 @@ import { quote } from "../base/wording.js";
 import { parseRobots } from "../protocol/robots.js";
 import { Site } from "../protocol/site.js";
 import { escapeFilePath, scopeOf, spellUrl } from "../protocol/url.js";
-import { fileChunks, nameOfPath, type OpenedBytes } from "./bytes.js";
+import { fileChunks, nameOfPath, type OpenedBytes, openFile } from "./bytes.js";
 import type { ReadFault } from "./fault.js";
-import { formatOf } from "./file.js";
+import { formatOf, MAX_INFLATED_BYTES } from "./file.js";
 import { localPaths } from "./local-paths.js";
 import {
   deadEnd,
@@ -155,7 +156,10 @@ async function sitemapsIn(folder: string, named: (string | undefined)[]): Promis
     .sort((a, b) => depthOf(a) - depthOf(b) || a.length - b.length || (a < b ? -1 : 1));
   const indexes: string[] = [];
   const others: string[] = [];
+  const kept = new Set<string>();
   for (const path of new Set([...named.filter((path) => path !== undefined), ...candidates])) {
+    if (!named.includes(path) && (await isCopyOfTwin(path, kept))) continue;
+    kept.add(path);
     // If it is meant to be a sitemap, reading it will say what is wrong.
     const format = await formatOf(fileChunks(path), path).catch(() => "unknown");
     const isMeant = named.includes(path) || SITEMAP_NAME.test(basename(path));
@@ -163,4 +167,17 @@ async function sitemapsIn(folder: string, named: (string | undefined)[]): Promis
     else if (format === "urlset" || format === "text" || isMeant) others.push(path);
   }
   return [...indexes, ...others];
+}
+
+/** Whether a file holds the same as one of `others` that is named like it, with or without `.gz`. */
+async function isCopyOfTwin(path: string, others: ReadonlySet<string>): Promise<boolean> {
+  const twin = path.endsWith(".gz") ? path.slice(0, -3) : `${path}.gz`;
+  if (!others.has(twin)) return false;
+  const inflated = async (file: string): Promise<Buffer> =>
+    buffer((await openFile(file, { maxBytes: MAX_INFLATED_BYTES })).chunks);
+  // A file that cannot be read is no copy, and reading it will say what is wrong.
+  return Promise.all([inflated(path), inflated(twin)]).then(
+    ([one, other]) => one.equals(other),
+    () => false,
+  );
 }

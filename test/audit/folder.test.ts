@@ -40,7 +40,7 @@ describe("the examples in the manual", () => {
     return audit(siteListing(["/a"], { ...files, "sitemap.xml": xml }), { site: SITE });
   }
 
-  test("cover the ten rules", () => expect(examples).toHaveLength(10));
+  test("cover the rules", () => expect(examples).toHaveLength(11));
 
   test.each(examples.map((match) => match.slice(1)))("%s", async (rule, severity, wrong, right) => {
     expect((await auditExample(wrong)).findings).toMatchObject([{ rule, severity: severity.toLowerCase() }]);

@@ -3,6 +3,7 @@ import { formatNumber, quote } from "../../base/wording.js";
 import type { RuleId } from "../../findings/rules.js";
 import { MAX_LOC_LENGTH, MIN_LOC_LENGTH } from "../../protocol/limits.js";
 import { sessionParameter } from "../../protocol/parameters.js";
+import { suspicionOf } from "../../protocol/suspect-url.js";
 import { needsEscapes, spellUrl, withoutFragment } from "../../protocol/url.js";
 import { replacing, type TextEdit } from "../../read/fault.js";
 import type { Row } from "../../read/row.js";
@@ -100,6 +101,8 @@ export function checkSpeltLocation(row: Row, url: string, context: RuleContext):
       tolerated: true,
     });
   }
+  const suspicion = suspicionOf(url);
+  if (suspicion) context.report(suspicion.rule, row, row.at, suspicion);
   const parameter = url.includes("?") || url.includes(";") ? sessionParameter(url) : undefined;
   if (parameter === undefined) return;
   context.report("loc-session-id", row, row.at, {
