@@ -41,17 +41,18 @@ function isTable({ delimiter, confidence }: Dialect, name: string, context: Sour
   );
 }
 
-async function* piecesOf(input: Text, { wrapped }: Dialect, name: string): AsyncGenerator<string> {
-  for await (const { text } of blocksOf(input, name)) {
-    yield `${wrapped ? text.split("\n").map(unwrap).join("\n") : text}\n`;
-  }
-}
-
 async function* gridsOf(input: Text, dialect: Dialect, name: string): AsyncGenerator<Grid> {
-  const { delimiter, width } = dialect;
+  const { delimiter, width, wrapped } = dialect;
   let line = 1;
+  let openLine = 0;
+  async function* pieces(): AsyncGenerator<string> {
+    for await (const { text, firstLine, isOpenEnded } of blocksOf(input, name)) {
+      if (isOpenEnded) openLine = firstLine;
+      yield `${wrapped ? text.split("\n").map(unwrap).join("\n") : text}\n`;
+    }
+  }
   try {
-    for await (const records of recordsOf(piecesOf(input, dialect, name), delimiter, width)) {
+    for await (const records of recordsOf(pieces(), delimiter, width)) {
       const grid: Grid = { rows: [], lines: [] };
       for (const record of records) {
         const start = line++;
@@ -64,8 +65,9 @@ async function* gridsOf(input: Text, dialect: Dialect, name: string): AsyncGener
         if (isRemarkRow(cells) || (start === 1 && SEPARATOR_LINE.test(record.join(delimiter)))) continue;
         grid.rows.push(cells);
         grid.lines.push(start);
+        grid.isOpenEnded = line === openLine + 1;
       }
-      yield grid;
+      if (grid.rows.length > 0) yield grid;
     }
   } catch (error) {
     throw error instanceof CsvError ? unclosedQuote(name, line) : error;

@@ -9,7 +9,8 @@ export const MAX_ROW_LENGTH = 32 * 1024 * 1024;
 export interface Block {
   text: string;
   firstLine: number;
-  lineCount: number;
+  /** Whether it is a last line that has no end. */
+  isOpenEnded: boolean;
 }
 
 export function rowTooLong(name: string, line: number, hint: string): SitemapError {
@@ -52,10 +53,9 @@ export async function* blocksOf(text: Text, name: string): AsyncGenerator<Block>
       if (partial.length > MAX_ROW_LENGTH) throw rowTooLong(name, firstLine, "Put each URL on a line of its own.");
       continue;
     }
-    const lineCount = countLineEnds(piece);
-    yield { text: partial + piece.slice(0, end), firstLine, lineCount };
+    yield { text: partial + piece.slice(0, end), firstLine, isOpenEnded: false };
     partial = piece.slice(end + 1);
-    firstLine += lineCount;
+    firstLine += countLineEnds(piece);
   }
-  if (partial !== "") yield { text: partial, firstLine, lineCount: 1 };
+  if (partial !== "") yield { text: partial, firstLine, isOpenEnded: true };
 }

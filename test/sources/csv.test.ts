@@ -242,3 +242,31 @@ test("records are cut as the parser alone would cut them, wherever the pieces en
     { seed: 1, numRuns: 1000 },
   );
 });
+
+describe("a last row with too few cells", () => {
+  const full = `url,title,lastmod\n${manyLines(300, (at) => `/${at},A,2024-01-01`)}`;
+
+  test.each([
+    ["a short file", "url,title,lastmod\n/a,A,2024-01-01\n/products/sho", 3],
+    ["a long file", `${full}/b,Ti`, 302],
+    ["a file with stray quotes", `${full}/a, "A" b,2024-01-01\n/b`, 303],
+  ])("gets a warning at the end of %s", async (_, content, line) => {
+    const { findings } = await buildList(content);
+    expect(findings).toMatchObject([
+      { rule: "row-invalid", line, message: expect.stringMatching(/of 3 cells and no line end/) },
+    ]);
+  });
+
+  test.each([
+    ["it has a line end", `${full}/b\n`],
+    ["earlier rows are short too", `${full}/a,A\n/b`],
+    ["a comment follows", `${full}/b\n# end`],
+  ])("is whole when %s", async (_, content) => {
+    expect(await cleanRows(content)).toContain("/b");
+  });
+});
+
+test("images that advertools joined are told apart", async () => {
+  const csv = `loc,lastmod,image_loc\n${H}/a,2024-01-02 03:04:05+00:00,${H}/1@2x.jpg@@${H}/2.jpg\n`;
+  expect(await cleanRows(csv)).toEqual(["/a 2024-01-02T03:04:05Z /1@2x.jpg /2.jpg"]);
+});

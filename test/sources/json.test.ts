@@ -128,3 +128,29 @@ test("a date that is an object is read if it is MongoDB's, and else reported", a
     problems: ["lastmod-invalid:2"],
   });
 });
+
+describe("a crawler's export in JSON", () => {
+  const crawl = (key, ...values) =>
+    lines(...values.map((value, at) => JSON.stringify({ url: `/${at}`, [key]: value })));
+
+  test.each([
+    ["status", [404, 200, 301], ["/1"]],
+    ["statusCode", [404, "200", null], ["/1", "/2"]],
+    ["Indexability", ["Indexable", "Non-Indexable"], ["/0"]],
+    ["status", [100, 300, "sold"], ["/0", "/1", "/2"]],
+  ])("with the key %s and the values %j", async (key, values, rows) => {
+    expect(await cleanRows(crawl(key, ...values))).toEqual(rows);
+  });
+
+  test("is known although its first record fills a batch alone, and names the line of each row left out", async () => {
+    const gone = JSON.stringify({ url: "/gone", status: 404, body_text: "x".repeat(70_000) });
+    const { leftOut } = await buildList(
+      `${gone}\n${crawl("status", 200, 500)}`.replace('"/0"', `"/0","t":"${"x".repeat(70_000)}"`),
+      { explain: true },
+    );
+    expect(leftOut).toMatchObject([
+      { url: "/gone", reason: "status", line: 1 },
+      { url: "/1", line: 3 },
+    ]);
+  });
+});

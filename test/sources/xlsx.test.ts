@@ -45,6 +45,19 @@ describe("a workbook", () => {
     expect(problems).toEqual(["lastmod-invalid:8"]);
   });
 
+  test.each([
+    ["in the far corner", '</row><row r="1048576"><c r="XFD1048576"><v>1</v></c>', ["loc-missing:1048576"]],
+    ["in the last column", '<c r="XFD2"><v>1</v></c>', []],
+  ])("is read with a stray cell %s", async (_, stray, problems) => {
+    const file = await withCell(`<c r="B2"><v>45657</v></c>${stray}`);
+    expect(await buildList(file)).toMatchObject({ rows: ["/a 2024-12-31"], problems });
+  });
+
+  test("is read when its rows and cells do not say where they are", async () => {
+    const file = await withCell('<c><v>45657</v></c></row><row><c t="str"><v>/b</v></c><c/><c><v>45658</v></c>');
+    expect(await cleanRows(file)).toEqual(["/a 2024-12-31", "/b"]);
+  });
+
   test("reports a failed formula", async () => {
     expect((await buildList(await withCell('<c r="B2" t="e"><v>#REF!</v></c>'))).problems).toEqual([
       "lastmod-invalid:2",

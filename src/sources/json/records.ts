@@ -5,6 +5,7 @@ import type { Rows, SourceContext } from "../source.js";
 import { CONTENT_TESTS, imagesIn, isAddress, isEmpty, isPageAddress } from "../table/cells.js";
 import { withColumnDates } from "../table/dates.js";
 import { chosenColumns, FIELDS, type Field, foldName, isVagueName, meaningOf } from "../table/names.js";
+import { withoutRefused } from "./crawler-export.js";
 
 type JsonRecord = Record<string, unknown>;
 
@@ -146,5 +147,5 @@ async function* withEntryKeys(
 
 /** JSON values as rows for the build. */
 export function asEntries(values: AsyncIterable<Rows>, name: string, context: SourceContext): AsyncIterable<Rows> {
-  return withColumnDates(withEntryKeys(values, name, context), name, context);
+  return withColumnDates(withoutRefused(withEntryKeys(values, name, context), name, context), name, context);
 }

@@ -9,12 +9,18 @@ export type Cell = unknown;
 const IMAGE_ENDING = "\\.(?:jpe?g|png|gif|webp|avif|svg|bmp|tiff?)";
 const IMAGE = new RegExp(`${IMAGE_ENDING}(?:\\?|$)`, "i");
 // A comma or a space may be part of an image's URL, so it separates only where one URL ends or the next starts.
-const BETWEEN_IMAGES = new RegExp(`[|\\n]|[\\s,;](?=https?://|/)|(?<=${IMAGE_ENDING})[\\s,;]`, "i");
+// advertools joins with `@@`.
+const BETWEEN_IMAGES = new RegExp(`[|\\n]|@@|[\\s,;](?=https?://|/)|(?<=${IMAGE_ENDING})[\\s,;]`, "i");
 /** How exports write a missing value. */
 const NO_VALUE = /^(?:null|\\N|none|nan|nat|n\/a|na|#n\/a|[-–—]|0000-00-00(?: 00:00:00)?)$/i;
 
 export function isEmpty(cell: Cell): boolean {
   return cell === "" || cell === null || cell === undefined;
+}
+
+/** `every` alone would visit each hole of a sheet's row. */
+export function isEmptyRow(cells: Cell[]): boolean {
+  return Object.values(cells).every(isEmpty);
 }
 
 export function hasValue(cell: Cell): boolean {

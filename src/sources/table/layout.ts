@@ -2,6 +2,7 @@ import { SitemapError } from "../../base/error.js";
 import { didYouMean, printable, quote } from "../../base/wording.js";
 import type { Fault } from "../../findings/log.js";
 import { type Cell, CONTENT_TESTS, hasValue, isAddress, isDateNumber, isImage } from "./cells.js";
+import { holdsStatus } from "./crawler-export.js";
 import { type Check, type Field, foldName, isVagueName, meaningOf } from "./names.js";
 
 /** Which columns of a table hold what. */
@@ -15,14 +16,14 @@ export interface Layout {
 const MAX_COLUMNS_SHOWN = 12;
 /** These names mean the URL even when the values are bare slugs. "Page" or "Address" may mean something else. */
 const SURE_URL_NAME = /^(?:loc|url|path|slug)$/;
-/** These may as well mean "draft" or "sold out". */
-const VAGUE_STATUS_NAME = /^(?:status|statut|stato|estado|response|responsecode)$/;
+
+const valuesIn = (rows: Cell[][], column: number): Cell[] => rows.map((row) => row[column]).filter(hasValue);
 
 /** The columns in which most values pass the test. */
 function columnsWhere(rows: Cell[][], test: (cell: Cell) => boolean): number[] {
-  const width = rows.reduce((widest, row) => Math.max(widest, row.length), 0);
-  return Array.from({ length: width }, (_, column) => column).filter((column) => {
-    const values = rows.map((row) => row[column]).filter(hasValue);
+  const used = [...new Set(rows.flatMap(Object.keys))].map(Number).sort((a, b) => a - b);
+  return used.filter((column) => {
+    const values = valuesIn(rows, column);
     return values.filter(test).length * 2 > values.length;
   });
 }
@@ -83,14 +84,6 @@ function urlColumn({ header, columns }: Layout, named: number[], rows: Cell[][],
   });
 }
 
-/** A column of a vague name that holds HTTP codes, 200 among them. */
-function statusColumn(header: string[], rows: Cell[][]): number | undefined {
-  return columnsWhere(rows, (cell) => /^[1-5]\d\d(?:[.,]0+)?$/.test(String(cell))).find(
-    (column) =>
-      VAGUE_STATUS_NAME.test(foldName(header[column] ?? "")) && rows.some((row) => /^200/.test(String(row[column]))),
-  );
-}
-
 /** Finds each field's column: by the user's choice, then by its name, then by its values. `rows` is a sample. */
 export function layOut(header: string[], rows: Cell[][], chosen: Map<Field, string>, name: string): Layout {
   const layout: Layout = { header, columns: new Map() };
@@ -112,8 +105,8 @@ export function layOut(header: string[], rows: Cell[][], chosen: Map<Field, stri
     if (role !== "loc" && !columns.has(role))
       columns.set(role, namedAs(role).slice(0, role === "images" ? undefined : 1));
   }
-  const status = columns.has("status") ? undefined : statusColumn(header, rows);
-  if (status !== undefined && isFree(status)) columns.set("status", [status]);
+  const status = header.findIndex((title, column) => title !== "" && holdsStatus(title, valuesIn(rows, column)));
+  if (status >= 0 && !columns.has("status") && isFree(status)) columns.set("status", [status]);
   if (!columns.get("loc")?.length) columns.set("loc", [urlColumn(layout, namedAs("loc"), rows, name)]);
   if (header.length > 0) return layout;
   for (const field of ["lastmod", "changefreq", "priority", "images"] as const) {

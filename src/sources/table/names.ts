@@ -32,7 +32,7 @@ const NAMES: Record<Field | Check, string> = {
   status: `status code, http status code, http status, http code, code http, code de statut, code d etat,
     codice di stato, codigo de respuesta`,
   indexability: "indexability, indexabilite, indicizzabilita, indexierbarkeit, indexabilidad",
-  type: "content type, type de contenu, tipo di contenuto, inhaltstyp, tipo de contenido",
+  type: "content type, resp headers content type, type de contenu, tipo di contenuto, inhaltstyp, tipo de contenido",
 };
 
 export interface Meaning {

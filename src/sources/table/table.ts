@@ -1,7 +1,18 @@
 import type { Place } from "../../base/finding.js";
 import { countOf, quote } from "../../base/wording.js";
 import { loseRow, type Rows, type SourceContext } from "../source.js";
-import { type Cell, hasValue, imagesIn, isAddress, isCaption, isEmpty, notAUrl, plainNumber } from "./cells.js";
+import {
+  type Cell,
+  hasValue,
+  imagesIn,
+  isAddress,
+  isCaption,
+  isEmpty,
+  isEmptyRow,
+  notAUrl,
+  plainNumber,
+} from "./cells.js";
+import { crawlerRefusal } from "./crawler-export.js";
 import { withColumnDates } from "./dates.js";
 import { findHeader } from "./header.js";
 import { describeLayout, type Layout, layOut, unusedDates } from "./layout.js";
@@ -9,10 +20,13 @@ import { type Check, chosenColumns, type Field } from "./names.js";
 
 /** Some rows of a table, and the line or row number of each. */
 export interface Grid {
+  /** A sheet's rows may have holes. */
   rows: Cell[][];
   lines: number[];
   /** The names of the columns, where the source knows them. */
   header?: string[];
+  /** Whether the file ends with the last of these rows, and without a line end. */
+  isOpenEnded?: boolean;
 }
 
 export interface TableOptions {
@@ -25,11 +39,11 @@ export interface TableOptions {
 export const SAMPLE_ROWS = 200;
 
 /** The entries of a table from any source. */
-export function readTable(grids: AsyncIterable<Grid>, options: TableOptions): AsyncIterable<Rows> {
+export function readTable(grids: AsyncIterable<Grid> | Iterable<Grid>, options: TableOptions): AsyncIterable<Rows> {
   return withColumnDates(entriesOf(grids, options), options.name, options.context);
 }
 
-async function* entriesOf(grids: AsyncIterable<Grid>, options: TableOptions): AsyncGenerator<Rows> {
+async function* entriesOf(grids: AsyncIterable<Grid> | Iterable<Grid>, options: TableOptions): AsyncGenerator<Rows> {
   const top: Grid = { rows: [], lines: [] };
   let reader: RowReader | undefined;
   for await (const grid of grids) {
@@ -38,8 +52,9 @@ async function* entriesOf(grids: AsyncIterable<Grid>, options: TableOptions): As
       continue;
     }
     top.header = grid.header;
+    top.isOpenEnded = grid.isOpenEnded;
     for (const [at, row] of grid.rows.entries()) {
-      if (!grid.header && row.every(isEmpty)) continue;
+      if (!grid.header && isEmptyRow(row)) continue;
       top.rows.push(row);
       top.lines.push(grid.lines[at] ?? 0);
     }
@@ -55,7 +70,7 @@ function readerFor(top: Grid, options: TableOptions): RowReader {
   const { name, context } = options;
   const chosen = chosenColumns(context.options.column);
   const headerAt = top.header ? -1 : findHeader(top.rows.slice(0, SAMPLE_ROWS), chosen);
-  const header = top.header ?? top.rows[headerAt]?.map((cell) => String(cell ?? "")) ?? [];
+  const header = top.header ?? Array.from(top.rows[headerAt] ?? [], (cell) => String(cell ?? ""));
   top.rows.splice(0, headerAt + 1);
   top.lines.splice(0, headerAt + 1);
   const sample = top.rows.slice(0, SAMPLE_ROWS);
@@ -84,10 +99,15 @@ class RowReader {
   readonly #width: number;
   /** Whether the URL column holds whole addresses, among which a caption is no relative path. */
   readonly #holdsAddresses: boolean;
+  readonly #isCrawl: boolean;
+  /** People who type a table leave out the empty cells at the end of a row. Programs do not. */
+  #shortRows = 0;
+  #fullRows = 0;
 
   constructor(layout: Layout, sample: Cell[][], options: TableOptions, isQuery: boolean) {
     this.#isQuery = isQuery;
     this.#layout = layout;
+    this.#isCrawl = layout.columns.has("status") || layout.columns.has("indexability");
     this.#options = options;
     this.#loc = this.#column("loc");
     this.#fields = PLAIN_FIELDS.flatMap((field) => (this.#column(field) < 0 ? [] : [[field, this.#column(field)]]));
@@ -103,10 +123,23 @@ class RowReader {
     for (const [at, cells] of grid.rows.entries()) {
       const place = { file: this.#options.name, line: grid.lines[at] ?? 0 };
       if (!this.#isPage(cells, place)) continue;
+      if (cells.length >= this.#width) this.#fullRows++;
+      else if (++this.#shortRows === 1 && grid.isOpenEnded && at === grid.rows.length - 1)
+        this.#warnOfCut(cells, place);
       rows.push(this.#entryOf(cells));
       lines.push(place.line);
     }
     return { rows, lines };
+  }
+
+  #warnOfCut(cells: Cell[], place: Place): void {
+    if (this.#fullRows === 0) return;
+    this.#options.context.warn({
+      rule: "row-invalid",
+      message: `The last row, of ${quote(cells[this.#loc])}, has ${cells.length} of ${this.#width} cells and no line end, so the file may be cut short.`,
+      hint: "Export it again. If the row is whole, end it with a line break.",
+      ...place,
+    });
   }
 
   #column(role: Field | Check): number {
@@ -128,7 +161,7 @@ class RowReader {
     const { context } = this.#options;
     const loc = cells[this.#loc];
     // Exports that were joined repeat their header.
-    const isFiller = isEmpty(loc) ? cells.every(isEmpty) : loc === this.#layout.header[this.#loc];
+    const isFiller = isEmpty(loc) ? isEmptyRow(cells) : loc === this.#layout.header[this.#loc];
     if (isFiller && !this.#isQuery) return false;
     if (this.#overflows(cells)) {
       loseRow(context, {
@@ -143,7 +176,7 @@ class RowReader {
       loseRow(context, { ...notAUrl(loc), ...place });
       return false;
     }
-    const refusal = this.#crawlerRefusal(cells);
+    const refusal = this.#isCrawl ? crawlerRefusal((check) => cells[this.#column(check)]) : undefined;
     if (refusal) context.skip(...refusal, { ...place, url: String(loc) });
     return !refusal;
   }
@@ -155,18 +188,5 @@ class RowReader {
     const priority = `${cells[at]}${this.#options.delimiter}${cells[at + 1]}`;
     if (/^[01],\d+$/.test(priority)) cells.splice(at, 2, priority);
     return !cells.slice(this.#width).every(isEmpty);
-  }
-
-  /** Why a crawler's export, such as Screaming Frog's, says that the row is not a page to index. */
-  #crawlerRefusal(cells: Cell[]): [reason: string, detail: string] | undefined {
-    const { columns } = this.#layout;
-    if (!columns.has("status") && !columns.has("indexability")) return undefined;
-    const [status = "", indexability = "", type = ""] = (["status", "indexability", "type"] as const).map((check) =>
-      String(cells[this.#column(check)] ?? ""),
-    );
-    if (/^(?!200)(?:0|\d{3})(?:[.,]0+)?$/.test(status)) return ["status", `the export gives the status ${status}`];
-    if (/^(?:non?|not|nicht)\b/i.test(indexability)) return ["non-indexable", `the export says ${quote(indexability)}`];
-    const isAsset = /^(?:image|font|audio|video)\/|css|javascript|json|font/i.test(type);
-    return isAsset ? ["not-a-page", `the export gives the type ${quote(type)}`] : undefined;
   }
 }

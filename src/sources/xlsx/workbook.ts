@@ -4,21 +4,19 @@ import type { Chunks } from "../../base/decode.js";
 import { describeCause, SitemapError } from "../../base/error.js";
 import { didYouMean, formatBytes, printable, quote } from "../../base/wording.js";
 import type { ListFile, ListSource, Rows, SourceContext } from "../source.js";
-import { type Cell, isAddress, tidyCell } from "../table/cells.js";
-import { wallClock } from "../table/dates.js";
-import { type Grid, readTable, SAMPLE_ROWS } from "../table/table.js";
-import { type Parts, useLinks } from "./links.js";
+import { isAddress } from "../table/cells.js";
+import { readTable, SAMPLE_ROWS } from "../table/table.js";
+import { SheetCells } from "./cells.js";
+import { linksOf, type Parts, sheetPaths, textOf } from "./parts.js";
 
 /** A workbook is held in memory whole, at several times its unpacked size. */
 const MAX_FILE_BYTES = 25 * 1024 * 1024;
 const MAX_UNPACKED_BYTES = 100 * 1024 * 1024;
-const BATCH_SIZE = 1000;
 const SAVE_AS_CSV = "Save the sheet as CSV, which has no size limit.";
-const UNCALCULATED = /<c (?![^<>]*t="str")(r="\w+")[^<>]*>(<f>[^<]*<\/f>)(?:<v ?\/>|<v><\/v>)?<\/c>/g;
 
 interface Sheet {
   sheet: string;
-  data: Cell[][];
+  cells: SheetCells;
 }
 
 /** One sheet of an Excel workbook. */
@@ -28,8 +26,8 @@ export function xlsxSource({ bytes, name }: ListFile, context: SourceContext): L
 
 async function* readXlsx(chunks: Chunks, name: string, context: SourceContext): AsyncGenerator<Rows> {
   const sheets = await sheetsOf(await wholeFile(chunks, name), name);
-  const { data } = pickSheet(sheets, name, context);
-  yield* readTable(gridsOf(data), { name, context });
+  const { cells } = pickSheet(sheets, name, context);
+  yield* readTable(cells.grids(), { name, context });
 }
 
 async function wholeFile(chunks: Chunks, name: string): Promise<Buffer> {
@@ -65,30 +63,26 @@ function unpack(zip: Buffer, name: string): Parts {
       hint: "Unpack it. If it is a spreadsheet of another kind, save it as xlsx or CSV.",
     });
   }
-  for (const [path, bytes] of Object.entries(parts)) {
-    const xml = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-    if ([' t="d"', ' t="e"', "</f>"].some((mark) => xml.includes(mark))) parts[path] = Buffer.from(asText(`${xml}`));
-  }
   return parts;
-}
-
-/**
- * Makes text of the cells that the library gets wrong. It reads ISO dates in the machine's zone, and silently drops
- * formulas that failed, or that a script wrote without a result.
- */
-function asText(xml: string): string {
-  return xml
-    .replace(UNCALCULATED, '<c $1 t="str">$2<v>#UNCALCULATED!</v></c>')
-    .replace(/(<(?:\w+:)?c\b[^<>]*) t="[de]"/g, '$1 t="str"');
 }
 
 async function sheetsOf(zip: Buffer, name: string): Promise<Sheet[]> {
   try {
     const parts = unpack(zip, name);
+    const sheets = Array.from(sheetPaths(parts), ([sheet, path]) => {
+      const xml = textOf(parts, path);
+      const cells = new SheetCells(linksOf(xml, path, parts));
+      parts[path] &&= cells.inOneRow(xml);
+      return { sheet, cells };
+    });
     const stored = zipSync(parts, { level: 0 });
-    const sheets: Sheet[] = await readWorkbook(Buffer.from(stored.buffer, stored.byteOffset, stored.length));
-    for (const { sheet, data } of sheets) useLinks(data, sheet, parts);
-    return sheets;
+    const read = await readWorkbook(Buffer.from(stored.buffer, stored.byteOffset, stored.length));
+    return read.map(({ sheet, data: [values = []] }) => {
+      const found = sheets.find((it) => it.sheet === sheet);
+      if (!found) throw new Error(`the sheet ${quote(sheet)} is missing`);
+      found.cells.values = values;
+      return found;
+    });
   } catch (cause) {
     if (cause instanceof SitemapError) throw cause;
     throw new SitemapError("unreadable", `Cannot read the workbook ${name}: ${printable(describeCause(cause))}.`, {
@@ -102,7 +96,10 @@ async function sheetsOf(zip: Buffer, name: string): Promise<Sheet[]> {
 function pickSheet(sheets: Sheet[], name: string, context: SourceContext): Sheet {
   const wanted = context.options.sheet === undefined ? undefined : String(context.options.sheet);
   const names = sheets.map(({ sheet }) => sheet);
-  const urlCount = ({ data }: Sheet): number => data.slice(0, SAMPLE_ROWS).filter((row) => row.some(isAddress)).length;
+  const urlCount = ({ cells }: Sheet): number => {
+    const [top] = cells.grids(SAMPLE_ROWS);
+    return top?.rows.filter((row) => row.some(isAddress)).length ?? 0;
+  };
   // A cover sheet may name the site once.
   const withUrls = [2, 1]
     .map((least) => sheets.filter((it) => urlCount(it) >= least))
@@ -126,17 +123,4 @@ function pickSheet(sheets: Sheet[], name: string, context: SourceContext): Sheet
     });
   } else if (sheets.length > 1) context.note(`Sheet of ${name}: ${quote(picked.sheet)}.`);
   return picked;
-}
-
-async function* gridsOf(data: Cell[][]): AsyncGenerator<Grid> {
-  for (let start = 0; start < data.length; start += BATCH_SIZE) {
-    const rows = data.slice(start, start + BATCH_SIZE).map((row) => row.map(plainCell));
-    yield { rows, lines: rows.map((_, at) => start + at + 1) };
-  }
-}
-
-function plainCell(cell: Cell): Cell {
-  if (typeof cell === "string") return tidyCell(cell);
-  if (!(cell instanceof Date)) return cell;
-  return Number.isNaN(cell.getTime()) ? String(cell) : wallClock(cell.getTime());
 }
