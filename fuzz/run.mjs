@@ -1,4 +1,4 @@
-// Usage: npm run fuzz -- [--seconds N] [--seed N] [TARGET...], or --replay FILE TARGET.
+// Usage: npm run fuzz -- [--seconds N] [--inputs N] [--seed N] [TARGET...], or --replay FILE TARGET.
 // Feeds mutated input to each of our parsers, and looks for crashes, hangs and time that grows faster than the input.
 import { fork } from "node:child_process";
 import { once } from "node:events";
@@ -15,6 +15,7 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     seconds: { type: "string", default: "60" },
+    inputs: { type: "string", default: String(Number.MAX_SAFE_INTEGER) },
     seed: { type: "string", default: String(Date.now() % 1e6) },
     replay: { type: "string" },
   },
@@ -28,7 +29,7 @@ function refuse(message) {
 /** The child writes each input to `file` before it tries it. So that file shows a hang, and outlives a crash. */
 async function fuzz(name, file) {
   writeFileSync(file, "");
-  const child = fork(new URL("search.mjs", import.meta.url), [name, file, values.seed, values.seconds], {
+  const child = fork(new URL("search.mjs", import.meta.url), [name, file, values.seed, values.seconds, values.inputs], {
     execArgv: [`--max-old-space-size=${HEAP_MEGABYTES}`],
   });
   let outcome;
@@ -47,7 +48,8 @@ async function fuzz(name, file) {
 
 const unknown = positionals.find((name) => !Object.hasOwn(TARGETS, name));
 if (unknown) refuse(`There is no target "${unknown}". The targets are ${Object.keys(TARGETS).join(", ")}.`);
-if (!/^\d+$/.test(values.seconds) || !/^\d+$/.test(values.seed)) refuse("--seconds and --seed take whole numbers.");
+for (const flag of ["seconds", "inputs", "seed"])
+  if (!/^\d+$/.test(values[flag])) refuse(`--${flag} takes a whole number.`);
 
 if (values.replay) {
   if (positionals.length !== 1) refuse("Name the one target to replay the file with.");
@@ -55,7 +57,7 @@ if (values.replay) {
   const time = await cpuTimeOf(positionals[0], bytes, values.replay);
   console.log(`${bytes.length} bytes took ${Math.round(time)} ms of CPU time.`);
 } else {
-  console.log(`Seed ${values.seed}, ${values.seconds} s for each target`);
+  console.log(`Seed ${values.seed}, at most ${values.seconds} s for each target`);
   for (const name of positionals.length > 0 ? positionals : Object.keys(TARGETS)) {
     const folder = mkdtempSync(join(tmpdir(), "sitemapsmith-fuzz-"));
     const file = join(folder, "input");

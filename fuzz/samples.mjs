@@ -26,6 +26,8 @@ export const SITEMAPS = [
   `<rss xmlns:media="http://search.yahoo.com/mrss/"><channel><item><link>${SITE}/a</link>
 <pubDate>Fri, 01 Mar 2024 08:30:00 GMT</pubDate><media:content url="${SITE}/v.mp4" medium="video">
 <media:title>T</media:title></media:content></item></channel></rss>`,
+  `<rss xmlns:wp="http://wordpress.org/export/1.2/"><channel><item><link>${SITE}/a</link><wp:status>publish</wp:status>
+<wp:post_type>page</wp:post_type><wp:postmeta><wp:meta_key>k</wp:meta_key></wp:postmeta></item></channel></rss>`,
   `<feed xmlns="http://www.w3.org/2005/Atom"><entry><link rel="alternate" href="${SITE}/a"/>
 <updated>2024-03-01T08:30:00Z</updated></entry></feed>`,
   `${SITE}/a\r\n# note\n${SITE}/ü b\n${SITE}/a\n`,
@@ -80,4 +82,30 @@ export const URLS = [
   "//e.test/a",
   "e.test/a/index.html",
   "/a b",
+];
+
+export const TABLES = [
+  `sep=;\r\nOur pages\r\nAdresse;Modifié le;Priorité;Image 1;Status\r\n${SITE}/é;31.12.2024;0,8;"/a.png|/b.png";200\r\n"/b;""c""";45657;;;404\r\n`,
+  `url,title,lastmod,lang,group\n/a,"Two\nlines",01/02/2024,en,1\n# note\n/it/a, "A" b,25/12/2024,it,1\nTotal,2\n/cut`,
+  `/a\t2024-03-01\tdaily\t0.5\n| ${SITE}/b | NULL |\n"/c,2024-03-01";;\n`,
+];
+
+export const TEXT_LISTS = [
+  `\ufeffURL\n---\n"${SITE}/a b"\r\nBlog\n\u200b/é\n\`\`\`\n# note\ne.test/c,d\n`,
+  "/\0a\0\n\0/\0b\0\n\0",
+];
+
+export const JSON_LISTS = [
+  `// note\n["/a", {"url":"${SITE}/b","updated_at":{"$date":"2024-03-01"},"priority":NaN,"img":[{"url":"/i.png"}],
+"alternates":{"languages":{"it":"/it"}},"video":{"title":"T \\"1\\"","thumbnail_loc":"/t.jpg"}}, null,]`,
+  '{"total":1,"data":{"items":[{"slug":"a","link":"/a","date":"01/02/2024","image":"/a.png@@/b.png"}]}}',
+  '{"url":"/a","status":200}\n{"page":"/b","status":404,"news":{"title":"T"}}\n"/c"\n',
+];
+
+/** The XML of a workbook's one sheet. */
+export const SHEETS = [
+  `<worksheet><dimension ref="A1:C9"/><sheetData><row r="1"><c r="A1" t="inlineStr"><is><t>url</t></is></c><c r="B1" s="0"/>
+<c r="C1" t="str"><v>lastmod</v></c></row><row r="3"><c r="A3" t="str"><f>HYPERLINK("${SITE}/a","A")</f><v>A</v></c>
+<c r="C3"><v>45657</v></c></row><row><c t="str"><v>/b</v></c><c t="e"><v>#REF!</v></c><c t="d"><v>2024-03-01</v></c></row>
+<row r="9"><c r="XFD9"><f>NOW()</f><v/></c></row></sheetData><hyperlinks><hyperlink ref="A4" r:id="a"/></hyperlinks></worksheet>`,
 ];

@@ -1,4 +1,4 @@
-// The child process of run.mjs: tries one target until the time is up or something is found.
+// The child process of run.mjs: tries one target until the time or the inputs are used up, or something is found.
 import { ftruncateSync, openSync, writeSync } from "node:fs";
 import { mutator } from "./mutate.mjs";
 import { cpuTimeOf, TARGETS } from "./targets.mjs";
@@ -11,7 +11,7 @@ const MAX_SLOWDOWN = 25;
 /** Shorter times are noise. */
 const MIN_SLOW_MS = 100;
 
-const [name, file, seed, seconds] = process.argv.slice(2);
+const [name, file, seed, seconds, inputs] = process.argv.slice(2);
 const { mutated, grower } = mutator(TARGETS[name].samples, Number(seed));
 const saved = openSync(file, "r+");
 
@@ -34,7 +34,7 @@ async function slowdownOf(grow) {
 }
 
 const outcome = { inputs: 0, grown: 0, failure: undefined };
-for (const end = Date.now() + seconds * 1000; Date.now() < end && !outcome.failure; ) {
+for (const end = Date.now() + seconds * 1000; Date.now() < end && outcome.inputs < inputs && !outcome.failure; ) {
   const text = mutated();
   await attempt(text);
   if (++outcome.inputs % GROW_EVERY !== 0) continue;
