@@ -11,6 +11,7 @@ import { type Failure, RequestError, showUrl, toRequestError } from "./failure.j
 import { AddressGuard, type Resolver } from "./guard.js";
 import { commonHeaders, defaultUserAgent, type RequestHeaders, targetHeaders } from "./headers.js";
 import { requestLimits } from "./limits.js";
+import { Overloads } from "./overloads.js";
 import { HostPace, type Pace } from "./pace.js";
 import { type Hop, HttpResponse } from "./response.js";
 import {
@@ -70,6 +71,7 @@ export class HttpClient {
   readonly #guard: AddressGuard;
   readonly #proxies = proxiesFromEnvironment();
   readonly #paces = new Map<string, Pace>();
+  readonly #overloads: Overloads;
   readonly #admitted = new Set<string>();
   readonly #stopped = new AbortController();
   #transport: Promise<Dispatcher> | undefined;
@@ -83,6 +85,7 @@ export class HttpClient {
     ({ concurrency: this.concurrency, timeout: this.#timeout } = requestLimits(options));
     this.userAgent = options.userAgent ?? defaultUserAgent();
     this.#options = options;
+    this.#overloads = new Overloads(options);
     this.#origin = url.origin;
     this.#commonHeaders = commonHeaders(this.userAgent);
     this.#targetHeaders = { ...this.#commonHeaders, ...targetHeaders(url, options.header ?? []) };
@@ -167,16 +170,13 @@ export class HttpClient {
       for (let attempt = 1; ; attempt++) {
         const mayRetry = attempt <= (options.retries ?? DEFAULT_RETRIES);
         let asked: number | undefined;
+        this.#overloads.admit(url);
         await pace.enter(signal);
         try {
+          this.#overloads.admit(url);
           const response = await this.#send(url, options, hops);
           asked = response.retryAfterMs;
-          const willWait = (asked ?? 0) <= MAX_RETRY_AFTER_MS;
-          if (isOverload(response.status)) {
-            // One page that always answers 503 says no more about its host the third time than the first.
-            if (attempt === 1) pace.slowDown();
-            if (asked && willWait) pace.pause(asked);
-          } else pace.recover();
+          const willWait = this.#adjustPace(pace, response, attempt);
           if (mayRetry && willWait && isTransientStatus(response.status)) response.discard();
           else {
             const value = await read(response);
@@ -192,6 +192,23 @@ export class HttpClient {
     } catch (error) {
       throw signal.aborted ? signal.reason : error;
     }
+  }
+
+  /** Gives false if the reply is not worth waiting to ask again. */
+  #adjustPace(pace: Pace, { url, status, retryAfterMs: asked = 0 }: HttpResponse, attempt: number): boolean {
+    const willWait = asked <= MAX_RETRY_AFTER_MS;
+    if (!isOverload(status)) {
+      this.#overloads.noteNormal(url);
+      pace.recover();
+    } else if (this.#overloads.noteOverload(url, status)) {
+      pace.forgive();
+      return false;
+    } else {
+      // One page that always answers 503 says no more about its host the third time than the first.
+      if (attempt === 1) pace.slowDown();
+      if (asked > 0 && willWait) pace.pause(asked);
+    }
+    return willWait;
   }
 
   #waitToRetry(url: string, milliseconds: number): Promise<void> {

@@ -9,6 +9,8 @@ export interface Pace {
   slowDown(): void;
   /** The host answered normally. */
   recover(): void;
+  /** What kept answering 429 or 503 is no longer asked for, so the rest of the host need not wait for it. */
+  forgive(): void;
   /** The host asked for no requests at all for this long. */
   pause(milliseconds: number): void;
   setCrawlDelay(seconds: number): void;
@@ -67,6 +69,10 @@ export class HostPace implements Pace {
 
   recover(): void {
     this.#penaltyMs = this.#penaltyMs < 1 ? 0 : this.#penaltyMs * RECOVERY;
+  }
+
+  forgive(): void {
+    this.#penaltyMs = Math.min(this.#penaltyMs, MIN_PENALTY_MS);
   }
 
   pause(milliseconds: number): void {

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { build } from "sitemapsmith";
-import { beforeEach, describe, expect, test } from "vitest";
+import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { rulesOf, SITE, setClock } from "../support/build.js";
 import { cli } from "../support/cli.js";
 import { crawl, enterFolder, generated, page, redirect, reply, treePage } from "../support/crawl.js";
@@ -317,6 +317,42 @@ describe("during an outage", () => {
     const { site } = await builtSite(30);
     site.answer = OUTAGES["404 in one section"];
     expect(await outcome(site, { rules: { "site-unavailable": "off" } })).toMatchObject({ urls: 20, findings: [] });
+  });
+});
+
+describe("a section that keeps answering 429", () => {
+  /** Each of its replies takes this long on the clock that paces requests. */
+  function slowRefusal(seconds) {
+    const realNow = performance.now.bind(performance);
+    let skipped = 0;
+    const spy = vi.spyOn(performance, "now").mockImplementation(() => realNow() + skipped);
+    onTestFinished(() => spy.mockRestore());
+    return () => {
+      skipped += seconds * 1000;
+      return reply(429);
+    };
+  }
+
+  test("is given up after a minute, which is said, and the rest is still crawled", async () => {
+    const { site, xml } = await builtSite(120);
+    const [asked, waits] = [{ shop: 0, blog: 0 }, []];
+    const refuse = slowRefusal(5);
+    site.answer = ({ path, isShop }) => {
+      asked[path.split("/")[1]]++;
+      return isShop && refuse();
+    };
+    const result = await outcome(site, { onProgress: ({ stage, detail }) => stage === "wait" && waits.push(detail) });
+    expect([result.xml, rulesOf(result), asked.blog]).toEqual([xml, ["site-unavailable"], 79]);
+    expect(result.findings[0].message).toMatch(/40 pages.*\/shop\/ was given up/);
+    expect(asked.shop).toBeLessThan(25);
+    expect(waits).toEqual([expect.stringContaining("429 Too Many Requests")]);
+  });
+
+  test("is not given up while some of its pages answer", async () => {
+    const { site, xml } = await builtSite(30);
+    const [refuse, refused] = [slowRefusal(10), new Set()];
+    site.answer = ({ path, isShop }) => isShop && !refused.has(path) && refused.add(path) && refuse();
+    expect(await outcome(site, { crawl: { concurrency: 1 } })).toMatchObject({ xml, findings: [] });
   });
 });
 

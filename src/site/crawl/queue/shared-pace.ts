@@ -31,6 +31,7 @@ export function sharedPace(local: Pace, server: QueueServer, origin: string, int
       hold(OVERLOAD_HOLD_MS);
     },
     recover: () => local.recover(),
+    forgive: () => local.forgive(),
     pause(milliseconds): void {
       local.pause(milliseconds);
       hold(milliseconds);
