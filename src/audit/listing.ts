@@ -2,13 +2,9 @@ import type { Place } from "../base/finding.js";
 import { hashNumber } from "../base/hash.js";
 import { UrlTable } from "../base/url-table.js";
 import type { Alternate } from "../protocol/entry.js";
+import { type Media, mediaOf } from "../protocol/media.js";
 import { spellUrl, urlKey, withoutFragment } from "../protocol/url.js";
 import type { FoundEntry } from "../read/row.js";
-
-export interface ListedMedia {
-  kind: "image" | "video" | "video thumbnail" | "video player";
-  url: string;
-}
 
 /** What the sitemap says of one URL, and where. */
 export interface Listed extends Place {
@@ -16,7 +12,7 @@ export interface Listed extends Place {
   url: string;
   lastmod?: string;
   alternates?: Alternate[];
-  media?: ListedMedia[];
+  media?: Media[];
 }
 
 export interface Sample {
@@ -75,20 +71,4 @@ export class Listing {
     // A copy, because each string would keep alive the piece of the file from which it was cut.
     this.#kept = structuredClone(this.#kept.filter(({ url }) => this.#rank(url) <= this.#highestRank));
   }
-}
-
-function mediaOf({ images, videos }: FoundEntry): ListedMedia[] | undefined {
-  if (!images && !videos) return undefined;
-  const media: ListedMedia[] = [];
-  const add = (kind: ListedMedia["kind"], address: string | undefined): void => {
-    const url = spellUrl(address ?? "");
-    if (url !== undefined) media.push({ kind, url: withoutFragment(url) });
-  };
-  for (const { loc } of images ?? []) add("image", loc);
-  for (const { thumbnailLoc, contentLoc, playerLoc } of videos ?? []) {
-    add("video thumbnail", thumbnailLoc);
-    add("video", contentLoc);
-    add("video player", playerLoc);
-  }
-  return media;
 }

@@ -3,16 +3,15 @@ import { RequestError } from "../http/failure.js";
 import { toPreview } from "../http/preview.js";
 import type { HttpResponse } from "../http/response.js";
 import { describeStatus } from "../http/retry.js";
-import { SEARCH_AGENT } from "../protocol/robots.js";
+import { type Media, mediaPolicy } from "../protocol/media.js";
 import { originOf } from "../protocol/url.js";
 import { ruleAgainst } from "../site/crawl/access.js";
 import { previewOf } from "../site/crawl/start.js";
 import type { AuditContext } from "./context.js";
 import { hasFile, pageNames } from "./folder-files.js";
-import type { ListedMedia } from "./listing.js";
 
 /** What is wrong with a file, in words that follow its URL. False if nothing is, and undefined if it was not checked. */
-type MediaProbe = (media: ListedMedia) => Promise<string | false | undefined>;
+type MediaProbe = (media: Media) => Promise<string | false | undefined>;
 
 /** Looks for the site's own media where its pages are, and for the rest only if that was asked for. */
 export function mediaProbe(
@@ -22,14 +21,14 @@ export function mediaProbe(
   const robots = run.robotsFor(site.origin);
   const preview = kind === "live" ? previewOf(start, site) : undefined;
   const ownPolicy = robots?.policyFor(client.userAgent);
-  const searchPolicy = robots?.policyFor(SEARCH_AGENT);
+  const closedBy = robots && mediaPolicy(robots, site.origin);
   if (ownPolicy?.crawlDelay) client.paceOf(originOf(preview ?? site.base)).setCrawlDelay(ownPolicy.crawlDelay);
 
   return async (media) => {
     const { url } = media;
     const isOwn = originOf(url) === site.origin;
-    const rule = isOwn && searchPolicy && ruleAgainst(searchPolicy, url);
-    if (rule) return `is closed to search engines: robots.txt line ${rule.line} disallows ${rule.pattern}`;
+    // The check has reported it.
+    if (closedBy?.(media)) return false;
     if (kind === "folder" && site.contains(url)) {
       const names = media.kind === "video player" ? pageNames(url) : [url];
       return !names.some((name) => hasFile(start, site, name)) && `has no file in ${start}`;
@@ -41,7 +40,7 @@ export function mediaProbe(
 }
 
 /** Asks with HEAD, and with GET before it believes bad news: many servers answer HEAD wrongly. No body is read. */
-async function fetchMedia(client: HttpClient, { kind, url }: ListedMedia): Promise<string | false> {
+async function fetchMedia(client: HttpClient, { kind, url }: Media): Promise<string | false> {
   function judge(response: HttpResponse): string | false {
     if (!response.ok) return `answers ${describeStatus(response.status)}`;
     const isPage = /^text\/html/i.test(response.header("content-type") ?? "");

@@ -1,15 +1,16 @@
 import { countOf } from "../base/wording.js";
 import { withClient } from "../http/client.js";
+import type { Media } from "../protocol/media.js";
 import { inOrder } from "../site/crawl/in-order.js";
 import type { AuditContext } from "./context.js";
-import type { Listed, ListedMedia } from "./listing.js";
+import type { Listed } from "./listing.js";
 import { mediaProbe } from "./media-probe.js";
 
 /** Checks each distinct image and video once, and reports it where it first stands. */
 export async function auditMedia(context: AuditContext): Promise<void> {
   const { run, subject, site, wanted } = context;
   const { crawl, externalMedia, signal, onProgress } = context.options;
-  const firstUses = new Map<string, { media: ListedMedia; listed: Listed }>();
+  const firstUses = new Map<string, { media: Media; listed: Listed }>();
   for (const listed of wanted) {
     for (const media of listed.media ?? []) if (!firstUses.has(media.url)) firstUses.set(media.url, { media, listed });
   }

@@ -6,8 +6,9 @@ import type { RuleContext } from "./context.js";
 import { checkAlternates, checkRelations } from "./rules/alternates.js";
 import { checkChangefreq, checkLastmod, checkPriority } from "./rules/fields.js";
 import { checkLocation, checkSpeltLocation } from "./rules/location.js";
-import { checkFeedVideos, checkImages, checkMedia } from "./rules/media.js";
+import { checkImages, checkMedia } from "./rules/media.js";
 import { checkStructure, reportDeprecated, reportMisplaced } from "./rules/structure.js";
+import { checkFeedVideos } from "./rules/video.js";
 
 /** The empty segment and `undefined` are for `loc-suspect`. */
 const PLAIN_PATH = "(?:/(?!/|undefined)[\\w~-]*(?:\\.\\w[\\w~-]*){0,20})+";

@@ -60,6 +60,7 @@ export const RULES = {
   "image-invalid": error("Image is incomplete or invalid"),
   "image-limit": error("More than 1,000 images for one URL"),
   "video-invalid": error("Video is incomplete or invalid"),
+  "video-expired": warning("Video has expired"),
   "news-invalid": error("News article is incomplete or invalid"),
   "news-limit": error("More than 1,000 news articles in one file"),
   "news-stale": warning("News article is over two days old"),

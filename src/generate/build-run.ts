@@ -155,7 +155,7 @@ export class BuildRun {
       log: this.#log,
       past,
       remembers: this.#ledger !== undefined,
-      robots: site.basePath === "/" ? robots.policy : undefined,
+      robots: site.basePath === "/" ? robots.rules : undefined,
       onListed: (entry, page): void => {
         this.#ledger?.record(entry, page && pageDetails(entry, page));
         this.#peoplePage?.add({ loc: entry.loc, title: page?.page?.title });

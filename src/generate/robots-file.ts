@@ -1,7 +1,7 @@
 import type { Content } from "../base/content.js";
 import { SitemapError } from "../base/error.js";
 import type { Log } from "../findings/log.js";
-import { parseRobots, type RobotsPolicy, SEARCH_AGENT } from "../protocol/robots.js";
+import { parseRobots, type Robots } from "../protocol/robots.js";
 import type { Site } from "../protocol/site.js";
 import { spellUrl } from "../protocol/url.js";
 import type { Output } from "../publish/output.js";
@@ -29,8 +29,8 @@ export class RobotsFile {
     return new RobotsFile(site);
   }
 
-  get policy(): RobotsPolicy | undefined {
-    return this.#bytes.length === 0 ? undefined : parseRobots(this.#bytes.toString()).policyFor(SEARCH_AGENT);
+  get rules(): Robots | undefined {
+    return this.#bytes.length === 0 ? undefined : parseRobots(this.#bytes.toString());
   }
 
   /** Its bytes with a line that names the sitemap. */

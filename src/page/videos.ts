@@ -4,7 +4,7 @@ import type { Video } from "../protocol/entry.js";
 import { looseNumber } from "../protocol/fields.js";
 import { spellDate } from "../protocol/loose-date.js";
 import { withoutFragment } from "../protocol/url.js";
-import { MAX_VIDEO_TAGS, VIDEO_NUMBERS } from "../protocol/video.js";
+import { isVideoFile, MAX_VIDEO_TAGS, VIDEO_NUMBERS } from "../protocol/video.js";
 import { hasType, type JsonNode, textOf, valuesOf } from "./json-ld.js";
 import { oneLine } from "./markup.js";
 import type { VideoTag } from "./media-tags.js";
@@ -48,7 +48,6 @@ const FIELD_NAMES = {
 
 const MAX_VIDEOS = 500;
 const ISO_DURATION = /^P(?:0+Y)?(?:0+M)?(?:(\d+)D)?(?:T(?:([\d.]+)H)?(?:([\d.]+)M)?(?:([\d.]+)S)?)?$/i;
-const VIDEO_FILE = /\.(?:mp4|m4v|webm|og[gv]|mov|avi|mkv|mpe?g|wmv|3gp|m3u8|mpd)(?:\?|$)/i;
 
 /** `PT1M30S`, or a number of seconds, as whole seconds. */
 function secondsOf(duration: string): number {
@@ -111,7 +110,7 @@ function fromOpenGraph(source: PageSource): Candidate[] {
   if (hrefs.length === 0) return [];
   const addresses = hrefs.map((href) => urlOf(href, source));
   const [url = ""] = addresses;
-  const isFile = text("og:video:type")?.startsWith("video/") ?? VIDEO_FILE.test(url);
+  const isFile = text("og:video:type")?.startsWith("video/") ?? isVideoFile(url);
   const video = {
     thumbnailLoc: urlOf(text("og:image", "og:image:url", "og:image:secure_url"), source),
     title: text("og:title") ?? (markup.title || undefined),

@@ -22,6 +22,8 @@ export interface Survey {
   visits: Visit[];
   /** For a folder: who may serve it, the likeliest first. `follow` says where an address leads there. */
   hosts?: Host[];
+  /** The text of the robots.txt that the server gave. */
+  robots?: string;
   /** Why some pages were not reached, if so. */
   cutShort?: { reason: string; byUser: boolean };
   /** The site did not answer as itself. The visits that cannot be believed are `unreachable`. */

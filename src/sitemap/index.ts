@@ -10,6 +10,7 @@ export { fileContent, indexContent } from "./files/render.js";
 export { SitemapFile } from "./files/sitemap-file.js";
 export { MemoryBuild } from "./in-memory.js";
 // Rows to entries.
+export { ClosedMedia } from "./intake/closed-media.js";
 export { type EntrySink, Intake } from "./intake/intake.js";
 export { Normaliser } from "./intake/normalise.js";
 export { dateRank } from "./lastmods.js";

@@ -332,8 +332,8 @@ describe("media", () => {
     });
     const { findings } = await audit(origin);
     expect(findings.map(({ message }) => message.replaceAll(origin, ""))).toEqual([
+      'The image /secret/a.png is closed to Googlebot-Image by "Disallow: /secret/" at /robots.txt:2.',
       "The image /fallback.png of / answers with an HTML page.",
-      "The image /secret/a.png of / is closed to search engines: robots.txt line 2 disallows /secret/.",
       "The video /lost.mp4 of / answers 404 Not Found.",
     ]);
   });

@@ -1,5 +1,6 @@
 import { isLoopback, redactUrl } from "../../base/address.js";
 import { quote } from "../../base/wording.js";
+import { type MediaPolicy, mediaOf, mediaPolicy } from "../../protocol/media.js";
 import { type RobotsPolicy, SEARCH_AGENT } from "../../protocol/robots.js";
 import { bareHost, originOf, scopeOf, spellUrl, withoutFragment } from "../../protocol/url.js";
 import type { Detail } from "../../read/fault.js";
@@ -14,7 +15,7 @@ export type RobotsLookup = (origin: string) => Promise<FoundRobots | undefined>;
 interface Standing {
   /** The file may list any of its URLs: it lies at the root, or robots.txt names it or an index above it. */
   coversAll: boolean;
-  robots?: { name: string; policy: RobotsPolicy };
+  robots?: { name: string; policy: RobotsPolicy; media: MediaPolicy };
 }
 
 /** Holds the URLs of one file to one origin, to the file's own folder, and to robots.txt. */
@@ -25,6 +26,8 @@ export class Scope {
   readonly #folder: string | undefined;
   /** An origin is here from its first URL on, and has its standing once that batch is settled. */
   readonly #origins = new Map<string, Standing | undefined>();
+  /** Each is reported at the first entry that names it. */
+  readonly #closedMedia = new Set<string>();
   #firstOrigin: string | undefined;
   #waiting: { row: Row; url: string; origin: string }[] = [];
 
@@ -80,7 +83,8 @@ export class Scope {
         (url) => url !== undefined && named.has(spellUrl(url, `${origin}/`)),
       );
     }
-    return { coversAll, robots: { name: found.name, policy: found.robots.policyFor(SEARCH_AGENT) } };
+    const { name, robots } = found;
+    return { coversAll, robots: { name, policy: robots.policyFor(SEARCH_AGENT), media: mediaPolicy(robots, origin) } };
   }
 
   #judge(row: Row, url: string, origin: string, standing: Standing): void {
@@ -90,6 +94,23 @@ export class Scope {
     }
     const block = standing.robots && blockOf(url, origin, standing);
     if (block) this.#context.report("loc-blocked", row, row.at, block);
+    if (standing.robots && (row.images || row.videos)) this.#judgeMedia(row, standing.robots);
+  }
+
+  #judgeMedia(row: Row, robots: NonNullable<Standing["robots"]>): void {
+    for (const media of mediaOf(row) ?? []) {
+      const block = robots.media(media);
+      if (!block || this.#closedMedia.has(media.url)) continue;
+      this.#closedMedia.add(media.url);
+      const rule = `${quote(`Disallow: ${block.pattern}`)} at ${robots.name}:${block.line}`;
+      this.#context.report("media-unreachable", row, row.at, {
+        field: media.kind,
+        value: block.pattern,
+        target: media.url,
+        message: `The ${media.kind} ${media.url} is closed to ${block.crawler} by ${rule}.`,
+        hint: "Remove it from the entry, or allow it in robots.txt.",
+      });
+    }
   }
 
   #reportOutside(row: Row, url: string, origin: string, folder: string): void {

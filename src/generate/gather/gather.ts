@@ -6,9 +6,9 @@ import { countOf } from "../../base/wording.js";
 import type { Log } from "../../findings/log.js";
 import type { BuildOptions } from "../../options/build.js";
 import type { GroupedEntry } from "../../protocol/entry.js";
-import type { RobotsPolicy } from "../../protocol/robots.js";
+import { parseRobots, type Robots, SEARCH_AGENT } from "../../protocol/robots.js";
 import { leadsToLanguageChooser } from "../../site/language-chooser.js";
-import { type EntrySink, Intake, originOfRow } from "../../sitemap/index.js";
+import { ClosedMedia, type EntrySink, Intake, originOfRow } from "../../sitemap/index.js";
 import type { Past } from "../../state/past.js";
 import { datePages } from "../dates/date-pages.js";
 import { GatheredPages, type GatheredVisit } from "./gathered-pages.js";
@@ -21,7 +21,7 @@ export interface GatherContext {
   past: Past;
   /** Whether fingerprints will be kept. Without a state they would be wasted work. */
   remembers: boolean;
-  robots?: RobotsPolicy;
+  robots?: Robots;
   /** Told of each entry that the sink took, and of its page if it has one. */
   onListed?(entry: GroupedEntry, page?: GatheredVisit): void;
   /** Awaited after each batch. */
@@ -59,18 +59,26 @@ export class Gatherer {
     this.#options = options;
     this.#context = context;
     this.#intake = new Intake(context.sink, options, context.log);
-    this.#intake.robots = context.robots;
+    this.#intake.robots = context.robots?.policyFor(SEARCH_AGENT);
     this.#idleGlobs = new IdleGlobs(options);
     this.pages = new GatheredPages(sources, options, context.past, context.remembers, context.log);
   }
 
   async run(): Promise<void> {
     await this.pages.surveySites(this.#sources);
+    this.#closeMedia();
     await this.#readLists();
     if (this.#held.length > 0) await this.#verifyHeld();
     await this.#narrowPages();
     await this.#listPages();
+    this.#intake.closedMedia?.report(this.#context.log);
     await this.#endBatch(0);
+  }
+
+  /** Media are held to the robots.txt that a crawl read, or else to the local one. */
+  #closeMedia(): void {
+    const robots = this.pages.robots === undefined ? this.#context.robots : parseRobots(this.pages.robots);
+    this.#intake.closedMedia ??= robots && new ClosedMedia(robots, this.#sources.site.origin);
   }
 
   async #readLists(): Promise<void> {
@@ -126,6 +134,7 @@ export class Gatherer {
 
   async #verifyHeld(): Promise<void> {
     await this.pages.verify(this.#held.map(({ entry }) => entry.loc));
+    this.#closeMedia();
     for (const { entry, place, isSeed } of this.#held) {
       Object.assign(this.#intake.place, place);
       await this.#takeEntry(entry, isSeed);

@@ -29,6 +29,8 @@ export class GatheredPages extends VisitIndex<GatheredVisit> {
   cutShort = false;
   /** Whether folders or crawls were seen to their end, so that an address that is not here is no page. */
   complete = false;
+  /** The text of the robots.txt that a server gave. */
+  robots: string | undefined;
   readonly #options: SurveyOptions & { log: Log };
   readonly #past: Past;
 
@@ -72,7 +74,8 @@ export class GatheredPages extends VisitIndex<GatheredVisit> {
     return [...this.#past.pages.values()].filter((page) => !this.find(page.url));
   }
 
-  #take({ visits, cutShort, outage }: Omit<Survey, "linkedFrom">, folder?: string): void {
+  #take({ visits, cutShort, outage, robots }: Omit<Survey, "linkedFrom">, folder?: string): void {
+    this.robots ??= robots;
     const isUnreachable = ({ verdict }: Visit): boolean => verdict.reason === "unreachable";
     for (const visit of visits) if (!isUnreachable(visit)) this.add(Object.assign(visit, { folder }));
     // A page's own address goes before other spellings of it.

@@ -43,6 +43,7 @@ export async function surveyByLinks(start: string, known: readonly string[], opt
   if (unlinked > 0) log.note(`No page links to ${countOf(unlinked, "listed URL")} any more.`);
   return {
     visits,
+    robots: session.connection.settings.robots,
     cutShort,
     outage: session.outage,
     linkedFrom: (url) => frontier.links.linkedFrom(url),
@@ -120,6 +121,7 @@ export async function surveyUrls(urls: readonly string[], options: SurveyOptions
   const survey: Survey = { visits: [], linkedFrom: () => undefined };
   if (urls.length === 0) return survey;
   const session = new CrawlSession(await connect(start ?? site.base, { ...options, links: false }), options);
+  survey.robots = session.connection.settings.robots;
   const addresses = urls.map((url) => site.clean(spellUrl(url) ?? url));
   const visits = await session.run(async () => {
     const jobs: Job[] = [];

@@ -10,6 +10,7 @@ import type { RobotsPolicy } from "../../protocol/robots.js";
 import type { Site } from "../../protocol/site.js";
 import { suspicionOf } from "../../protocol/suspect-url.js";
 import { barePath } from "../../protocol/url-style.js";
+import type { ClosedMedia } from "./closed-media.js";
 import { Normaliser } from "./normalise.js";
 
 export interface IntakeOptions
@@ -44,6 +45,7 @@ export class Intake {
   readonly place: Place = {};
   /** The site's robots.txt for search engines, where it is known. */
   robots: RobotsPolicy | undefined;
+  closedMedia: ClosedMedia | undefined;
   readonly #entries: EntrySink;
   readonly #log: Log;
   readonly #normaliser: Normaliser;
@@ -153,6 +155,7 @@ export class Intake {
     if (!entry) return;
     const suspicion = suspicionOf(entry.loc);
     if (suspicion) this.#log.warn({ ...suspicion, url: entry.loc, ...this.place });
+    this.closedMedia?.removeFrom(entry);
     if (this.#entries.add(entry)) onListed?.(entry);
     else this.#log.skip("duplicate", `${entry.loc} is already listed`, { url: entry.loc, ...this.place });
   }

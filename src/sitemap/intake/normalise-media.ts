@@ -5,8 +5,8 @@ import { characterCount, looseNumber } from "../../protocol/fields.js";
 import { spellNewsLanguage } from "../../protocol/language.js";
 import { MAX_IMAGES } from "../../protocol/limits.js";
 import { spellDate } from "../../protocol/loose-date.js";
-import { originOf } from "../../protocol/url.js";
 import {
+  isOnDomainOf,
   isRelationship,
   MAX_VIDEO_DESCRIPTION,
   MAX_VIDEO_TAGS,
@@ -17,6 +17,7 @@ import {
   yesOrNo,
 } from "../../protocol/video.js";
 import { asList, type FieldContext, isGiven, linkedUrl, plainText } from "./fields.js";
+import { bareNews, usableVideo } from "./media-repairs.js";
 
 /** For text that the schemas do not bound. It keeps one entry from filling a file. */
 const MAX_FREE_TEXT = 2048;
@@ -33,12 +34,20 @@ const REQUIRED_AS: Record<string, string> = {
 
 const RETIRED = {
   image: ["caption", "title", "geoLocation", "license"],
-  video: ["category", "gallery_loc", "price"],
-  news: ["access", "genres", "keywords", "stock_tickers"],
+  video: [
+    "category",
+    "galleryLoc",
+    "price",
+    "tvshow",
+    "contentSegmentLoc",
+    "playerLoc:autoplay",
+    "playerLoc:allowEmbed",
+  ],
+  news: ["access", "genres", "keywords", "stockTickers"],
 };
 
 function warnOfRetired(kind: keyof typeof RETIRED, input: Fields, context: FieldContext): void {
-  const names = RETIRED[kind].filter((name) => isGiven(input[name]));
+  const names = RETIRED[kind].filter((name) => isGiven(fieldOf(input, name)));
   if (names.length === 0) return;
   const message = `Google no longer reads ${kind} ${names.join(", ")}: not written.`;
   context.warn({ rule: "deprecated-tag", field: names[0], message });
@@ -49,7 +58,7 @@ export function normaliseImages(input: unknown, context: FieldContext): Image[] 
   for (const item of asList(input)) {
     const given = isFields(item) ? (item.loc ?? item.url ?? item) : item;
     const loc = linkedUrl(given, context.site);
-    if (isFields(item) && (item.caption ?? item.title ?? item.license ?? item.geoLocation))
+    if (isFields(item) && (item.caption ?? item.title ?? item.license ?? item.geoLocation ?? item.geo_location))
       warnOfRetired("image", item, context);
     if (loc !== undefined) images.push({ loc });
     else {
@@ -116,8 +125,8 @@ function normaliseVideo(input: Fields, pageLoc: string, context: FieldContext): 
     return result;
   }
   const url = (name: string): string | undefined =>
-    optional(name, "an http(s) URL other than the page's own", (value) => {
-      const spelt = linkedUrl(value, context.site);
+    optional(name, "an http(s) or ftp URL other than the page's own", (value) => {
+      const spelt = videoUrl(value, context);
       return spelt === pageLoc ? undefined : spelt;
     });
   const date = (name: string): string | undefined =>
@@ -132,8 +141,10 @@ function normaliseVideo(input: Fields, pageLoc: string, context: FieldContext): 
   ): { relationship: "allow" | "deny"; items: string[] } | undefined =>
     optional(name, `${VIDEO_LISTS[name].expected}, with the relationship allow or deny`, (value) => {
       const relationship = isFields(value) ? value.relationship : input[`${name}:relationship`];
-      const items = asList(isFields(value) ? value[key] : value).flatMap((item) => plainText(item)?.split(/\s+/) ?? []);
-      const valid = isRelationship(relationship) && items.length > 0 && items.every(VIDEO_LISTS[name].accepts);
+      const { accepts, respell } = VIDEO_LISTS[name];
+      const given = asList(isFields(value) ? value[key] : value);
+      const items = given.flatMap((item) => plainText(item)?.split(/\s+/).map(respell) ?? []);
+      const valid = isRelationship(relationship) && items.length > 0 && items.every(accepts);
       return valid ? { relationship, items: [...new Set(items)] } : undefined;
     });
 
@@ -159,9 +170,9 @@ function normaliseVideo(input: Fields, pageLoc: string, context: FieldContext): 
   const platform = list("platform", "platforms");
   const uploader = isFields(input.uploader) ? input.uploader : { name: input.uploader, info: input["uploader:info"] };
   const name = text(uploader.name, MAX_VIDEO_UPLOADER, "uploader");
-  const onPageHost = (value: unknown): string | undefined =>
-    [linkedUrl(value, context.site)].find((info) => info !== undefined && originOf(info) === originOf(pageLoc));
-  return {
+  const onPageDomain = (value: unknown): string | undefined =>
+    [linkedUrl(value, context.site)].find((info) => info !== undefined && isOnDomainOf(pageLoc, info));
+  const video = {
     thumbnailLoc,
     title,
     description,
@@ -177,11 +188,18 @@ function normaliseVideo(input: Fields, pageLoc: string, context: FieldContext): 
     restriction: restriction && { relationship: restriction.relationship, countries: restriction.items },
     requiresSubscription: flag("requiresSubscription"),
     uploader: name
-      ? { name, info: optional("uploader info", "on the page's host", onPageHost, uploader.info) }
+      ? { name, info: optional("uploader info", "on the page's domain", onPageDomain, uploader.info) }
       : undefined,
     platform: platform && { relationship: platform.relationship, platforms: platform.items },
     live: flag("live"),
   };
+  return usableVideo(video, context);
+}
+
+/** Google fetches a video's files by FTP too. */
+function videoUrl(value: unknown, { site }: FieldContext): string | undefined {
+  if (typeof value !== "string" || !/^ftp:\/\//i.test(value)) return linkedUrl(value, site);
+  return linkedUrl(`http${value.slice(3)}`, site)?.replace(/^https?/, "ftp");
 }
 
 function missing(required: Fields, outcome: string): { field: string | undefined; message: string } {
@@ -203,5 +221,5 @@ export function normaliseNews(given: unknown, context: FieldContext): News | und
     return undefined;
   }
   warnOfRetired("news", input, context);
-  return { publication: { name, language }, publicationDate, title };
+  return bareNews({ publication: { name, language }, publicationDate, title }, context);
 }
