@@ -158,6 +158,7 @@ export class BuildRun {
       robots: site.basePath === "/" ? robots.rules : undefined,
       onListed: (entry, page): void => {
         this.#ledger?.record(entry, page && pageDetails(entry, page));
+        if (!page) this.#sources.guide?.onPage(site.pathOf(entry.loc), false);
         this.#peoplePage?.add({ loc: entry.loc, title: page?.page?.title });
       },
     });

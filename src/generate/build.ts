@@ -4,6 +4,7 @@ import { checkOptions } from "../options/schema.js";
 import { outOf, outputAt, STDOUT } from "../publish/location.js";
 import { Publication } from "../publish/publication.js";
 import { BuildRun } from "./build-run.js";
+import type { Guide } from "./gather/guide.js";
 import { sourcesOf, withSources } from "./gather/open-sources.js";
 import { namingOutage } from "./refusals.js";
 import type { BuildResult } from "./result.js";
@@ -14,7 +15,12 @@ import type { BuildResult } from "./result.js";
  * @example
  * const { urls, files } = await build({ site: "https://example.com", sources: ["dist"] });
  */
-export async function build(options: BuildOptions): Promise<BuildResult> {
+export function build(options: BuildOptions): Promise<BuildResult> {
+  return guidedBuild(options);
+}
+
+/** @internal */
+export async function guidedBuild(options: BuildOptions, guide?: Guide): Promise<BuildResult> {
   const { checked, warnings } = checkOptions(BUILD, options);
   sourcesOf(checked);
   checked.signal?.throwIfAborted();
@@ -26,7 +32,7 @@ export async function build(options: BuildOptions): Promise<BuildResult> {
     // The lock comes before the sources, since the output may be one of them.
     await publication?.open();
     return await withSources(checked, log, (sources) =>
-      new BuildRun(sources, checked, { out, publication, log }).run(),
+      new BuildRun({ ...sources, guide }, checked, { out, publication, log }).run(),
     );
   } catch (error) {
     throw namingOutage(error, log);

@@ -33,6 +33,8 @@ export class GatheredPages extends VisitIndex<GatheredVisit> {
   robots: string | undefined;
   readonly #options: SurveyOptions & { log: Log };
   readonly #past: Past;
+  /** It has the pages that the live site does not have yet. */
+  #appServer: string | undefined;
 
   constructor({ site }: Sources, options: BuildOptions, past: Past, fingerprint: boolean, log: Log) {
     super(site);
@@ -46,7 +48,7 @@ export class GatheredPages extends VisitIndex<GatheredVisit> {
     super.add(visit);
   }
 
-  async surveySites({ folders, crawls }: Sources): Promise<void> {
+  async surveySites({ site, folders, crawls, guide }: Sources): Promise<void> {
     for (const folder of folders) {
       const { surveyFolder } = await import("../../site/folder.js");
       this.#take(await surveyFolder(folder, this.#options), folder);
@@ -54,16 +56,23 @@ export class GatheredPages extends VisitIndex<GatheredVisit> {
     for (const start of crawls) {
       const { surveyByLinks } = await import("../../site/crawl/crawl.js");
       const known = this.#unvisited().map((page) => page.url);
-      this.#take(await surveyByLinks(start, known, this.#options));
+      const routes = guide?.paths.map((path) => site.base + path) ?? [];
+      const survey = await surveyByLinks(start, known, this.#options, routes);
+      // An app's server also shows the prerendered pages, which were read from their files.
+      this.#take(guide ? { ...survey, visits: survey.visits.filter(({ url }) => !this.find(url)) } : survey);
+      if (guide) this.#appServer = start;
     }
     if (this.cutShort) for (const page of this.#unvisited()) this.add(recalled(page));
+    for (const { url, status } of guide ? this.visits : []) {
+      if (site.contains(url)) guide?.onPage(site.pathOf(url), status === 404 || status === 410);
+    }
     this.complete = folders.length + crawls.length > 0 && !this.cutShort;
   }
 
   async verify(urls: string[]): Promise<void> {
     const { surveyUrls } = await import("../../site/crawl/crawl.js");
     const unvisited = [...new Set(urls)].filter((url) => !this.find(url));
-    const survey = await surveyUrls(unvisited, this.#options);
+    const survey = await surveyUrls(unvisited, this.#options, this.#appServer);
     this.#take(survey);
     if (!survey.outage || this.#past.isEmpty) return;
     const verdict = { reason: "unreachable", detail: "the crawl did not reach it" } as const;

@@ -8,6 +8,7 @@ import { firstOrigin, siteAt } from "../../sitemap/index.js";
 import { openSource } from "../../sources/open.js";
 import { sequenceSource } from "../../sources/sequence.js";
 import type { ListSource, Rows, SourceContext } from "../../sources/source.js";
+import type { Guide } from "./guide.js";
 
 /** A list that is being read. */
 export class OpenList {
@@ -51,6 +52,7 @@ export interface Sources {
   /** Start addresses. */
   crawls: string[];
   lists: OpenList[];
+  guide?: Guide;
 }
 
 /** Stdin and users' generators know nothing of the signal. */

@@ -21,15 +21,20 @@ const SITE_IS_DOWN: Survey["cutShort"] = {
 
 /**
  * Visits all that links lead to from `start`, which `resolveStart` gives, and the `known` public URLs whether or not
- * one does. Without `links`, a note counts those to which none does.
+ * one does, as well as `routes`. Without `links`, a note counts those to which none does.
  */
-export async function surveyByLinks(start: string, known: readonly string[], options: SurveyOptions): Promise<Survey> {
+export async function surveyByLinks(
+  start: string,
+  known: readonly string[],
+  options: SurveyOptions,
+  routes: readonly string[] = [],
+): Promise<Survey> {
   const { site, crawl = {}, log } = options;
   const seeds = known.map((url) => site.clean(url)).sort();
   const session = new CrawlSession(await connect(start, { ...options, links: true }), options);
   const frontier = new Frontier(site, session.connection.access, crawl);
   const visits = await session.run(async () => {
-    await followLinks(start, seeds, session, frontier, options);
+    await followLinks(start, [...seeds, ...routes.map((url) => site.clean(url)).sort()], session, frontier, options);
     for (const visit of frontier.unfetched.values()) session.keep(visit);
     return limitReached(frontier, options) !== undefined;
   });
@@ -39,7 +44,8 @@ export async function surveyByLinks(start: string, known: readonly string[], opt
   const cutShort = session.siteIsDown ? SITE_IS_DOWN : limitReached(frontier, options);
   // The links of a page that was not read are unknown.
   const sawAll = !cutShort && visits.every(({ verdict }) => verdict.reason !== "unreachable");
-  const unlinked = sawAll && !options.links ? countUnlinked(visits, seeds, frontier, session.home) : 0;
+  const unlinked =
+    sawAll && !options.links && routes.length === 0 ? countUnlinked(visits, seeds, frontier, session.home) : 0;
   if (unlinked > 0) log.note(`No page links to ${countOf(unlinked, "listed URL")} any more.`);
   return {
     visits,

@@ -1,0 +1,7 @@
+/** What a caller that knows the site's routes adds to a build. Paths are below the site. */
+export interface Guide {
+  /** Spelt, and without the first slash. A crawl visits them whether or not a link leads there. */
+  paths: readonly string[];
+  /** Told of each address that was listed, or that was visited and left out. */
+  onPage(path: string, isMissing: boolean): void;
+}
