@@ -10,6 +10,8 @@ export interface Command<Given extends Schema = Schema> {
   /** As in the help: `<target...>`. */
   arguments: { spec: string; help: string }[];
   schema: Given;
+  /** Keys of the config that name what to work on, and so give way to arguments. */
+  defaultSubject?: string[];
   /** Each without the program's name. */
   examples: string[];
   /** `settings` holds the config's shared keys, then its section for this command, then the flags. */

@@ -15,7 +15,7 @@ const COMMANDS: [name: string, summary: string, load: () => Promise<{ command: C
   ["submit", "tell IndexNow, Google and Bing what changed", () => import("./commands/submit.js")],
   ["serve", "keep a sitemap in a database, updated over HTTP", () => import("./commands/serve.js")],
   ["worker", "take crawl jobs from a shared queue", () => import("./commands/worker.js")],
-  ["init", "detect the project's framework and write a config file", () => import("./commands/init.js")],
+  ["init", "set up the project's own build to make its sitemap", () => import("./commands/init.js")],
 ];
 
 const EXAMPLES = ["build dist --site https://example.com", "check dist", "audit https://example.com", "build --help"];
@@ -41,6 +41,7 @@ export async function runProgram(argv: string[], terminal: Terminal): Promise<Ex
     describe(parser, command).action(async () => {
       const given = parser.opts<{ config?: string }>();
       const configured = await configuredSettings(name, command.schema, given.config);
+      if (parser.args.length > 0) for (const key of command.defaultSubject ?? []) delete configured[key];
       exitCode = await command.run(parser.args, applyFlags(configured, command.schema, given), terminal);
     });
   }

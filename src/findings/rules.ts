@@ -103,6 +103,8 @@ export const RULES = {
   "loc-decomposed": warning("URL has an accent stored apart"),
 
   "glob-base-path": warning("Glob starts with the base path"),
+  "route-unlisted": warning("Route gave no URL"),
+  "site-loopback": warning("Deployed sitemap lists this machine"),
   "option-unknown": warning("Option does not exist"),
 } as const satisfies Record<string, Rule>;
 

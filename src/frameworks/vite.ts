@@ -1,5 +1,7 @@
-import { relative, resolve } from "node:path";
-import { buildFolder, type Logger, type PluginOptions, siteWithBase } from "./run.js";
+import { posix, resolve } from "node:path";
+import type { Framework } from "./framework.js";
+import { quoted, scripts, shortPath } from "./project-files.js";
+import { type Logger, type PluginOptions, runPlugin } from "./run.js";
 
 export type { PluginOptions };
 
@@ -49,12 +51,30 @@ export default function sitemap(options: PluginOptions = {}): VitePlugin {
       sequential: true,
       async handler(): Promise<void> {
         if (written === undefined) return;
-        const folder = relative(".", written) || ".";
+        const folder = shortPath(written);
         written = undefined;
-        const { base, logger } = config;
-        const hosted = /^https?:/.test(base) ? base : undefined;
-        await buildFolder(folder, options, ({ site = hosted }) => ({ site: siteWithBase(site, base) }), logger);
+        await runPlugin({ folder, out: folder, ...addressOf(config.base) }, options, config.logger);
       },
     },
   };
 }
+
+/** Vite's `base` is a path, or the address of the site or of its assets. */
+function addressOf(base: string | undefined): { site?: string; base?: string } {
+  return /^https?:/.test(base ?? "") ? { site: base } : { base };
+}
+
+/** @internal */
+export const vite: Framework = {
+  name: "Vite",
+  dependency: "vite",
+  configs: scripts("vite.config"),
+  builds: { pattern: /\bvite build\b/, script: "vite build" },
+  describe: ({ config }) => ({
+    folder: posix.join(quoted(config, "root") ?? "", quoted(config, "outDir") ?? "dist"),
+    ...addressOf(quoted(config, "base")),
+  }),
+  rivals: ({ depends }) => [
+    depends("vite-plugin-sitemap") && "vite-plugin-sitemap writes a sitemap.xml, which ours replaces. Remove it.",
+  ],
+};

@@ -1,6 +1,7 @@
 import { BUILD } from "./build.js";
 import { REPORT } from "./check.js";
 import { CRAWL, crawlFlags, HOSTING, RUN, SITE } from "./common.js";
+import { PROJECT } from "./frameworks.js";
 import { address, amount, onOff, texts, wholeNumber, words } from "./kinds.js";
 import { type OptionsOf, option, section } from "./schema.js";
 
@@ -39,6 +40,7 @@ export const AUDIT = {
     /** Parameters to keep although they are on the built-in list. */
     keepParam: BUILD.keepParam,
   }),
+  ...PROJECT,
   ...REPORT,
   ...section("Crawling", { crawl: CRAWL, ...crawlFlags() }),
   ...RUN,

@@ -5,6 +5,7 @@ import { type DateOrder, isTimezone } from "../protocol/loose-date.js";
 import type { UrlCharset } from "../protocol/url.js";
 import { URL_STYLES, type UrlStyle } from "../protocol/url-style.js";
 import { CRAWL, crawlFlags, ENCODING, HOSTING, JSON_OUTPUT, RULE_LEVELS, RUN, SITE } from "./common.js";
+import { PROJECT } from "./frameworks.js";
 import { address, callback, choice, href, kind, onOff, pairs, text, texts, wholeNumber, words } from "./kinds.js";
 import { type PageKind, pageKinds } from "./page-kinds.js";
 import { cliOnly, type OptionsOf, option, section } from "./schema.js";
@@ -58,6 +59,7 @@ export const BUILD = {
     /** `0.84` writes the namespace of 2005. */
     protocol: option<"0.9" | "0.84">(choice(["0.9", "0.84"]), "--protocol <version>", "the protocol's version"),
   }),
+  ...PROJECT,
   ...section("What is listed", {
     /** List only paths below the site that match one of these globs. */
     include: option(texts, "--include <glob>", "list only these paths; repeatable"),

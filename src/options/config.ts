@@ -6,6 +6,7 @@ import type { AuditOptions } from "./audit.js";
 import { BUILD, type BuildOptions } from "./build.js";
 import type { CheckOptions, ReportOptions } from "./check.js";
 import { SITE } from "./common.js";
+import type { ProjectOptions } from "./frameworks.js";
 import type { ServeOptions } from "./live.js";
 import { adviceOn, type OptionsOf, pick, type Reader, readSettings, type Schema, type Settings } from "./schema.js";
 import type { SubmitOptions } from "./submit.js";
@@ -19,9 +20,9 @@ type Section<Options> = Omit<Options, keyof RunOptions>;
 
 /** The shape of `sitemapsmith.config.ts`. Keys are the flags in camelCase, and flags win. */
 export interface Config extends OptionsOf<typeof SHARED> {
-  build?: Section<BuildOptions> & { json?: boolean; watch?: boolean };
+  build?: Section<BuildOptions> & ProjectOptions & { json?: boolean; watch?: boolean };
   check?: Section<CheckOptions> & ReportOptions;
-  audit?: Section<AuditOptions> & ReportOptions;
+  audit?: Section<AuditOptions> & ProjectOptions & ReportOptions;
   submit?: Omit<Section<SubmitOptions>, "build" | "urls"> & { json?: boolean };
   serve?: Section<ServeOptions>;
 }

@@ -40,6 +40,8 @@ test("only the rules that no small text can show are without examples", () => {
     "state-stale",
     "site-unavailable",
     "sheet-unread",
+    "route-unlisted",
+    "site-loopback",
     "option-unknown",
   ]);
 });

@@ -4,7 +4,10 @@ import { filesIn, folder, html, locsIn, textOf, writeFiles } from "../support/fo
 import { H } from "./site.js";
 
 const uses = (...names) => ({
-  "package.json": JSON.stringify({ devDependencies: Object.fromEntries(names.map((name) => [name, "*"])) }),
+  "package.json": JSON.stringify({
+    scripts: { build: "make" },
+    devDependencies: Object.fromEntries(names.map((name) => [name, "*"])),
+  }),
 });
 const POSTBUILD = '"postbuild": "sitemapsmith build"';
 const CNAME = { CNAME: "e.test\n" };
@@ -25,14 +28,14 @@ test.each([
     },
     "dist",
     "/x/a.html",
-    POSTBUILD,
+    "sitemapsmith/astro",
   ],
   [
     "Nuxt",
     { ...uses("nuxt"), "nuxt.config.ts": `({ site: { url: "${H}" } })` },
     ".output/public",
     "/a.html",
-    POSTBUILD,
+    "sitemapsmith/nuxt",
   ],
   ["SvelteKit", { ...uses("vite", "@sveltejs/kit", "@sveltejs/adapter-static"), ...CNAME }, "build", "/a", POSTBUILD],
   [
@@ -62,9 +65,9 @@ test.each([
   expect(locsIn(textOf(cwd, out, "sitemap.xml"))).toEqual([H + path]);
 });
 
-test("an app that renders on demand is pointed to the handler, and no site is invented", async () => {
+test("an app that renders on demand is told the same line, and no site is invented", async () => {
   const cwd = folder(uses("next"));
-  expect((await cli(["init"], { cwd })).stdout).toContain("sitemapsmith/handler");
+  expect((await cli(["init"], { cwd })).stdout).toContain(POSTBUILD);
   expect(textOf(cwd, "sitemapsmith.config.mjs")).toContain("// site:");
 });
 

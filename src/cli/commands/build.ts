@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { isLoopback } from "../../base/address.js";
 import { SitemapError } from "../../base/error.js";
 import type { LeftOut } from "../../base/finding.js";
 import type { BuildResult } from "../../generate/result.js";
@@ -14,10 +15,13 @@ type Options = SettingsOf<typeof BUILD>;
 export const command: Command<typeof BUILD> = {
   arguments: [{ spec: "[source...]", help: "a folder, an http(s) address, a file, - for stdin, or a database URL" }],
   schema: BUILD,
+  defaultSubject: ["framework", "start"],
   examples: [
+    "build",
     "build dist --site https://example.com --robots",
     "build https://example.com --out public",
     "build http://localhost:3000 --site https://example.com --out public",
+    'build --start "npm start" --site https://example.com --out public',
     "build products.xlsx pages.txt --site https://example.com --gzip",
     'build env:DATABASE_URL --query "select url, updated_at from pages"',
   ],
@@ -34,7 +38,9 @@ export const command: Command<typeof BUILD> = {
 
 async function buildOnChange(options: Options, terminal: Terminal): Promise<ExitCode> {
   const { sourcesOf } = await import("../../generate/gather/open-sources.js");
-  const sources = sourcesOf(options).filter((source) => typeof source === "string");
+  const app = isForProject(options) ? await (await import("../../frameworks/project.js")).findApp(options) : undefined;
+  const given = app?.folder === undefined ? options : { sources: [app.folder, ...(options.sources ?? [])] };
+  const sources = sourcesOf(given).filter((source) => typeof source === "string");
   const paths = sources.filter((path) => existsSync(path));
   if (paths.length === 0 || sources.includes("-")) {
     throw new SitemapError(
@@ -52,8 +58,18 @@ async function buildOnChange(options: Options, terminal: Terminal): Promise<Exit
   return 0;
 }
 
+function isForProject({ sources = [], framework, start }: Options): boolean {
+  return sources.length === 0 || framework !== undefined || start !== undefined;
+}
+
+async function buildHere(options: Options, terminal: Terminal): Promise<BuildResult> {
+  const given = forLibrary(BUILD, options, terminal);
+  if (isForProject(options)) return (await import("../../frameworks/project.js")).buildProject(given, options);
+  const result = await (await import("../../generate/build.js")).build(given);
+  return isLoopback(result.site) ? (await import("../../frameworks/project.js")).warnIfDeployed(result, given) : result;
+}
+
 async function buildAndPrint(options: Options, terminal: Terminal): Promise<BuildResult> {
-  const { build } = await import("../../generate/build.js");
   // With the sitemap itself on stdout, words about it go to stderr.
   const isPiped = options.out === "-";
   const paint: Paint = isPiped ? plain : (style, text) => terminal.paint(style, text);
@@ -66,7 +82,7 @@ async function buildAndPrint(options: Options, terminal: Terminal): Promise<Buil
 
   let result: BuildResult;
   try {
-    result = await build(forLibrary(BUILD, options, terminal));
+    result = await buildHere(options, terminal);
   } catch (error) {
     if (!(error instanceof SitemapError)) throw error;
     const { code, message, hint, findings, leftOut } = error;

@@ -2,6 +2,7 @@ import { isRefusal, SitemapError } from "../../base/error.js";
 import { countOf, formatNumber, printable } from "../../base/wording.js";
 import type { SitemapStatus } from "../../engines/google.js";
 import type { IndexNowResult, SubmitResult } from "../../engines/result.js";
+import type { ProjectOptions } from "../../options/frameworks.js";
 import { SUBMIT, type SubmitOptions } from "../../options/submit.js";
 import { type Command, type ExitCode, forLibrary } from "../command.js";
 import type { Terminal } from "../terminal.js";
@@ -18,7 +19,7 @@ export const command: Command<typeof SUBMIT> = {
 
   async run(urls, options, terminal): Promise<ExitCode> {
     const { submit } = await import("../../engines/submit.js");
-    const result = await submit({ ...forLibrary(SUBMIT, options, terminal), urls });
+    const result = await submit({ ...(await withProject(forLibrary(SUBMIT, options, terminal))), urls });
     if (options.json) await terminal.json(result);
     else
       await terminal.write(
@@ -30,6 +31,14 @@ export const command: Command<typeof SUBMIT> = {
     return reportFailures(result, terminal);
   },
 };
+
+/** A config that names a framework or a server leaves the site's base path and the output to the project. */
+async function withProject(options: SubmitOptions & { build?: ProjectOptions }): Promise<SubmitOptions> {
+  const { build: configured, site } = options;
+  if (!configured?.framework && !configured?.start) return options;
+  const build = await (await import("../../frameworks/project.js")).projectOutput({ ...configured, site });
+  return { ...options, build, site: build.site };
+}
 
 function describe({ sitemap, indexnow, google, bing }: SubmitResult, { dryRun, status }: SubmitOptions): string[] {
   const submitted = `${dryRun ? "would submit" : "submitted"} ${sitemap}`;

@@ -1,0 +1,31 @@
+import { existsSync } from "node:fs";
+import { posix } from "node:path";
+import type { App, Framework, Setup } from "./framework.js";
+import { builtLanguages } from "./languages.js";
+import { quoted } from "./project-files.js";
+
+export const vitepress: Framework = {
+  name: "VitePress",
+  dependency: "vitepress",
+  configs: ["{,*/}.vitepress/config{,/index}.{js,mjs,ts,mts}"],
+  builds: { pattern: /\bvitepress build\b/, script: "vitepress build" },
+
+  describe({ config, file = "", scripts }): Setup {
+    const named = /\bvitepress build +([^\s&-]\S*)/.exec(Object.values(scripts).join("\n"))?.[1];
+    const root = named ?? file.replace(/\.vitepress\/.*/, "");
+    return {
+      folder: posix.join(root, quoted(config, "outDir") ?? ".vitepress/dist"),
+      site: quoted(config, "hostname"),
+      // A sidebar's `base` follows its items' text or stands among them.
+      base: quoted(config.replace(/\bsidebar\b.*/s, ""), "base"),
+    };
+  },
+
+  open({ folder = "", base }): App {
+    return { folder, out: folder, base, languages: existsSync(folder) ? builtLanguages(folder) : undefined };
+  },
+
+  rivals: ({ config }) => [
+    /\bsitemap\s*:\s*\{/.test(config) && 'The "sitemap" option of VitePress writes a sitemap.xml, which ours replaces.',
+  ],
+};
