@@ -9,8 +9,18 @@ const shared = { server, env, testTimeout: 60_000, hookTimeout: 120_000 };
 export default defineConfig({
   test: {
     projects: [
-      { test: { ...shared, name: "main", include: ["test/**/*.test.ts"], exclude: ["test/services/**"] } },
+      { test: { ...shared, name: "main", include: ["test/**/*.test.ts"], exclude: ["test/{services,frameworks}/**"] } },
       { test: { ...shared, name: "services", include: ["test/services/**/*.test.ts"], fileParallelism: false } },
+      {
+        test: {
+          ...shared,
+          name: "frameworks",
+          include: ["test/frameworks/*.test.ts"],
+          globalSetup: "test/frameworks/pack.ts",
+          fileParallelism: false,
+          testTimeout: 600_000,
+        },
+      },
     ],
   },
 });
