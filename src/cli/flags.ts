@@ -23,6 +23,8 @@ function parseFlag(described: Option<unknown>, text: string, earlier: unknown): 
 export function applyFlags(configured: Settings, schema: Schema, given: Settings): Settings {
   return Object.entries(schema).reduce((settings, [path, { flag }]) => {
     const value = flag && given[new Flag(flag).attributeName()];
+    // A `--no-` flag that was not given reads as true.
+    if (value === true && flag?.startsWith("--no-")) return settings;
     const [key = "", inner] = path.split(".");
     return value === undefined ? settings : overlay(settings, { [key]: inner ? { [inner]: value } : value });
   }, configured);

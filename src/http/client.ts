@@ -33,6 +33,8 @@ const LONG_WAIT_MS = 3000;
 /** `onProgress` hears only of long waits that a server asks for. */
 export interface ClientOptions extends CrawlOptions, RunOptions {
   resolver?: Resolver;
+  /** Why an address must not be requested, if so. It is asked before each redirect too. */
+  refusal?: (url: string) => Failure | undefined;
   /** Replaces or wraps the pace of each origin, to share it between machines. */
   pace?: (origin: string, local: Pace) => Pace;
 }
@@ -147,6 +149,8 @@ export class HttpClient {
     let url = withoutFragment(start);
     let hops: Hop[] = [];
     for (;;) {
+      const refusal = this.#options.refusal?.(url);
+      if (refusal) throw new RequestError(url, refusal);
       const own = { ...options, retryIf, headers: originOf(url) === originOf(start) ? options.headers : undefined };
       const outcome = await this.#retry<{ value: T } | HttpResponse>(url, own, hops, async (response) =>
         follow && response.isRedirect ? response : { value: await read(response) },

@@ -73,6 +73,8 @@ export const BUILD = {
       "--without <kinds>",
       "the same, for any of pagination,date-archives,attachments",
     ),
+    /** False takes no URLs, dates or translations from the site's own sitemap and feeds. */
+    seed: option(onOff, "--no-seed", "take nothing from the site's own sitemap and feeds"),
     /** Also list PDFs and office documents from a folder or a crawl. */
     documents: option(onOff, "--documents", "also list PDFs and office documents"),
     /** List each page's images. */

@@ -17,7 +17,7 @@ import { Markup, type Relation } from "./markup.js";
 import { MAX_PAGE_BYTES, type Page, type RawHeaders } from "./page.js";
 import { isShell } from "./placeholders.js";
 import { Region } from "./regions.js";
-import { alternatesOf, canonicalOf, type ResolvedRelation, samePage } from "./relations.js";
+import { alternatesOf, canonicalOf, isFeed, type ResolvedRelation, samePage } from "./relations.js";
 import { type LinkResolver, resolvers } from "./resolver.js";
 import { type Evidence, judgeFor, type VerdictRules } from "./verdict.js";
 import { videosOf } from "./videos.js";
@@ -109,10 +109,12 @@ export async function openInspector(settings: InspectorSettings): Promise<Inspec
     }
     const followed = settings.links && !directives.nofollow ? markup.anchors.filter(({ nofollow }) => !nofollow) : [];
     const links = ofSite(followed.map(({ href }) => fromHtml.page(href)));
+    const feeds = ofSite(settings.links ? markup.relations.filter(isFeed).map(({ href }) => fromHtml.page(href)) : []);
     return {
       url,
       status,
       links,
+      feeds: feeds.length > 0 ? feeds : undefined,
       related,
       ...detachedCopy({ verdict, page, problems: problems.slice(0, MAX_PROBLEMS) }),
     };

@@ -23,6 +23,11 @@ export function samePage(site: Site, one: string, other: string): boolean {
   return one === other || identity(one) === identity(other);
 }
 
+/** Whether a link names a feed or a sitemap. */
+export function isFeed({ rel, type = "" }: Relation): boolean {
+  return rel.includes("sitemap") || (rel.includes("alternate") && /(?:rss|atom)\+xml/i.test(type));
+}
+
 /** The canonical that Google would honour. What it would ignore is added to `problems`. */
 export function canonicalOf(
   relations: ResolvedRelation[],

@@ -59,6 +59,8 @@ export interface Visit {
   links?: string[];
   /** The site's URLs that it names as canonical or alternate, or redirects to. */
   related?: string[];
+  /** The site's feeds and sitemaps that it names, if any, and if `links` was asked for. */
+  feeds?: string[];
   sketch?: Sketch;
   /** What a rendered page needed from its own site and did not get, for a passing reason. */
   lacks?: string;

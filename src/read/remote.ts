@@ -30,6 +30,8 @@ const USUAL_NAMES = [
   "wp-sitemap.xml",
   "sitemap.xml.gz",
   "sitemap.txt",
+  // WordPress with plain permalinks.
+  "?sitemap=index",
 ];
 /** An address like this names a sitemap, whatever it turns out to hold. */
 const NAMES_A_FILE = /\.(?:xml|txt|gz|rss|atom)(?:$|\?)|sitemap[^/]*$/i;
@@ -52,8 +54,8 @@ export class RemoteTarget implements Target {
   /** For a preview: the folder on its server that stands for the public one. */
   readonly #preview: { served: string; site: Site } | undefined;
 
-  constructor(target: string, { site, crawl, signal, onProgress, resolver }: TargetOptions) {
-    this.#client = new HttpClient(target, { ...crawl, signal, onProgress, resolver });
+  constructor(target: string, { site, crawl, signal, onProgress, resolver, pace, refusal }: TargetOptions) {
+    this.#client = new HttpClient(target, { ...crawl, signal, onProgress, resolver, pace, refusal });
     this.#url = withoutFragment(spellUrl(target) ?? target);
     this.lookahead = (crawl?.concurrency ?? DEFAULT_DOWNLOADS) - 1;
     const origin = originOf(this.#url);
@@ -66,16 +68,16 @@ export class RemoteTarget implements Target {
   async start(): Promise<(Lead | ReadFault)[]> {
     const url = this.#url;
     const home = `${originOf(url)}/`;
-    if (url === home || url === `${home}robots.txt`) return this.#search(home);
+    if (url === home || url === `${home}robots.txt`) return this.search(home);
     if (NAMES_A_FILE.test(url.slice(home.length))) return [this.#lead(url)];
     // `/feed/` is a sitemap and `/docs/` is a site: only the reply can tell.
     const download = await this.#probe(url);
     if (download && (await isSitemap(download))) return [this.#lead(url, undefined, download)];
-    return this.#search(url.replace(/\?.*/, "").replace(/\/[^/]*\.\w+$|\/?$/, "/"));
+    return this.search(url.replace(/\?.*/, "").replace(/\/[^/]*\.\w+$|\/?$/, "/"));
   }
 
   childrenOf(index: Lead, rows: Mention[]): (Lead | ReadFault)[] {
-    return rows.map((mention) => this.#follow(mention, index.key));
+    return rows.map((mention) => this.follow(mention, index.key));
   }
 
   async robotsFor(origin: string): Promise<FoundRobots | string | undefined> {
@@ -98,10 +100,11 @@ export class RemoteTarget implements Target {
     return fetched;
   }
 
-  async #search(folder: string): Promise<(Lead | ReadFault)[]> {
+  /** With `diagnoses`, a page that stands where a sitemap should is read, so as to say what it is. */
+  protected async search(folder: string, diagnoses = true): Promise<(Lead | ReadFault)[]> {
     const { url: name, state, robots, error } = await this.#fetchRobots(originOf(folder));
     if (error && error.kind !== "status") throw error;
-    const named = mentionsIn({ name, robots }).map((mention) => this.#follow(mention, name));
+    const named = mentionsIn({ name, robots }).map((mention) => this.follow(mention, name));
     const own = named.filter((lead) => "key" in lead && lead.key.startsWith(folder));
     const isRoot = folder === `${originOf(folder)}/`;
     if (isRoot ? named.length > 0 : own.length > 0) return isRoot ? named : own;
@@ -116,13 +119,13 @@ export class RemoteTarget implements Target {
       return isUnnamed ? [unnamedInRobots(name, lead.address ?? url, state === "found"), lead] : [lead];
     }
     if (named.length > 0) return named;
-    if (impostor) return [impostor];
+    if (impostor && diagnoses) return [impostor];
     throw new SitemapError("unreadable", `No sitemap was found at ${showUrl(folder)}.`, {
       hint: `robots.txt names none, and there is no ${USUAL_NAMES.join(", ")}. Give the sitemap's own URL.`,
     });
   }
 
-  #follow(mention: Mention, base: string): Lead | ReadFault {
+  protected follow(mention: Mention, base: string): Lead | ReadFault {
     const url = spellUrl(mention.loc, base);
     if (url === undefined) {
       const message = `${quote(redactUrl(mention.loc))} is not an http(s) address, so it was not read.`;

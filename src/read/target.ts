@@ -9,9 +9,9 @@ import type { Robots } from "../protocol/robots.js";
 import type { StoredBytes } from "./bytes.js";
 import type { Detail, ReadFault } from "./fault.js";
 
-/** Tests put their own DNS in. */
+/** Tests put their own DNS in, and a crawl its pace and bounds. */
 export type TargetOptions = Pick<ReadOptions, "site" | "crawl" | "signal" | "onProgress"> &
-  Pick<ClientOptions, "resolver">;
+  Pick<ClientOptions, "resolver" | "pace" | "refusal">;
 
 /** A line of robots.txt or a row of an index. */
 export interface Mention {

@@ -6,11 +6,14 @@ import type { InspectorSettings } from "../page/inspect.js";
 import type { Visit } from "../page/visit.js";
 import type { Site } from "../protocol/site.js";
 import type { KnownPages } from "./outage/symptom.js";
+import type { Seeds } from "./seeds/seeds.js";
 
 export interface SurveyOptions extends Omit<InspectorSettings, "site" | "spelling" | "preview" | "robots">, RunOptions {
   site: Site;
   crawl?: CrawlOptions;
   hosting?: HostName | "none";
+  /** A crawl reads the site's own sitemap and feeds into it, and visits their URLs too. */
+  seeds?: Seeds;
   log: Pick<Log, "warn" | "note">;
   /** With it, an outage is told from a change of the site. Without, every answer is taken at its word. */
   known?: KnownPages;
@@ -30,7 +33,9 @@ export interface Survey {
   outage?: Fault;
   /** If `links` was asked for: another page that links to this address. */
   linkedFrom(url: string): string | undefined;
-  /** Whether links into a trap were left unfollowed. Every seed was still visited. */
+  /** The addresses that would not have been visited without `seeds`. */
+  seeded?: Set<string>;
+  /** Whether links into a trap were left unfollowed. Every known URL was still visited. */
   trapped?: boolean;
   /** Whether that happened in the section of this URL, so that a page that was not fetched may well link to it. */
   nearTrap?(url: string): boolean;

@@ -3,6 +3,7 @@ import { isFields, tryJson } from "../base/json.js";
 import { quote } from "../base/wording.js";
 import type { Page } from "../page/page.js";
 import { isValidDate } from "../protocol/date.js";
+import type { Alternate } from "../protocol/entry.js";
 import { isInside } from "../publish/output.js";
 
 // The format is described in docs/state-format.md. What one release stores, every later one must open.
@@ -42,6 +43,8 @@ export interface RowDetails extends PageMemory {
   facts?: Partial<Page>;
   /** Since when the page has given an outage's answer. */
   held?: string;
+  /** For a fetched page: the translations that only the site's own sitemap gave it. */
+  seeded?: Alternate[];
   /** A hash of a list entry's images and videos. */
   media?: string;
 }
@@ -226,6 +229,7 @@ function isDetails(value: unknown): value is RowDetails {
     isDate(declared) &&
     isDate(value.held) &&
     (page === true || isText(page)) &&
-    areFacts
+    areFacts &&
+    Array.isArray(value.seeded ?? [])
   );
 }

@@ -26,7 +26,7 @@ describe("a second crawl", () => {
     const { paths, changes, rules, notes } = await crawl(server.origin);
     expect({ paths, rules }).toEqual({ paths: ["/", "/a", "/d"], rules: ["page-unreachable /a"] });
     expect(changes).toEqual({ added: 0, changed: 0, removed: 2 });
-    expect(notes.join()).not.toContain("any more");
+    expect(notes.join()).not.toContain("No page links");
   });
 
   it("revisits and counts the pages that nothing links to any more", async () => {
@@ -36,7 +36,7 @@ describe("a second crawl", () => {
     routes["/"] = page("Home", ["/c"]);
     const { paths, notes } = await crawl(server.origin);
     expect(paths).toEqual(["/", "/a", "/b", "/c"]);
-    expect(notes).toContain("No page links to 2 listed URLs any more.");
+    expect(notes).toContain("No page links to 2 listed URLs.");
   });
 
   it("that the user limits keeps what it did not reach, and succeeds", async () => {

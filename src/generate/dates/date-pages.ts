@@ -28,7 +28,10 @@ export async function datePages(
     const { page, file, verdict } = visit;
     const facts = page ?? { fingerprint: file === undefined ? undefined : await fileFingerprint(file) };
     const history = past.historyOf(verdict.loc ?? "", facts.fingerprint);
-    visit.memory = nextDate(facts, visit.remembered && typeof history === "string" ? "unknown" : history);
+    visit.memory = nextDate(
+      facts,
+      (visit.remembered || visit.onlySeeded) && typeof history === "string" ? "unknown" : history,
+    );
     if (history === "unknown") unknown.push(visit);
     compared += Number(typeof history !== "string" && history.comparable);
     changed += Number(hasChanged(facts, history));

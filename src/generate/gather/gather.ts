@@ -14,6 +14,7 @@ import { datePages } from "../dates/date-pages.js";
 import { GatheredPages, type GatheredVisit } from "./gathered-pages.js";
 import type { OpenList, Sources } from "./open-sources.js";
 import { mergedEntry, pageEntry } from "./page-entry.js";
+import { openSeeding } from "./seeding.js";
 
 export interface GatherContext {
   sink: EntrySink;
@@ -65,13 +66,16 @@ export class Gatherer {
   }
 
   async run(): Promise<void> {
-    await this.pages.surveySites(this.#sources);
+    const seeding = await openSeeding(this.#sources, this.#options, this.#context);
+    await this.pages.surveySites(this.#sources, seeding?.seeds);
     this.#closeMedia();
     await this.#readLists();
     if (this.#held.length > 0) await this.#verifyHeld();
     await this.#narrowPages();
+    seeding?.lend(this.pages);
     await this.#listPages();
     this.#intake.closedMedia?.report(this.#context.log);
+    seeding?.explain(this.pages.visits);
     await this.#endBatch(0);
   }
 
@@ -191,7 +195,9 @@ export class Gatherer {
   }
 
   #listPage(visit: GatheredVisit, loc: string): Promise<void> | undefined {
-    const own = this.#intake.normalise(pageEntry(loc, visit.page, this.#options.news), loc);
+    const { page, seeded } = visit;
+    const withSeeded = page && seeded ? { ...page, alternates: [...page.alternates, ...seeded] } : page;
+    const own = this.#intake.normalise(pageEntry(loc, withSeeded, this.#options.news), loc);
     if (!own) return undefined;
     const entry = mergedEntry(own, visit, this.#options);
     // A page's link to an address that the whole site lacks leads nowhere.

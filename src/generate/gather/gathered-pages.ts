@@ -1,7 +1,8 @@
 import type { Log } from "../../findings/log.js";
 import type { BuildOptions } from "../../options/build.js";
 import type { Visit } from "../../page/visit.js";
-import type { GroupedEntry } from "../../protocol/entry.js";
+import type { Alternate, GroupedEntry } from "../../protocol/entry.js";
+import type { Seeds } from "../../site/seeds/seeds.js";
 import type { Survey, SurveyOptions } from "../../site/survey.js";
 import { VisitIndex } from "../../site/visit-index.js";
 import type { Past, RememberedPage } from "../../state/past.js";
@@ -18,6 +19,10 @@ export interface GatheredVisit extends Visit {
   listed?: GroupedEntry;
   /** Its entry in an old sitemap, which only fills in what nothing else knows. */
   seed?: GroupedEntry;
+  /** Only the site's own sitemap or feed led to it, so it may be old although the last build did not list it. */
+  onlySeeded?: boolean;
+  /** The translations that the site's own sitemap gives it, where it names none itself. */
+  seeded?: Alternate[];
   memory?: PageMemory;
   lastmod?: string;
 }
@@ -48,7 +53,7 @@ export class GatheredPages extends VisitIndex<GatheredVisit> {
     super.add(visit);
   }
 
-  async surveySites({ site, folders, crawls, guide }: Sources): Promise<void> {
+  async surveySites({ site, folders, crawls, guide }: Sources, seeds?: Seeds): Promise<void> {
     for (const folder of folders) {
       const { surveyFolder } = await import("../../site/folder.js");
       this.#take(await surveyFolder(folder, this.#options), folder);
@@ -57,7 +62,8 @@ export class GatheredPages extends VisitIndex<GatheredVisit> {
       const { surveyByLinks } = await import("../../site/crawl/crawl.js");
       const known = this.#unvisited().map((page) => page.url);
       const routes = guide?.paths.map((path) => site.base + path) ?? [];
-      const survey = await surveyByLinks(start, known, this.#options, routes);
+      const survey = await surveyByLinks(start, known, { ...this.#options, seeds }, routes);
+      for (const visit of survey.visits) if (survey.seeded?.has(visit.url)) Object.assign(visit, { onlySeeded: true });
       // An app's server also shows the prerendered pages, which were read from their files.
       this.#take(guide ? { ...survey, visits: survey.visits.filter(({ url }) => !this.find(url)) } : survey);
       if (guide) this.#appServer = start;

@@ -39,7 +39,7 @@ export function mergedEntry(
 }
 
 /** What the state keeps of a listed page. */
-export function pageDetails({ loc }: GroupedEntry, { verdict, page, folder, memory, held }: GatheredVisit): RowDetails {
+export function pageDetails({ loc }: GroupedEntry, { verdict, page, folder, memory, held, seeded }: GatheredVisit): RowDetails {
   const details: RowDetails = { page: verdict.loc === loc || verdict.loc, ...memory, held };
   if (folder !== undefined || !page) return details;
   const some = <T>(items: T[] | undefined): T[] | undefined => (items?.length ? items : undefined);
@@ -53,5 +53,5 @@ export function pageDetails({ loc }: GroupedEntry, { verdict, page, folder, memo
     images: some(page.images),
     videos: some(page.videos),
   };
-  return { ...details, facts };
+  return { ...details, facts, seeded };
 }

@@ -69,6 +69,11 @@ export class Access {
     throw new SitemapError("unreadable", `Cannot crawl from ${address}: ${cause}`, { hint: LET_US_IN });
   }
 
+  /** Whether robots.txt keeps us from an address on the server that is being crawled. */
+  disallows(address: string): boolean {
+    return ruleAgainst(this.#policy, address) !== undefined;
+  }
+
   /** The verdict on an address that must not be fetched. */
   refusal(url: string): Verdict | undefined {
     const site = this.#site;

@@ -2,6 +2,7 @@ import { SitemapError } from "../../base/error.js";
 import { quote } from "../../base/wording.js";
 import { HttpClient } from "../../http/client.js";
 import { targetHeaders } from "../../http/headers.js";
+import type { Pace } from "../../http/pace.js";
 import { originOf } from "../../protocol/url.js";
 import { inspectorSettings, type SurveyOptions } from "../survey.js";
 import { Access, obeyRobots } from "./access.js";
@@ -14,6 +15,8 @@ export interface Connection {
   access: Access;
   visitor: Visitor;
   concurrency: number;
+  /** For another client of the same server. */
+  pace(origin: string): Pace;
 }
 
 /** Reads the robots.txt of the server at `target`, and opens the visitor of its pages, which the caller closes. */
@@ -29,7 +32,8 @@ export async function connect(target: string, options: SurveyOptions): Promise<C
     const { text: robots, policy } = await obeyRobots(client, originOf(preview ?? site.base), options);
     // Soft 404s are found by their fingerprints, and must be the same with and without a state.
     const settings = { ...inspectorSettings(options), fingerprint: true, preview, robots, userAgent, timeout, render };
-    const common = { settings, concurrency, access: new Access(site, settings, policy) };
+    const pace = (origin: string): Pace => client.paceOf(origin);
+    const common = { settings, concurrency, pace, access: new Access(site, settings, policy) };
     if (queue === undefined) return { ...common, visitor: await openVisitor(settings, client, crawl.browser) };
     await client.close();
     const { Dispatcher } = await import("./queue/dispatcher.js");

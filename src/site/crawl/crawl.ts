@@ -5,6 +5,7 @@ import { toPublic } from "../../http/preview.js";
 import { describeStatus } from "../../http/retry.js";
 import type { Visit } from "../../page/visit.js";
 import { spellUrl } from "../../protocol/url.js";
+import { SeedsOnServer } from "../seeds/on-server.js";
 import type { Survey, SurveyOptions } from "../survey.js";
 import { connect } from "./connect.js";
 import { DEFAULT_MAX_PAGES, Frontier } from "./frontier.js";
@@ -20,21 +21,21 @@ const SITE_IS_DOWN: Survey["cutShort"] = {
 };
 
 /**
- * Visits all that links lead to from `start`, which `resolveStart` gives, and the `known` public URLs whether or not
+ * Visits all that links lead to from `start`, which `resolveStart` gives, and the `listed` public URLs whether or not
  * one does, as well as `routes`. Without `links`, a note counts those to which none does.
  */
 export async function surveyByLinks(
   start: string,
-  known: readonly string[],
+  listed: readonly string[],
   options: SurveyOptions,
   routes: readonly string[] = [],
 ): Promise<Survey> {
   const { site, crawl = {}, log } = options;
-  const seeds = known.map((url) => site.clean(url)).sort();
+  const known = listed.map((url) => site.clean(url)).sort();
   const session = new CrawlSession(await connect(start, { ...options, links: true }), options);
   const frontier = new Frontier(site, session.connection.access, crawl);
   const visits = await session.run(async () => {
-    await followLinks(start, [...seeds, ...routes.map((url) => site.clean(url)).sort()], session, frontier, options);
+    await followLinks(start, [...known, ...routes.map((url) => site.clean(url)).sort()], session, frontier, options);
     for (const visit of frontier.unfetched.values()) session.keep(visit);
     return limitReached(frontier, options) !== undefined;
   });
@@ -45,14 +46,15 @@ export async function surveyByLinks(
   // The links of a page that was not read are unknown.
   const sawAll = !cutShort && visits.every(({ verdict }) => verdict.reason !== "unreachable");
   const unlinked =
-    sawAll && !options.links && routes.length === 0 ? countUnlinked(visits, seeds, frontier, session.home) : 0;
-  if (unlinked > 0) log.note(`No page links to ${countOf(unlinked, "listed URL")} any more.`);
+    sawAll && !options.links && routes.length === 0 ? countUnlinked(visits, known, frontier, session.home) : 0;
+  if (unlinked > 0) log.note(`No page links to ${countOf(unlinked, "listed URL")}.`);
   return {
     visits,
     robots: session.connection.settings.robots,
     cutShort,
     outage: session.outage,
     linkedFrom: (url) => frontier.links.linkedFrom(url),
+    seeded: frontier.seeded,
     trapped: frontier.keptOut("trapped") > 0,
     nearTrap: (url) => frontier.traps.surround(url),
   };
@@ -60,11 +62,12 @@ export async function surveyByLinks(
 
 async function followLinks(
   start: string,
-  seeds: string[],
+  known: string[],
   session: CrawlSession,
   frontier: Frontier,
-  { site, crawl }: SurveyOptions,
+  options: SurveyOptions,
 ): Promise<void> {
+  const { site, crawl, seeds } = options;
   const { settings, access } = session.connection;
   const given = site.clean(toPublic(spellUrl(start) ?? start, site, settings.preview));
   const first = site.contains(given) ? given : site.base;
@@ -74,7 +77,7 @@ async function followLinks(
 
   async function drain(from: number): Promise<void> {
     for await (const [step, visit] of session.visit(frontier.steps, from, (found) => frontier.trim(found))) {
-      if (step.url === first) checkStart(address, visit, seeds.length > 0);
+      if (step.url === first) checkStart(address, visit, known.length > 0);
       frontier.commit(step, visit);
     }
   }
@@ -82,19 +85,22 @@ async function followLinks(
   await drain(0);
   if (session.siteIsDown) return;
   const linked = frontier.steps.length;
-  for (const seed of seeds) frontier.addSeed(seed);
+  for (const url of known) frontier.addKnown(url);
   await drain(linked);
+  if (session.siteIsDown || !seeds) return;
+  await seeds.read([new SeedsOnServer(start, frontier.feeds ?? [], session.connection, options)], settings.preview);
+  await drain(frontier.addSeeds(seeds.urls()));
 }
 
-function checkStart(address: string, { status = 0, verdict }: Visit, hasSeeds: boolean): void {
-  const refuse = (reason: string, hint = "", isOutage = hasSeeds): RequestError =>
+function checkStart(address: string, { status = 0, verdict }: Visit, wasBuilt: boolean): void {
+  const refuse = (reason: string, hint = "", isOutage = wasBuilt): RequestError =>
     new RequestError(address, { kind: "status", reason, hint, isOutage });
   if (verdict.reason === "unreachable") throw refuse(verdict.detail, verdict.hint, status !== 0);
   const answer = `it answers ${describeStatus(status)}`;
   if (status === 401 || status === 403) {
     throw refuse(answer, "Send what lets you in with --header, or let this crawler's user agent through.");
   }
-  if (status >= 400 && !hasSeeds) throw refuse(answer, "Start the crawl at a page that exists.");
+  if (status >= 400 && !wasBuilt) throw refuse(answer, "Start the crawl at a page that exists.");
 }
 
 function limitReached(frontier: Frontier, { crawl: { maxPages, maxDepth } = {} }: SurveyOptions): Survey["cutShort"] {
@@ -108,9 +114,14 @@ function limitReached(frontier: Frontier, { crawl: { maxPages, maxDepth } = {} }
   return tooDeep > 0 ? { reason: `--max-depth ${maxDepth} ${left(tooDeep)}`, byUser: true } : undefined;
 }
 
-function countUnlinked(visits: Visit[], seeds: string[], { links, traps }: Frontier, home: string | undefined): number {
+function countUnlinked(
+  visits: Visit[],
+  listed: string[],
+  { links, traps }: Frontier,
+  home: string | undefined,
+): number {
   const known = new UrlTable();
-  for (const seed of seeds) known.add(seed);
+  for (const url of listed) known.add(url);
   const unlinked = visits.filter(
     ({ url, verdict }) =>
       verdict.loc && verdict.loc !== home && known.find(url) >= 0 && !links.linkedFrom(url) && !traps.surround(url),

@@ -35,6 +35,10 @@ export class Frontier {
   readonly unfetched = new Map<number, Visit>();
   readonly links: LinkIndex;
   readonly traps: Traps;
+  /** The sitemaps and feeds that the first page to name any names. */
+  feeds: string[] | undefined;
+  /** The seeds that no link had led to, and what was found from them. */
+  seeded: Set<string> | undefined;
   readonly #access: Access;
   readonly #maxPages: number;
   readonly #maxDepth: number | undefined;
@@ -58,13 +62,24 @@ export class Frontier {
     this.#enqueue(this.#idOf(url), { url, depth: 0, hops: 0, trail: FIRST_TRAIL });
   }
 
-  /** Adds an address that is known from elsewhere, unless links have led to it. */
-  addSeed(url: string): void {
+  /** Adds an address that was listed before, unless links have led to it. */
+  addKnown(url: string): void {
     const id = this.#idOf(url);
     if (this.#states.get(id) === State.taken) return;
     this.unfetched.delete(id);
     if (this.#passOver(id, url, this.#access.refusal(url))) return;
     this.#enqueue(id, { url, depth: this.#maxDepth ?? 0, hops: 0, trail: SEED_TRAIL });
+  }
+
+  /** Adds the addresses of the site's own sitemap and feeds on the terms of links, and gives the first one's place. */
+  addSeeds(urls: readonly string[]): number {
+    const first = this.steps.length;
+    this.seeded = new Set();
+    // No number of links leads to them, so they lie beyond any depth.
+    for (const url of this.#maxDepth === undefined ? urls : []) {
+      if (this.#isOpen(url)) this.#enqueue(this.#idOf(url), { url, depth: 0, hops: 0, trail: SEED_TRAIL });
+    }
+    return first;
   }
 
   /** Drops the links that would change nothing, which are most. Whenever it is done, the crawl goes the same way. */
@@ -75,9 +90,10 @@ export class Frontier {
     });
   }
 
-  commit(step: Step, { verdict, links = [], related = [], sketch }: Visit): void {
+  commit(step: Step, { verdict, links = [], related = [], feeds, sketch }: Visit): void {
     this.steps[this.#places.get(this.#idOf(step.url)) - 1] = VISITED;
     this.links.add(step.url, links);
+    this.feeds ??= feeds;
     const redirect =
       verdict.reason === "redirect" && related.includes(verdict.target ?? "") ? verdict.target : undefined;
     if (redirect !== undefined && step.hops < MAX_REDIRECTS) {
@@ -148,6 +164,7 @@ export class Frontier {
     const hasRoom = this.steps.length < this.#maxPages;
     this.#states.set(id, hasRoom ? State.taken : State.tooMany);
     if (!hasRoom) return;
+    this.seeded?.add(step.url);
     step.suspect = this.traps.suspects(step.url, step.trail);
     this.#places.set(id, this.steps.push(step));
   }
