@@ -39,7 +39,10 @@ export function mergedEntry(
 }
 
 /** What the state keeps of a listed page. */
-export function pageDetails({ loc }: GroupedEntry, { verdict, page, folder, memory, held, seeded }: GatheredVisit): RowDetails {
+export function pageDetails(
+  { loc }: GroupedEntry,
+  { verdict, page, folder, memory, held, seeded }: GatheredVisit,
+): RowDetails {
   const details: RowDetails = { page: verdict.loc === loc || verdict.loc, ...memory, held };
   if (folder !== undefined || !page) return details;
   const some = <T>(items: T[] | undefined): T[] | undefined => (items?.length ? items : undefined);

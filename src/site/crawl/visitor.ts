@@ -12,6 +12,7 @@ import { sketchOf } from "../../page/sketch.js";
 import type { Visit } from "../../page/visit.js";
 import { Site } from "../../protocol/site.js";
 import { urlKey } from "../../protocol/url.js";
+import { MADE_UP_PATH } from "./fallback.js";
 import { type CrawlSettings, type Job, unreachable, type Visitor } from "./job.js";
 
 interface Answer {
@@ -35,13 +36,16 @@ export async function openVisitor(settings: CrawlSettings, client: HttpClient, b
     return { response, body: (await response.prefix(MAX_PAGE_BYTES)).bytes };
   }
 
-  /** A redirect that only adds a session id leads to the same page, and is followed here. */
+  /** A redirect may only add a session id, or give the made-up address a slash before the fallback is shown. */
+  const isSamePage = (url: string, target: string): boolean =>
+    urlKey(target) === urlKey(url) || (url === site.base + MADE_UP_PATH && target === `${url}/`);
+
   async function fetchPage(url: string): Promise<Answer> {
     const asked = [toPreview(url, site, settings.preview)];
     for (;;) {
       const answer = await client.fetch(asked.at(-1) ?? url, read, { follow: false });
       const { location } = answer.response;
-      if (location === undefined || urlKey(site.clean(publicOf(location))) !== urlKey(url)) return answer;
+      if (location === undefined || !isSamePage(url, site.clean(publicOf(location)))) return answer;
       const next = toPreview(location, site, settings.preview);
       if (asked.includes(next) || asked.length > MAX_REDIRECTS) return answer;
       asked.push(next);

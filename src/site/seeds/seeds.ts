@@ -1,11 +1,11 @@
 import { now } from "../../base/clock.js";
 import { SitemapError } from "../../base/error.js";
+import type { Log } from "../../findings/log.js";
 import { doubtsAmong } from "../../protocol/believable-date.js";
+import type { Site } from "../../protocol/site.js";
 import { LocalTarget } from "../../read/local.js";
 import type { Target } from "../../read/target.js";
 import { Walker } from "../../read/walk.js";
-import type { Log } from "../../findings/log.js";
-import type { Site } from "../../protocol/site.js";
 import { Reading, type Seed } from "./reading.js";
 
 interface SeedOptions {
