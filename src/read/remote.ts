@@ -71,9 +71,13 @@ export class RemoteTarget implements Target {
     if (url === home || url === `${home}robots.txt`) return this.search(home);
     if (NAMES_A_FILE.test(url.slice(home.length))) return [this.#lead(url)];
     // `/feed/` is a sitemap and `/docs/` is a site: only the reply can tell.
+    const leads = await this.leadsIfSitemap(url);
+    return leads.length > 0 ? leads : this.search(url.replace(/\?.*/, "").replace(/\/[^/]*\.\w+$|\/?$/, "/"));
+  }
+
+  protected async leadsIfSitemap(url: string): Promise<Lead[]> {
     const download = await this.#probe(url);
-    if (download && (await isSitemap(download))) return [this.#lead(url, undefined, download)];
-    return this.search(url.replace(/\?.*/, "").replace(/\/[^/]*\.\w+$|\/?$/, "/"));
+    return download && (await isSitemap(download)) ? [this.#lead(url, undefined, download)] : [];
   }
 
   childrenOf(index: Lead, rows: Mention[]): (Lead | ReadFault)[] {

@@ -40,8 +40,8 @@ export class Walker {
     this.#options = options;
   }
 
-  async *walk(target: Target): AsyncGenerator<WalkEvent> {
-    yield* this.#visitAll(target, await target.start(), undefined, 1);
+  async *walk(target: Target, leads?: (Lead | ReadFault)[]): AsyncGenerator<WalkEvent> {
+    yield* this.#visitAll(target, leads ?? (await target.start()), undefined, 1);
   }
 
   async *#visitAll(

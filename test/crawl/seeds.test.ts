@@ -136,6 +136,22 @@ describe("a site's feeds", () => {
   });
 });
 
+it("pages through a WordPress feed on the first build only, and stops where a cache repeats a page", async () => {
+  const atom = (path, day) =>
+    `<feed xmlns="http://www.w3.org/2005/Atom"><entry><link href="${path}"/><updated>${day}</updated></entry></feed>`;
+  const server = await siteWith(() => ({
+    "/": page("Home", ["/a"], feedLink("rss", "/feed/")),
+    "/feed/": '<rss version="2.0"><channel></channel></rss>',
+    "/feed/atom/?paged=1": atom("/a", "2024-03-04"),
+    "/feed/atom/?paged=2": atom("/behind", "2023-03-04"),
+    "/feed/atom/?paged=3": atom("/behind", "2023-03-04"),
+  }));
+  for (const result of [await crawl(server.origin), await crawl(server.origin)]) {
+    expect(datesIn(result)).toEqual({ "/a": "2024-03-04", "/behind": "2023-03-04" });
+  }
+  expect(server.requests.filter(({ url }) => url.includes("atom"))).toHaveLength(3);
+});
+
 describe("another host", () => {
   it.each([
     ["a Sitemap line", (_, other) => ({ "/robots.txt": robots(other) })],
@@ -175,8 +191,10 @@ describe("a sitemap that cannot be used", () => {
 
   it("is not mentioned where every address shows the home page, nor asked for against robots.txt", async () => {
     const closed = reply(200, { "content-type": "text/plain" }, "User-agent: *\nDisallow: /*?\nDisallow: /rss");
-    const home = page("Home", [], feedLink("rss", "/rss"));
-    const server = await serve(generated(({ pathname }) => (pathname === "/robots.txt" ? closed : home)));
+    const home = page("Home", ["/a"], feedLink("rss", "/rss"));
+    const server = await serve(
+      generated(({ pathname }) => ({ "/robots.txt": closed, "/a": page("A") })[pathname] ?? home),
+    );
     expect((await crawl(server.origin)).notes.join()).not.toContain("own sitemap");
     expect(server.requests.filter(({ url }) => /\?|rss/.test(url))).toEqual([]);
   });

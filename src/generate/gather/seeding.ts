@@ -27,8 +27,10 @@ export async function openSeeding(
   if (files.length + crawls.length === 0) return undefined;
   const { Seeds } = await import("../../site/seeds/seeds.js");
   // The state knows our last sitemap better, and a URL that other sources gave it must go when they drop it.
-  const takesOurs = context.past.pages.size + lists.length + folders.length === 0;
-  const seeds = new Seeds({ site, signal: options.signal, log: context.log }, takesOurs);
+  const isFirst = context.past.pages.size === 0;
+  const ours = isFirst && lists.length + folders.length === 0;
+  const dates = isFirst && options.lastmod !== "none";
+  const seeds = new Seeds({ site, signal: options.signal, log: context.log }, { ours, dates });
   await seeds.readFiles(files);
   return new Seeding(seeds, site, options, context);
 }

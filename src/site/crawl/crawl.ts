@@ -5,7 +5,7 @@ import { toPublic } from "../../http/preview.js";
 import { describeStatus } from "../../http/retry.js";
 import type { Visit } from "../../page/visit.js";
 import { spellUrl } from "../../protocol/url.js";
-import { SeedsOnServer } from "../seeds/on-server.js";
+import { SeedServer } from "../seeds/on-server.js";
 import type { Survey, SurveyOptions } from "../survey.js";
 import { connect } from "./connect.js";
 import { DEFAULT_MAX_PAGES, Frontier } from "./frontier.js";
@@ -88,7 +88,7 @@ async function followLinks(
   for (const url of known) frontier.addKnown(url);
   await drain(linked);
   if (session.siteIsDown || !seeds) return;
-  await seeds.read([new SeedsOnServer(start, frontier.feeds ?? [], session.connection, options)], settings.preview);
+  await new SeedServer(start, session.connection, options).readInto(seeds, frontier.feeds ?? []);
   await drain(frontier.addSeeds(seeds.urls()));
 }
 
