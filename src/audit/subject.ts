@@ -37,9 +37,9 @@ export async function findSubject(target: string, options: AuditOptions, log: Lo
   const isSitemap = NAMES_A_SITEMAP.test(target);
   const { resolveStart } = await import("../site/crawl/start.js");
   const address = isSitemap ? folderAround(target, options.site) : target;
-  const { start, site } = await resolveStart(address, { site: options.site, crawl, signal, log });
-  const below = (path: string): string => `${start.replace(/\/[^/]*\.html?$|\/?$/, "/")}${path.replace(/^\//, "")}`;
-  const named = isSitemap ? below(target.slice(address.length)) : start;
+  const { start, site, home = start } = await resolveStart(address, { site: options.site, crawl, signal, log });
+  const below = (path: string): string => `${home.replace(/\/[^/]*\.html?$|\/?$/, "/")}${path.replace(/^\//, "")}`;
+  const named = isSitemap ? below(target.slice(address.length)) : home;
   return { kind: "live", start, sitemap: sitemapAt(sitemap, below) ?? named, site };
 }
 

@@ -16,6 +16,8 @@ interface CrawlStart {
   start: string;
   /** The site's public address. */
   site: string;
+  /** The same with the credentials, if the start lies deeper. */
+  home?: string;
 }
 
 function hostOf(url: string): string {
@@ -32,24 +34,48 @@ function folderOf(url: string): string {
   return /(?:\/|\.[a-z]\w*)$/i.test(address) ? scopeOf(address) : `${address}/`;
 }
 
+/** Where a folder is now, if it redirects out of itself. `/docs/` to `/v2/intro/` is `/v2/`, and not that one page. */
+function movedFolder(folder: string, final: string): string {
+  const [before, now] = [pathOf(folder), pathOf(scopeOf(final))];
+  const depth = before.split("/").length - 1;
+  const path = now.includes(before) ? now.slice(0, now.indexOf(before)) + before : now.split(/(?<=\/)/, depth).join("");
+  return originOf(final) + path;
+}
+
+function exists(address: string, { crawl, signal, onProgress }: StartOptions): Promise<boolean> {
+  return withClient(address, { ...crawl, signal, onProgress }, async (client) => {
+    const url = spellUrl(address) ?? address;
+    const { policy } = await obeyRobots(client, originOf(url), {});
+    return !ruleAgainst(policy, url) && client.fetch(url, ({ status }) => status !== 404, { follow: false });
+  });
+}
+
 /** Follows a start address to its www or https form, and settles the site's address. */
 export async function resolveStart(address: string, options: StartOptions): Promise<CrawlStart> {
   const { site, log } = options;
-  const { given, final } = await followRedirects(address, options);
+  const { given, final, asked } = await followRedirects(address, options);
   const origin = originOf(final);
   const moved = origin + pathOf(given);
   if (origin !== originOf(given))
     log.note(`${showUrl(given)} redirects to ${showUrl(final)}, so ${origin} was crawled.`);
   const keepCredentials = (start: string): string => withCredentialsOf(address, start);
 
+  // A crawl asks for `/docs` as `/docs/`, and on the new origin. The redirects may have led past that to a deeper page.
+  const entry = final.startsWith(`${moved}/`) ? `${moved}/` : moved;
+  const canStart = asked.includes(entry) || (await exists(keepCredentials(entry), options));
+
   if (site === undefined) {
     // A home page that redirects to its default language still stands for the whole site.
     const folder = final.startsWith(folderOf(moved)) ? folderOf(moved) : scopeOf(moved);
     const stays = `${final.replace(/\?.*/, "")}/`.startsWith(folder);
-    return { start: keepCredentials(stays ? moved : final), site: stays ? folder : scopeOf(final) };
+    if (stays && canStart) return { start: keepCredentials(moved), site: folder };
+    const home = stays ? folder : movedFolder(folder, final);
+    if (!stays) log.note(`${showUrl(given)} redirects to ${showUrl(final)}, so the site was taken to be ${home}`);
+    return { start: keepCredentials(final), site: home, home: keepCredentials(home) };
   }
   const { basePath, base } = new Site(site);
-  const start = [moved, final].find((url) => pathOf(folderOf(url)).startsWith(basePath)) ?? moved;
+  const starts = canStart ? [moved, final] : [final];
+  const start = starts.find((url) => pathOf(folderOf(url)).startsWith(basePath)) ?? moved;
   const preview = previewOf(start, new Site(site));
   if (preview !== undefined) log.note(`The pages of ${preview} were taken as those of ${base}`);
   return { start: keepCredentials(start), site: base };
@@ -68,7 +94,10 @@ function withCredentialsOf(address: string, url: string): string {
   return username === "" && password === "" ? url : url.replace("//", () => `//${username}:${password}@`);
 }
 
-async function followRedirects(address: string, options: StartOptions): Promise<{ given: string; final: string }> {
+async function followRedirects(
+  address: string,
+  options: StartOptions,
+): Promise<{ given: string; final: string; asked: string[] }> {
   const { site, crawl, signal, onProgress } = options;
   const asked: string[] = [];
   for (let target = address; ; ) {
@@ -76,7 +105,7 @@ async function followRedirects(address: string, options: StartOptions): Promise<
       followWithinOrigin(client, target, asked, options),
     );
     const given = asked[0] ?? final;
-    if (originOf(final) === originOf(spellUrl(target) ?? target)) return { given, final };
+    if (originOf(final) === originOf(spellUrl(target) ?? target)) return { given, final, asked };
     // Any other host is more likely a login service than the site, and must not be sent the user's headers.
     if (hostOf(final) !== hostOf(given) && (site === undefined || hostOf(final) !== hostOf(new Site(site).base))) {
       throw new SitemapError("usage", `${showUrl(given)} redirects to another site, ${showUrl(final)}`, {
