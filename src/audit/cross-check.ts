@@ -50,6 +50,7 @@ export class CrossCheck {
         this.#reportAt(listed, fault);
       if (visit?.verdict.loc !== undefined) this.#covered.add(this.#keyOf(visit.verdict.loc));
       if (outcome !== "indexable" || !visit) continue;
+      if (visit.verdict.reason === "duplicate") this.#judgeTwin(listed, visit.verdict.target ?? "");
       this.#indexable.push([listed, visit]);
       if (!visit.page) continue;
       this.#reportAt(listed, lastmodProblem(listed, visit.page));
@@ -110,6 +111,18 @@ export class CrossCheck {
       this.#log.note(`${pages} not in the sitemap, and need not be: ${unlisting.describe(optional).counts}.`);
     }
     return this.#covered.size - before - optional.length;
+  }
+
+  /** A listed URL stands for the spelling that a build would choose, unless that is listed too. */
+  #judgeTwin(listed: Listed, target: string): void {
+    this.#covered.add(this.#keyOf(target));
+    if (!this.#listing.has(target)) return;
+    this.#reportAt(listed, {
+      rule: "loc-duplicate",
+      target,
+      message: `${listed.url} is the same page as ${target}, which is listed too.`,
+      hint: "List one of them, and give the page that one as its canonical.",
+    });
   }
 
   /** The home page, and the pages to which it hands its visitors on, as to a default language. */

@@ -4,7 +4,7 @@ import { notAPage } from "../page/verdict.js";
 import type { Visit } from "../page/visit.js";
 import { unescaped } from "../protocol/respelling.js";
 import type { Site } from "../protocol/site.js";
-import { fileUrl } from "../site/folder.js";
+import { fileUrl } from "../site/files.js";
 import type { Survey } from "../site/survey.js";
 import { VisitIndex } from "../site/visit-index.js";
 import { finderOnHost } from "./hosted-visit.js";

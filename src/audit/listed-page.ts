@@ -38,11 +38,16 @@ export function judgeListed(url: string, visit: Visit | undefined, survey: Audit
     case "unreachable":
       return judgeFailure(url, visit.status, verdict.detail, survey);
     case "redirect":
+      // A site's `/docs` was asked for as `/docs/`, and answered in its place.
+      if (status === 200 && verdict.target === url && visit.url === survey.site.base) return { outcome: "indexable" };
       return found("redirect", "page-redirect", describeRedirect(visit, survey), HINTS.redirect);
     case "noindex":
       return found("noindex", "page-noindex", `may not be indexed: ${verdict.detail}`, HINTS.noindex);
     case "not-canonical":
+      return found("not-canonical", "page-not-canonical", notCanonical, HINTS.canonical);
     case "duplicate":
+      // Where the page does not say, any one of its spellings will do.
+      if (verdict.ownLoc !== undefined) return { outcome: "indexable" };
       return found("not-canonical", "page-not-canonical", notCanonical, HINTS.canonical);
     case "mobile":
       return visit.page?.canonical === verdict.target
@@ -50,6 +55,7 @@ export function judgeListed(url: string, visit: Visit | undefined, survey: Audit
         : { outcome: "indexable" };
     case "soft-404":
     case "error-page":
+    case "fragment":
     case "verification-file":
       return found("soft-404", "page-soft-404", `has no content to index: ${verdict.detail}`, HINTS.soft404);
     case "blocked":
@@ -99,7 +105,7 @@ function describeRedirect(start: Visit, survey: AuditedSite): string {
   for (let visit: Visit | undefined = start; visit?.verdict.reason === "redirect" && visit.verdict.target; ) {
     end = visit.verdict.target;
     visit = survey.find(end);
-    if (visit === undefined) break;
+    if (visit === undefined || end === survey.site.base.slice(0, -1)) break;
     if (chain.includes(visit)) return `redirects in a loop, through ${end}`;
     chain.push(visit);
   }

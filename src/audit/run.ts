@@ -103,9 +103,9 @@ async function surveySite(
 }
 
 /** Said in other ways, as by page-status or page-redirect, where they concern the sitemap. */
-const COVERED = ["page-unreachable", "redirect-loop", "loc-duplicate", "page-shell"];
+const COVERED = ["loc-out-of-scope", "page-unreachable", "redirect-loop", "loc-duplicate", "page-shell"];
 /** The user's level for one of these is about the sitemap, and says nothing of a page that breaks the same rule. */
-const OF_THE_SITEMAP = ["loc-invalid", "loc-duplicate", "lastmod-invalid", "page-not-canonical"];
+const OF_THE_SITEMAP = ["loc-out-of-scope", "loc-invalid", "loc-duplicate", "lastmod-invalid", "page-not-canonical"];
 /** These put the audit's own verdicts in doubt. */
 const OF_THE_HOST = ["hosting-rule", "hosting-conflict"];
 

@@ -2,7 +2,7 @@ import { originOf } from "../protocol/url.js";
 import type { Answer, Host } from "./host.js";
 
 /** Googlebot follows no more. */
-const MAX_HOPS = 10;
+export const MAX_HOPS = 10;
 
 export interface Journey {
   first: Answer;

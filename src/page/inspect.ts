@@ -8,6 +8,7 @@ import { articleOf, modifiedOf } from "./dates.js";
 import { detachedCopy } from "./detach.js";
 import { readDirectives } from "./directives.js";
 import { fingerprintOf } from "./fingerprint.js";
+import { doubtAbout } from "./fragments.js";
 import { gistOf } from "./gist.js";
 import { headerValues, parseLinkHeader, refreshTarget } from "./headers.js";
 import { imagesOf } from "./images.js";
@@ -17,8 +18,10 @@ import { Markup, type Relation } from "./markup.js";
 import { MAX_PAGE_BYTES, type Page, type RawHeaders } from "./page.js";
 import { isShell } from "./placeholders.js";
 import { Region } from "./regions.js";
+import { mendDoubledSlashes, slashlessHome } from "./relation-slips.js";
 import { alternatesOf, canonicalOf, isFeed, type ResolvedRelation, samePage } from "./relations.js";
 import { type LinkResolver, resolvers } from "./resolver.js";
+import { stubTarget } from "./stubs.js";
 import { type Evidence, judgeFor, type VerdictRules } from "./verdict.js";
 import { videosOf } from "./videos.js";
 import type { Visit } from "./visit.js";
@@ -81,22 +84,26 @@ export async function openInspector(settings: InspectorSettings): Promise<Inspec
       ...resolved(headerValues(headers, "link").flatMap(parseLinkHeader), fromHeader),
       ...resolved(markup?.relations ?? [], fromHtml),
     ];
+    mendDoubledSlashes(relations, url, problems);
     const canonical = canonicalOf(relations, isOwn, problems);
+    if (canonical === site.base && isOwn(canonical)) problems.push(...slashlessHome(relations, site, fromHtml));
     const alternates = alternatesOf(relations, isOwn, problems);
     const location = firstTarget(headerValues(headers, "location"), fromHeader);
     const refresh =
       firstTarget(headerValues(headers, "refresh").map(refreshTarget), fromHeader) ??
       firstTarget((markup?.meta.get("refresh") ?? []).map(refreshTarget), fromHtml);
+    const sentTo = markup && refresh === undefined ? firstTarget([stubTarget(markup)], fromHtml) : undefined;
     const directives = readDirectives(markup, headers);
     const { noindex } = directives;
-    const verdict = judge({ url, addresses, kind, status, location, refresh, canonical, noindex, markup });
+    const verdict = judge({ url, addresses, kind, status, location, refresh, sentTo, canonical, noindex, markup });
 
-    const related = ofSite([location, refresh, canonical, ...alternates.map(({ href }) => href)]);
+    const related = ofSite([location, refresh, sentTo, canonical, ...alternates.map(({ href }) => href)]);
     if (!markup) return { url, status, verdict, related, problems };
     const page: Page = { title: markup.title || undefined, lang: markup.lang, canonical, alternates };
     if (isShell(markup)) page.shell = true;
     if (status !== undefined) Object.assign(page, gistOf(markup));
-    if (verdict.loc !== undefined) {
+    if ((verdict.loc ?? verdict.ownLoc) !== undefined) {
+      if (canonical === undefined) page.doubt = doubtAbout(site.pathOf(url), markup);
       if ((markup.found & (Region.selected | Region.main | Region.article)) === 0) page.unstructured = true;
       if (newMatcher && (markup.found & Region.selected) === 0) page.contentMissing = true;
       const source = { markup, data: parseJsonLd(markup.jsonLd, problems), resolver: fromHtml, site, problems };

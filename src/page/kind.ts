@@ -4,7 +4,7 @@ import type { RawHeaders } from "./page.js";
 /** A `document` is a PDF or an office file. */
 export type ContentKind = "html" | "document" | "other";
 
-const HTML_NAME = /\.(?:html?|xhtml)$/i;
+const HTML_NAME = /\.(?:s?html?|xhtml)$/i;
 const DOCUMENT_NAME = /\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf)$/i;
 const DOCUMENT_TYPE =
   /^(?:text\/rtf|application\/(?:pdf|rtf|msword|vnd\.(?:ms-excel|ms-powerpoint|openxmlformats-officedocument|oasis\.opendocument)))/;

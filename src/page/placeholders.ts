@@ -8,7 +8,9 @@ const VERIFICATION_NAME =
 const VERIFICATION_TEXT = /^(?:google-site-verification:|naver-site-verification:|Verification:[\da-f]{12,}$)/;
 
 /** What hosts and frameworks look for at the top of a site or of one of its languages. */
-const TOP_ERROR_PATH = /^(?:\/([a-z]{2})(?:[-_][a-z]{2,4})?)?\/(?:40[0134]|410|50[0234x]|_not-found)$|^\/200$/i;
+const TOP_ERROR_PATH =
+  /^(?:\/([a-z]{2})(?:[-_][a-z]{2,4})?)?\/(?:40[0134]|410|50[0234x]|[_+]not-found|_global-error|_error)$|^\/200$/i;
+const SAYS_ERROR = /^(?:(?:server )?error|[45]\d\d|(?:oops\W+)?something went wrong)\W*(?:$| [-–—|:] |: )/i;
 const STATUS_NAME = /\/[45]\d\d$/;
 
 const NOT_FOUND = [
@@ -45,6 +47,7 @@ export function isErrorPage(path: string, markup: Markup): boolean {
   const bare = barePath(path);
   const top = TOP_ERROR_PATH.exec(bare);
   if (top && (top[1] === undefined || spellHreflang(top[1]) !== undefined)) return true;
+  if (bare === "/error") return isShort(markup) && [markup.title, markup.heading].some((text) => SAYS_ERROR.test(text));
   if (/\/404\.html?$/i.test(path)) return isShort(markup) || errorLabel(markup) !== undefined;
   return STATUS_NAME.test(bare) && notFoundLabel(markup) !== undefined;
 }

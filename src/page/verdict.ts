@@ -2,6 +2,7 @@ import { type PathFilterOptions, pathFilter } from "../base/path-filter.js";
 import { quote } from "../base/wording.js";
 import { parseRobots, SEARCH_AGENT } from "../protocol/robots.js";
 import type { Site } from "../protocol/site.js";
+import { styledPath } from "../protocol/url-style.js";
 import type { ContentKind } from "./kind.js";
 import type { Markup } from "./markup.js";
 import { isErrorPage, isVerificationFile, notFoundLabel } from "./placeholders.js";
@@ -12,6 +13,8 @@ export interface VerdictRules extends PathFilterOptions {
   /** The text of the site's robots.txt. */
   robots?: string;
   documents?: boolean;
+  /** How the site's own links spell a file `a.html`, if not by its name. */
+  linkedStyle?: "clean" | "slash";
 }
 
 /** All that decides whether an address is listed. Its URLs are public and cleaned. */
@@ -25,6 +28,8 @@ export interface Evidence {
   location?: string;
   /** Where its meta refresh or Refresh header points. */
   refresh?: string;
+  /** Where it sends its visitors by script or from `<noscript>`, if it does nothing else. */
+  sentTo?: string;
   canonical?: string;
   noindex?: string;
   markup?: Markup;
@@ -32,7 +37,7 @@ export interface Evidence {
 
 /** `/a/index.html` as `/a/`. */
 export function withoutIndexFile(url: string): string {
-  return url.replace(/^([^?]*\/)index\.html?(?=$|\?)/, "$1");
+  return url.replace(/^([^?]*\/)index\.s?html?(?=$|\?)/, "$1");
 }
 
 /** What a glob may match of a page: the file or address at which it was found, and the address to list. */
@@ -51,7 +56,10 @@ export function judgeFor(site: Site, rules: VerdictRules): (evidence: Evidence) 
     const own = canonical !== undefined && samePage(site, url, canonical);
     const follows = own && (site.options.urlStyle ?? "auto") === "auto";
     if (follows) return canonical;
-    return kind === "html" ? site.styled(withoutIndexFile(url)) : url;
+    if (kind !== "html") return url;
+    const address = withoutIndexFile(url);
+    if (!rules.linkedStyle || !address.endsWith(".html")) return site.styled(address);
+    return site.base + styledPath(site.pathOf(address).slice(1), rules.linkedStyle);
   }
 
   function judgeAddress(url: string, loc: string): Verdict | undefined {
@@ -72,28 +80,39 @@ export function judgeFor(site: Site, rules: VerdictRules): (evidence: Evidence) 
     return kind === "html" || (kind === "document" && rules.documents) ? undefined : notAPage(kind);
   }
 
-  function judgeContent({ url, addresses, refresh, noindex, canonical, markup }: Evidence): Verdict | undefined {
+  function judgeContent(evidence: Evidence, loc: string): Verdict | undefined {
+    const { url, addresses, refresh, sentTo, noindex, canonical, markup } = evidence;
     const path = site.pathOf(url);
     if (markup && isVerificationFile(path, markup)) {
       return { reason: "verification-file", detail: "it only proves who owns the site" };
     }
     if (markup && isErrorPage(path, markup)) return { reason: "error-page", detail: "it is an error page" };
-    if (refresh !== undefined && withoutIndexFile(refresh) !== withoutIndexFile(url)) {
-      return { reason: "redirect", detail: `it refreshes to ${refresh}`, target: refresh };
+    const target = refresh ?? sentTo;
+    if (target !== undefined && withoutIndexFile(target) !== withoutIndexFile(url)) {
+      return {
+        reason: "redirect",
+        detail: `it ${refresh ? "refreshes" : "only sends visitors on"} to ${target}`,
+        target,
+      };
     }
     if (noindex !== undefined) return { reason: "noindex", detail: noindex };
     const isOwn = canonical === undefined || addresses?.includes(canonical) || samePage(site, url, canonical);
-    if (!isOwn) return notCanonical(canonical);
-    if (markup && !/\S/.test(markup.html)) return { reason: "soft-404", detail: "it is empty" };
-    const label = markup && notFoundLabel(markup);
-    return label ? { reason: "soft-404", detail: `it says ${quote(label)} and little else` } : undefined;
+    const missing = markup && soft404(markup);
+    if (isOwn) return missing;
+    return notCanonical(canonical, !missing && site.contains(canonical) ? loc : undefined);
   }
 
   return (evidence) => {
     const [wanted, served] = [locOf(evidence), evidence.addresses ?? []];
     const loc = served.includes(wanted) ? wanted : (served[0] ?? wanted);
-    return judgeAddress(evidence.url, loc) ?? judgeAnswer(evidence) ?? judgeContent(evidence) ?? { loc };
+    return judgeAddress(evidence.url, loc) ?? judgeAnswer(evidence) ?? judgeContent(evidence, loc) ?? { loc };
   };
+}
+
+function soft404(markup: Markup): Verdict | undefined {
+  if (!/\S/.test(markup.html)) return { reason: "soft-404", detail: "it is empty" };
+  const label = notFoundLabel(markup);
+  return label ? { reason: "soft-404", detail: `it says ${quote(label)} and little else` } : undefined;
 }
 
 export function notAPage(kind: Exclude<ContentKind, "html">): Verdict {
@@ -101,6 +120,6 @@ export function notAPage(kind: Exclude<ContentKind, "html">): Verdict {
   return { reason: "not-a-page", detail };
 }
 
-export function notCanonical(canonical: string): Verdict {
-  return { reason: "not-canonical", detail: `its canonical is ${canonical}`, target: canonical };
+export function notCanonical(canonical: string, ownLoc?: string): Verdict {
+  return { reason: "not-canonical", detail: `its canonical is ${canonical}`, target: canonical, ownLoc };
 }

@@ -8,6 +8,7 @@ type SkipReason =
   | "not-canonical"
   | "redirect"
   | "error-page"
+  | "fragment"
   | "verification-file"
   | "blocked"
   | "excluded"
@@ -23,7 +24,7 @@ type SkipReason =
 
 /** List the page as `loc`, or leave it out. */
 export type Verdict =
-  | { loc: string; reason?: undefined; target?: undefined }
+  | { loc: string; reason?: undefined; target?: undefined; ownLoc?: undefined }
   | {
       loc?: undefined;
       reason: SkipReason;
@@ -31,6 +32,8 @@ export type Verdict =
       detail: string;
       /** Where a canonical or redirect points. */
       target?: string;
+      /** What it would be listed as but for its canonical, its twin or its looks, any of which may be overruled. */
+      ownLoc?: string;
       /** What to do about an `unreachable` page. */
       hint?: string;
       /** It is `unreachable` only because robots.txt keeps our own user agent from it. */
@@ -67,7 +70,7 @@ export interface Visit {
 }
 
 /** One run writes visits to a crawl's journal or queue for another. Raise it whenever their shape or meaning changes. */
-export const VISIT_FORMAT = 3;
+export const VISIT_FORMAT = 4;
 
 /** What is worth keeping of each of a million visits. */
 export function lean({ url, file, status, verdict, page, problems }: Visit): Visit {

@@ -3,7 +3,7 @@ export type UrlStyle = (typeof URL_STYLES)[number];
 
 // A name that is only dots would become a dot segment once its extension is gone.
 const PAGE_EXTENSION = /(?<!(?:^|\/)(?:\.|%2e){0,2})\.html?$/i;
-const INDEX_FILE = /(^|\/)index\.html?$/i;
+const INDEX_FILE = /(^|\/)index\.s?html?$/i;
 const OTHER_EXTENSION = /\.[a-z][a-z\d]{1,4}$/i;
 
 /** A path without the endings that hosts treat as the same page: `a.html`, `a/` and `a/index.html` are all `a`. */

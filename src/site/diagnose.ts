@@ -1,5 +1,6 @@
 import { countOf, formatNumber, quote } from "../base/wording.js";
 import type { Fault } from "../findings/log.js";
+import { samePage } from "../page/relations.js";
 import type { Visit } from "../page/visit.js";
 import type { Site } from "../protocol/site.js";
 import { originOf } from "../protocol/url.js";
@@ -13,6 +14,7 @@ export function diagnose(visits: readonly Visit[], options: SurveyOptions, crawl
     if (problem) options.log.warn({ ...problem, file: place?.file, url: place?.url });
   };
   warn(misplacedCanonicals(visits, listed.length, options.site));
+  warn(homeOutOfScope(visits, options.site));
   warn(styleAgainstCanonicals(listed, options.site));
 
   const shells = listed.filter(({ page }) => page?.shell);
@@ -64,8 +66,23 @@ function misplacedCanonicals(visits: readonly Visit[], listed: number, site: Sit
   );
 }
 
+function homeOutOfScope(visits: readonly Visit[], { base, origin, basePath }: Site): Fault | undefined {
+  const bare = base.slice(0, -1);
+  if (!visits.some(({ url, verdict }) => url === base && verdict.reason === "redirect" && verdict.target === bare))
+    return undefined;
+  return {
+    rule: "loc-out-of-scope",
+    field: "loc",
+    value: bare,
+    message: `The home page is not listed: it answers at ${bare}, which is outside what a sitemap in ${base} may list.`,
+    hint: `Let ${base} answer, or publish the sitemap at the root: --site ${origin} --include ${basePath.slice(0, -1)} --include "${basePath}**"`,
+  };
+}
+
 function styleAgainstCanonicals(listed: readonly Visit[], site: Site): Fault | undefined {
-  const odd = listed.filter(({ page, verdict }) => page?.canonical && page.canonical !== verdict.loc);
+  const odd = listed.filter(({ page, verdict: { loc = "" } }) => {
+    return page?.canonical && page.canonical !== loc && samePage(site, loc, page.canonical);
+  });
   const [first] = odd;
   if (!first || (site.options.urlStyle ?? "auto") === "auto") return undefined;
   const { verdict, page } = first;

@@ -3,6 +3,8 @@ import { join, sep } from "node:path";
 import { cannot, type SitemapError } from "../base/error.js";
 import { type ContentKind, kindOfName } from "../page/kind.js";
 import { MAX_PAGE_BYTES } from "../page/page.js";
+import type { Site } from "../protocol/site.js";
+import { escapeFilePath, spellUrl } from "../protocol/url.js";
 
 /** A page or document in a site's folder. */
 export interface SiteFile {
@@ -15,7 +17,7 @@ export interface SiteFile {
 }
 
 /** Tools keep their own files in dot folders. `.NET` or `.well-known` can be part of a site. */
-const NOT_OF_THE_SITE = /^(?:node_modules$|__MACOSX$|\.(?!well-known$|NET\b|net$))/;
+const NOT_OF_THE_SITE = /^(?:node_modules$|__MACOSX$|\.(?!well-known$|NET\b|net\b))/;
 
 function unreadable(path: string, cause: unknown): SitemapError {
   return cannot(
@@ -91,4 +93,16 @@ export function readStart(file: string, maxBytes: number = MAX_PAGE_BYTES): Buff
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);
   }
+}
+
+/** The public address of a file, by its path below the site's folder. */
+export function fileUrl(site: Site, path: string): string {
+  const address = site.base + escapeFilePath(path);
+  return spellUrl(address, undefined, site.options.urlCharset) ?? address;
+}
+
+/** About `count` pages from all over a folder, with its home page. */
+export function spreadOver(pages: readonly SiteFile[], count: number): SiteFile[] {
+  const stride = Math.ceil(pages.length / count);
+  return pages.filter(({ path }, index) => index % stride === 0 || path === "index.html");
 }

@@ -8,14 +8,15 @@ import { HTML_GENERATOR } from "../page/page.js";
 import { openInspectorPool } from "../page/pool.js";
 import { lean, type Visit } from "../page/visit.js";
 import { MAX_ROBOTS_BYTES } from "../protocol/robots.js";
-import type { Site } from "../protocol/site.js";
-import { escapeFilePath, spellUrl } from "../protocol/url.js";
-import { readStart, type SiteFile, siteFiles } from "./files.js";
+import { fileUrl, readStart, type SiteFile, siteFiles } from "./files.js";
+import { linksIn, noteLinkedStyle, styleOfLinks } from "./folder-links.js";
+import { doubtfulPages } from "./fragments.js";
 import { reviewHosting } from "./host-doubts.js";
 import { inspectHosted } from "./hosted-files.js";
 import { LinkIndex } from "./link-index.js";
 import { settle } from "./settle.js";
 import { inspectorSettings, type Survey, type SurveyOptions } from "./survey.js";
+import { findTwins } from "./twins.js";
 
 /** Between turns of the event loop, which bring the answers of threads and Ctrl-C. */
 const PAGES_PER_TURN = 8;
@@ -31,18 +32,14 @@ const MISNAMED: Omit<Visit, "url"> = {
   ],
 };
 
-/** The public address of a file, by its path below the site's folder. */
-export function fileUrl(site: Site, path: string): string {
-  const address = site.base + escapeFilePath(path);
-  return spellUrl(address, undefined, site.options.urlCharset) ?? address;
-}
-
 /** Visits the pages of a built site's folder. */
 export async function surveyFolder(folder: string, options: SurveyOptions): Promise<Survey> {
   const { site, signal, onProgress } = options;
   const files = siteFiles(folder).filter(({ kind }) => kind !== "document" || options.documents);
   const hosts = await hostsOf(folder, site, options.hosting, options.log);
-  const pool = await openInspectorPool({ ...inspectorSettings(options), robots: await robotsIn(folder) });
+  const pages = files.filter(({ kind }) => kind === "html");
+  const linkedStyle = await styleOfLinks(pages, options);
+  const pool = await openInspectorPool({ ...inspectorSettings(options), linkedStyle, robots: await robotsIn(folder) });
   const links = new LinkIndex(site);
   const visits: Visit[] = [];
 
@@ -73,7 +70,15 @@ export async function surveyFolder(folder: string, options: SurveyOptions): Prom
     pool.close();
   }
   reviewHosting(visits, hosts, options);
-  return { visits: settle(visits, options, "folder"), hosts, linkedFrom: (url) => links.linkedFrom(url) };
+  if (linkedStyle) noteLinkedStyle(visits, options);
+  if (!options.links && doubtfulPages(visits, site).length + findTwins(visits, site).length > 0) {
+    for await (const [url, found] of linksIn(pages, options)) links.add(url, found);
+  }
+  return {
+    visits: settle(visits, options, { from: "folder", links, host: hosts[0] }),
+    hosts,
+    linkedFrom: (url) => links.linkedFrom(url),
+  };
 }
 
 async function robotsIn(folder: string): Promise<string | undefined> {

@@ -1,7 +1,6 @@
 import { openInspector } from "../page/inspect.js";
 import { Site } from "../protocol/site.js";
-import { readStart, siteFiles } from "./files.js";
-import { fileUrl } from "./folder.js";
+import { fileUrl, readStart, siteFiles, spreadOver } from "./files.js";
 import { commonest, impliedSite } from "./implied-site.js";
 
 const SAMPLE_SIZE = 50;
@@ -14,9 +13,8 @@ export async function inferSite(folder: string): Promise<string | undefined> {
   const unknown = new Site("https://site.invalid/");
   const inspector = await openInspector({ site: unknown.base });
   const pages = siteFiles(folder).filter(({ kind }) => kind === "html");
-  const stride = Math.ceil(pages.length / SAMPLE_SIZE);
   const votes: string[] = [];
-  for (const { file, path } of pages.filter((page, index) => index % stride === 0 || page.path === "index.html")) {
+  for (const { file, path } of spreadOver(pages, SAMPLE_SIZE)) {
     const url = fileUrl(unknown, path);
     const { page, verdict } = await inspector.inspect({ url, body: readStart(file, HEAD_BYTES) });
     const canonical = verdict.reason === "not-canonical" ? page?.canonical : undefined;

@@ -1,20 +1,40 @@
+import type { Host } from "../hosting/host.js";
 import { notCanonical, withoutIndexFile } from "../page/verdict.js";
 import type { Visit } from "../page/visit.js";
 import type { Site } from "../protocol/site.js";
 import { urlKey } from "../protocol/url.js";
+import { overruleUnanswered, overruleUnserved } from "./dead-canonicals.js";
 import { diagnose } from "./diagnose.js";
+import { leaveOutFragments } from "./fragments.js";
 import { dropLayoutImages } from "./layout-images.js";
+import type { LinkIndex } from "./link-index.js";
 import type { SurveyOptions } from "./survey.js";
+import { leaveOutTwins } from "./twins.js";
+
+/** How the visits were made, and what else that showed. */
+interface Circumstances {
+  from: "folder" | "site" | "preview";
+  /** Absent if links were not read. */
+  links?: LinkIndex;
+  host?: Host;
+  /** The address at which a crawl began. */
+  start?: string;
+}
 
 /**
  * Makes the judgements that need all of a site's pages, and reports the problems of those that stay listed.
  * It sorts the visits by their addresses, so that a folder and its crawl give the same file.
  */
-export function settle(visits: Visit[], options: SurveyOptions, from: "folder" | "site" | "preview"): Visit[] {
+export function settle(visits: Visit[], options: SurveyOptions, { from, links, host, start }: Circumstances): Visit[] {
   const { site, log } = options;
-  if (from === "folder") separateFiles(visits);
+  if (from === "folder") {
+    overruleUnserved(visits, site, host);
+    separateFiles(visits);
+  }
   // A preview server may lack the rewrites of production, so its answers do not overrule a canonical.
-  if (from === "site" && (site.options.urlStyle ?? "auto") === "auto") checkRespellings(visits);
+  if (from === "site") overruleUnanswered(visits, site);
+  if (links) leaveOutFragments(visits, site, links, start);
+  leaveOutTwins(visits, site, links);
   leaveOutMobilePages(visits, site);
   if (options.images) dropLayoutImages(visits, options);
   diagnose(visits, options, from !== "folder");
@@ -51,28 +71,6 @@ function separateFiles(visits: readonly Visit[]): void {
         hint: "A server can show only one of them there. Remove or rename the other.",
       });
     }
-  }
-}
-
-/** A page is listed in another spelling only if that spelling, where it was fetched too, can be listed. */
-function checkRespellings(visits: readonly Visit[]): void {
-  const answers = new Map(visits.map(({ url, status, verdict }) => [url, { status, reason: verdict.reason }]));
-  const isDead = (url: string): boolean => ["redirect", "status"].includes(answers.get(url)?.reason ?? "");
-  for (const visit of visits) {
-    const [url, loc] = [visit.url, visit.verdict.loc];
-    if (loc === undefined || loc === url) continue;
-    const isCanonical = loc === visit.page?.canonical;
-    if (isCanonical && answers.get(loc)?.reason === "noindex") visit.verdict = notCanonical(loc);
-    if (!isDead(loc)) continue;
-    visit.verdict = { loc: isDead(withoutIndexFile(url)) ? url : withoutIndexFile(url) };
-    if (!isCanonical) continue;
-    visit.problems = (visit.problems ?? []).concat({
-      rule: "canonical-ignored",
-      field: "canonical",
-      value: loc,
-      message: `The canonical ${loc} answers ${answers.get(loc)?.status}, so the page is listed at its own address.`,
-      hint: "Make the canonical the address that answers 200.",
-    });
   }
 }
 

@@ -23,8 +23,8 @@ describe("files", () => {
   });
 
   test("with odd names get addresses that lead to them", async () => {
-    const { listed } = await buildFiles(pages("a b.html", "100%.html", "%41.html", "c#.html", "ü/[x].HTM"));
-    expect(listed).toEqual(["/%2541.html", "/%C3%BC/%5Bx%5D.HTM", "/100%25.html", "/a%20b.html", "/c%23.html"]);
+    const { listed } = await buildFiles(pages("a b.html", "100%.html", "%41.html", "c#.html", "ü/[1].HTM"));
+    expect(listed).toEqual(["/%2541.html", "/%C3%BC/%5B1%5D.HTM", "/100%25.html", "/a%20b.html", "/c%23.html"]);
   });
 
   test.runIf(process.platform === "linux")(

@@ -153,6 +153,8 @@ export class Gatherer {
       return this.#intake.admits(entry.loc) ? this.#list(entry) : undefined;
     }
     page[isSeed ? "seed" : "listed"] ??= entry;
+    const { reason, ownLoc } = page.verdict;
+    if (reason === "fragment" && ownLoc !== undefined && !isSeed) page.verdict = { loc: ownLoc };
     // With another spelling in the list, links to that one would otherwise stay.
     if (page.verdict.loc === undefined) this.#context.sink.dropLinksTo?.(entry.loc);
     return undefined;
@@ -220,6 +222,7 @@ export class Gatherer {
       const target = this.pages.find(link.href);
       if (leadsToLanguageChooser(link, target, alternates, this.#sources.site))
         this.#context.sink.allowAsDefault?.(link.href);
+      else if (target?.verdict.reason === "duplicate") link.href = target.verdict.target ?? link.href;
       else link.href = target?.verdict.loc ?? target?.url ?? link.href;
     }
   }

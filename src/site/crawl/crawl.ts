@@ -41,7 +41,10 @@ export async function surveyByLinks(
   });
   frontier.creditTargets(visits);
   for (const fault of [...endlessRedirects(visits), ...frontier.traps.findings()]) log.warn(fault);
-  session.settle(visits.sort((a, b) => (a.url < b.url ? -1 : 1)));
+  session.settle(
+    visits.sort((a, b) => (a.url < b.url ? -1 : 1)),
+    frontier.links,
+  );
   const cutShort = session.siteIsDown ? SITE_IS_DOWN : limitReached(frontier, options);
   // The links of a page that was not read are unknown.
   const sawAll = !cutShort && visits.every(({ verdict }) => verdict.reason !== "unreachable");

@@ -86,7 +86,9 @@ export class Frontier {
   trim(visit: Visit): void {
     visit.links = visit.links?.filter((link) => {
       const id = this.#ids.find(urlKey(link));
-      return id < 0 || this.#settled.get(id) === 0;
+      if (id < 0 || this.#settled.get(id) === 0) return true;
+      this.links.count(link);
+      return false;
     });
   }
 

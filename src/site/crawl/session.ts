@@ -1,5 +1,6 @@
 import type { Fault } from "../../findings/log.js";
 import { lean, type Visit } from "../../page/visit.js";
+import type { LinkIndex } from "../link-index.js";
 import { judgeLonePage } from "../outage/lone-page.js";
 import { OutageWatch } from "../outage/watch.js";
 import { settle } from "../settle.js";
@@ -138,8 +139,9 @@ export class CrawlSession {
     this.#options.log.warn({ rule: "page-unreachable", ...facts, message, hint: verdict.hint, url });
   }
 
-  settle(visits: Visit[]): Visit[] {
-    return settle(visits, this.#options, this.connection.settings.preview === undefined ? "site" : "preview");
+  settle(visits: Visit[], links?: LinkIndex): Visit[] {
+    const from = this.connection.settings.preview === undefined ? "site" : "preview";
+    return settle(visits, this.#options, { from, links, start: this.home });
   }
 
   async #isDown(url: string, doubtful: Visit[]): Promise<boolean> {
