@@ -96,5 +96,8 @@ export type EntryInput = string | URL | (EntryFields & ({ loc: string | URL } | 
 /** Entries in any kind of sequence. An item may itself be an array of entries, which is faster for large sources. */
 type EntrySequence = Iterable<EntryInput | readonly EntryInput[]> | AsyncIterable<EntryInput | readonly EntryInput[]>;
 
+/** Entries, a database driver's result, or a query or promise that gives either. */
+type EntryQuery = EntrySequence | { rows: EntrySequence } | PromiseLike<EntrySequence | { rows: EntrySequence }>;
+
 /** Entries, or a function that is called for them at each build. */
-export type EntrySource = EntrySequence | (() => EntrySequence | Promise<EntrySequence>);
+export type EntrySource = EntryQuery | (() => EntryQuery);

@@ -92,7 +92,7 @@ export async function withSources<T>(
   try {
     for (const [index, given] of sourcesOf(options).entries()) {
       if (typeof given !== "string") {
-        opened.lists.push(new OpenList(sequenceSource(given, `sources[${index}]`), signal));
+        opened.lists.push(new OpenList(sequenceSource(given, `sources[${index}]`, log.warn), signal));
         continue;
       }
       const source = await unlessAborted(openSource(given, context), signal);
