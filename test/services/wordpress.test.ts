@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { audit } from "sitemapsmith";
 import { afterAll, afterEach, beforeAll, expect, it } from "vitest";
-import { enterFolder } from "../support/crawl.js";
+import { found } from "../audit/site.js";
+import { crawl, enterFolder } from "../support/crawl.js";
 import { startWordPress } from "../support/wordpress.js";
 
 let wordpress = null;
@@ -10,6 +11,36 @@ beforeAll(async () => {
 });
 afterEach(() => wordpress.reset());
 afterAll(() => wordpress?.stop());
+
+const CRAWLS = { timeout: 300_000 };
+
+it.each([
+  ["twentytwentyone", "/%year%/%monthnum%/%postname%/", ["page-orphan /thank-you/"]],
+  // This theme's menu links to every page. With plain permalinks, WordPress makes no robots.txt.
+  ["twentytwentythree", "", ["robots-no-sitemap"]],
+])(
+  "lists what WordPress lists, and finds little fault with it, in %s with permalinks %j",
+  CRAWLS,
+  async (theme, permalinks, faults) => {
+    enterFolder();
+    await wordpress.setTheme(theme);
+    await wordpress.setPermalinks(permalinks);
+    const theirs = (await wordpress.sitemapUrls()).map((url) => decodeURI(url.replace(wordpress.url, "")));
+    const edits = await wordpress.php(`return array_map(
+    fn($post) => [get_permalink($post), get_post_modified_time('Y-m-d\\TH:i:s\\Z', true, $post)],
+    get_posts(['numberposts' => -1, 'exclude' => 1]));`);
+
+    const built = await crawl(wordpress.url, { without: ["pagination", "date-archives", "attachments"] });
+    const audited = await audit(wordpress.url);
+
+    expect(theirs.length).toBeGreaterThan(340);
+    expect(built.paths.map(decodeURI).sort()).toEqual(theirs.sort());
+    expect(built.findings).toEqual([]);
+    expect(edits).toHaveLength(300);
+    for (const [url, date] of edits) expect(built.xml).toContain(`<loc>${url}</loc><lastmod>${date}</lastmod>`);
+    expect(found(audited, wordpress.url)).toEqual(faults);
+  },
+);
 
 it("finds the listed posts that nginx redirects or a plugin marks noindex, whatever the permalinks", async () => {
   enterFolder();

@@ -145,8 +145,10 @@ export async function startWordPress() {
         }),
       /** Takes a structure such as `/%postname%/`, or "" for `?p=1`. */
       setPermalinks,
-      /** Every URL that WordPress lists in wp-sitemap.xml. */
-      sitemapUrls: async () => (await Promise.all((await locsAt(`${url}/wp-sitemap.xml`)).map(locsAt))).flat(),
+      /** Takes twentytwentyone, a classic theme, or twentytwentythree, a block theme. */
+      setTheme: (name) => evaluate("switch_theme($input);", name),
+      /** Every URL that WordPress lists in wp-sitemap.xml, which has this address under any permalinks. */
+      sitemapUrls: async () => (await Promise.all((await locsAt(`${url}/?sitemap=index`)).map(locsAt))).flat(),
       /** Undoes every change to the database, the plugins and nginx, and empties the log. */
       async reset() {
         rmSync(plugins, { recursive: true, force: true });
