@@ -189,6 +189,20 @@ describe("a sitemap that cannot be used", () => {
     expect(notes.join()).toContain(note);
   });
 
+  it("is no outage if it names many pages that are long gone, and gives no dates", async () => {
+    const old = Array.from({ length: 60 }, (_, at) => `/old/${at}`);
+    const { origin } = await siteWith((site) => ({
+      ...Object.fromEntries(old.slice(20).map((path) => [path, redirect("/")])),
+      "/sitemap.xml": sitemap(
+        site,
+        ["/a", ...old].map((path, at) => dated(path, `${2024 - (at % 20)}-01-02`)),
+      ),
+    }));
+    for (const result of [await crawl(origin), await crawl(origin)]) {
+      expect(result).toMatchObject({ paths: ["/", "/a"], rules: [], dated: 0 });
+    }
+  });
+
   it("is not mentioned where every address shows the home page, nor asked for against robots.txt", async () => {
     const closed = reply(200, { "content-type": "text/plain" }, "User-agent: *\nDisallow: /*?\nDisallow: /rss");
     const home = page("Home", ["/a"], feedLink("rss", "/rss"));

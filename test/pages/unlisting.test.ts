@@ -47,7 +47,7 @@ describe("following without listing", () => {
     const [few, many] = [await buildFiles(files(9)), await buildFiles(files(10))];
     expect(few.notes.join()).not.toContain("--without");
     expect(many.urls).toBe(10);
-    expect(many.notes.join()).toContain("10 pagination such as /page/10/. --without pagination leaves them out.");
+    expect(many.notes.join()).toContain("pagination (10, such as /page/10/). --without pagination leaves them out.");
   });
 
   it("does not take a page for new when the flag is dropped", async () => {
@@ -134,7 +134,7 @@ describe("an audit", () => {
     const { origin } = await serveBlog(["/", "/new/"]);
     const result = await audit(origin);
     expect(found(result, origin)).toEqual(["page-unlisted /old/"]);
-    expect(result.notes).toEqual(["1 page is not in the sitemap, and need not be: 1 pagination such as /page/2/."]);
+    expect(result.notes).toEqual(["1 page is not in the sitemap, and need not be: pagination (1, such as /page/2/)."]);
     expect(result.coverage.onlyLinked).toBe(1);
   });
 

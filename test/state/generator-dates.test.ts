@@ -1,3 +1,6 @@
+import { execFileSync } from "node:child_process";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { sitemap } from "../audit/site.js";
 import { project, SITE, setClock } from "../support/build.js";
@@ -35,6 +38,32 @@ describe("the sitemap that a generator left in the folder", () => {
     writeFiles(out, { "sitemap.xml": sitemap(SITE, rowsOf(["2022-02-02"])) });
     await build([folder({ "0.html": html() })]);
     expect(lastmodOf("/0.html")).toBe("2022-02-02");
+  });
+
+  it("gives no date once it is out of date, or when another source of dates is asked for", async () => {
+    const site = generatedSite(WEEKLY);
+    const { build } = project({ state: false });
+    expect((await build([site], { lastmod: "git" })).dated).toBe(0);
+    for (const name of ["0.html", "1.html"]) rmSync(join(site, name));
+    expect((await build([site])).dated).toBe(10);
+    rmSync(join(site, "2.html"));
+    const { dated, notes } = await build([site]);
+    expect([dated, notes.join()]).toEqual([0, expect.stringContaining("3 of its 12 dated URLs have no page")]);
+  });
+
+  it("wins over the commit that deployed every page", async () => {
+    const site = generatedSite(WEEKLY);
+    const git = (...args) =>
+      execFileSync("git", ["-c", "user.name=A", "-c", "user.email=a@e.test", ...args], { cwd: site });
+    for (const args of [
+      ["init", "-q"],
+      ["add", "."],
+      ["commit", "-qm", "Deploy"],
+    ])
+      git(...args);
+    const { build, lastmodOf } = project();
+    await build([site]);
+    expect(lastmodOf("/0.html")).toBe(WEEKLY[0]);
   });
 
   it("is only a note when it is broken", async () => {

@@ -6,6 +6,7 @@ import { groupBy } from "../../base/groups.js";
 import { countOf, formatNumber } from "../../base/wording.js";
 import type { Log } from "../../findings/log.js";
 import type { BuildOptions } from "../../options/build.js";
+import { doubtsAmong } from "../../protocol/believable-date.js";
 import { dateTime, formatTime, HOUR_MS } from "../../protocol/date.js";
 import { hasChanged, nextDate } from "../../state/next-date.js";
 import type { Past } from "../../state/past.js";
@@ -48,9 +49,12 @@ export async function datePages(
   const undated = unknown.filter(({ memory }) => memory?.date === undefined);
   const toAsk = { git: visits, auto: undated, mtime: [], none: [] }[mode];
   const commits = await commitDates(toAsk, mode === "git", log, signal);
+  const doubtAbout = doubtsAmong([...commits.values()], Date.now());
   for (const visit of visits) {
     const { memory = {}, file, seed } = visit;
-    const known = commits.get(visit) ?? seed?.lastmod;
+    const commit = commits.get(visit);
+    // Where built pages are committed, a deploy rewrites them all, and the generator's own date is the truer one.
+    const known = commit === undefined || (mode === "auto" && doubtAbout(commit)) ? (seed?.lastmod ?? commit) : commit;
     memory.date ??= known;
     if (mode === "auto") visit.lastmod = memory.date;
     else if (mode === "git") visit.lastmod = known;

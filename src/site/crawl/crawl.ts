@@ -92,7 +92,7 @@ async function followLinks(
   await drain(linked);
   if (session.siteIsDown || !seeds) return;
   await new SeedServer(start, session.connection, options).readInto(seeds, frontier.feeds ?? []);
-  await drain(frontier.addSeeds(seeds.urls()));
+  await drain(frontier.addSeeds(seeds.all().map(({ url }) => url)));
 }
 
 function checkStart(address: string, { status = 0, verdict }: Visit, wasBuilt: boolean): void {

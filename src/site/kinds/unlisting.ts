@@ -73,7 +73,7 @@ export class Unlisting {
     const counts = found.map((kind) => {
       const example = visits[kinds.indexOf(kind)]?.verdict.loc ?? "";
       const count = kinds.filter((other) => other === kind).length;
-      return `${formatNumber(count)} ${kind} such as ${example.slice(this.#site.origin.length)}`;
+      return `${kind} (${formatNumber(count)}, such as ${example.slice(this.#site.origin.length)})`;
     });
     const all = PAGE_KINDS.filter((kind) => found.includes(kind) || this.#without.includes(kind));
     return { counts: counts.join(", "), flag: `--without ${all.join(",")}` };

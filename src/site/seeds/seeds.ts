@@ -36,8 +36,8 @@ export class Seeds {
   }
 
   /** Sorted, since a generator's order may vary. */
-  urls(): string[] {
-    return Array.from(this.#seeds.values(), ({ url }) => url).sort();
+  all(): Seed[] {
+    return [...this.#seeds.values()].sort((a, b) => (a.url < b.url ? -1 : 1));
   }
 
   of(url: string): Seed | undefined {
