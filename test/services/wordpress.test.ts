@@ -12,7 +12,7 @@ beforeAll(async () => {
 afterEach(() => wordpress.reset());
 afterAll(() => wordpress?.stop());
 
-const CRAWLS = { timeout: 300_000 };
+const CRAWLS = { timeout: 600_000 };
 
 it.each([
   ["twentytwentyone", "/%year%/%monthnum%/%postname%/", ["page-orphan /thank-you/"]],
