@@ -19,6 +19,7 @@ import { Past } from "../state/past.js";
 import { noteMissingState, warnIfStale } from "../state/stale.js";
 import { loadState, type StatePlace, selectionOf, statePlace } from "../state/state.js";
 import { stateOutput } from "../state/state-location.js";
+import { warnOfFixedTime, warnOfWrongDates } from "../state/wrong-clock.js";
 import { Gatherer } from "./gather/gather.js";
 import type { Sources } from "./gather/open-sources.js";
 import { pageDetails } from "./gather/page-entry.js";
@@ -175,13 +176,15 @@ export class BuildRun {
     return this.#ledger?.comparison;
   }
 
-  /** Pages are dated by the state, so say when that does not seem to come from the last deploy. */
+  /** Pages are dated by the state and the clock, so say when either seems wrong. */
   async #doubtState(former: FormerState | undefined, past: Past): Promise<void> {
     const [place, { layout, size }, { lastmod = "auto", initState }] = [this.#place, this.#entries, this.#options];
     if (!place || !this.#ledger || lastmod !== "auto" || initState) return;
     if (!former) return noteMissingState(place, layout, this.#log);
+    warnOfWrongDates(past.wrongDates, this.#log);
     const { added, changed } = this.#ledger.comparison.changes(size);
     if (added + changed === 0) return;
+    warnOfFixedTime(this.#log);
     const published = this.#main && (await new OwnFiles(this.#main.output, layout).newest());
     warnIfStale(former, place, { remembered: past.newest, published }, layout, this.#log);
   }

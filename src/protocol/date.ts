@@ -72,6 +72,11 @@ export function isFuture(time: number, now: number): boolean {
   return time > now + DAY_MS;
 }
 
+/** Google rejects dates before 1970. Its first day is the zero of Unix time, which stands for no date, in any zone. */
+export function isTooEarly(time: number): boolean {
+  return time < DAY_MS;
+}
+
 /** A moment in UTC, without milliseconds when there are none. */
 export function formatTime(time: number): string {
   return new Date(time).toISOString().replace(".000Z", "Z");

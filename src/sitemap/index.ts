@@ -12,7 +12,7 @@ export { MemoryBuild } from "./in-memory.js";
 // Rows to entries.
 export { ClosedMedia } from "./intake/closed-media.js";
 export { type EntrySink, Intake } from "./intake/intake.js";
-export { Normaliser } from "./intake/normalise.js";
+export { Normaliser, tooEarly } from "./intake/normalise.js";
 export { dateRank } from "./lastmods.js";
 export { firstOrigin, originOfRow, siteAt } from "./site-address.js";
 export { toXml } from "./to-xml.js";

@@ -1,7 +1,6 @@
-import { now } from "../base/clock.js";
 import type { Page } from "../page/page.js";
-import { dateTime, formatTime, isFuture } from "../protocol/date.js";
 import type { PageMemory } from "./state-format.js";
+import { dateOfChange, doubtAboutClock } from "./wrong-clock.js";
 
 /** What is known of a page's past. */
 export type History =
@@ -23,17 +22,15 @@ export function hasChanged({ fingerprint }: Pick<Page, "fingerprint">, history: 
 
 /** The lastmod rule: a page's date moves when its content does, and is absent while it is not known. */
 export function nextDate(page: Pick<Page, "fingerprint" | "modified">, history: History): PageMemory {
-  const time = Math.floor(now() / 1000) * 1000;
   const { fingerprint, modified } = page;
-  const declared =
-    modified !== undefined && !isFuture(dateTime(modified), Math.max(time, Date.now())) ? modified : undefined;
+  const declared = modified !== undefined && !doubtAboutClock(modified) ? modified : undefined;
   if (history === "unknown") return { fingerprint, date: declared, declared };
-  if (history === "new") return { fingerprint, date: declared ?? formatTime(time), declared };
+  if (history === "new") return { fingerprint, date: declared ?? dateOfChange(undefined), declared };
   const { memory } = history;
   if (hasChanged(page, history)) {
     return {
       fingerprint,
-      date: declared !== undefined && declared !== memory.declared ? declared : formatTime(time),
+      date: declared !== undefined && declared !== memory.declared ? declared : dateOfChange(memory.date),
       declared,
     };
   }

@@ -6,6 +6,7 @@ import { dateRank } from "../sitemap/index.js";
 import type { FormerState } from "./ledger.js";
 import type { History } from "./next-date.js";
 import { type RowDetails, readStateRecords } from "./state-format.js";
+import { doubtAboutClock, type WrongDate } from "./wrong-clock.js";
 
 export interface RememberedPage extends RowDetails {
   url: string;
@@ -18,6 +19,8 @@ export class Past {
   readonly pages = new Map<string, RememberedPage>();
   /** The newest lastmod of any entry. */
   newest: string | undefined;
+  /** Dates that a wrong clock had left, and that `pages` is without. */
+  readonly wrongDates: WrongDate[] = [];
   #bySpelling: Map<string, RememberedPage[]> | undefined;
   readonly #listed = new UrlTable();
   readonly #site: Site;
@@ -38,10 +41,19 @@ export class Past {
         this.#listed.add(urlKey(loc));
         if (details?.page === undefined) continue;
         const page = { ...details, loc, url: details.page === true ? loc : details.page };
+        this.#dropWrongDate(page);
         this.pages.set(urlKey(page.url), page);
       }
     }
     return this;
+  }
+
+  #dropWrongDate(page: RememberedPage): void {
+    const { url, date } = page;
+    const doubt = date && doubtAboutClock(date);
+    if (!date || !doubt) return;
+    this.wrongDates.push({ url, date, doubt });
+    page.date = undefined;
   }
 
   /** Whether the last build saw every page that the site had. */

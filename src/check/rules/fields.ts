@@ -1,5 +1,5 @@
 import { didYouMean, quote } from "../../base/wording.js";
-import { dateTime, formatTime, isFuture } from "../../protocol/date.js";
+import { dateTime, formatTime, isFuture, isTooEarly } from "../../protocol/date.js";
 import {
   CHANGEFREQS,
   decimalValue,
@@ -55,6 +55,12 @@ export function checkLastmod(row: Row, lastmod: string, context: RuleContext): n
     reportField("lastmod-future", row, "lastmod", context, {
       message: `The lastmod ${quote(lastmod)} is in the future: today is ${formatTime(context.now).slice(0, 10)}.`,
       hint: "Give the time of the page's last real change. Search engines stop trusting dates that prove false.",
+    });
+  } else if (isTooEarly(time)) {
+    reportField("lastmod-invalid", row, "lastmod", context, {
+      message: `The lastmod ${quote(lastmod)} is too early to be real.`,
+      hint: "Google rejects dates before 1970. Leave lastmod out where none is known.",
+      tolerated: true,
     });
   }
   return time;

@@ -5,10 +5,11 @@ import { IdleGlobs } from "../../base/path-filter.js";
 import { countOf } from "../../base/wording.js";
 import type { Log } from "../../findings/log.js";
 import type { BuildOptions } from "../../options/build.js";
+import { dateTime, isTooEarly } from "../../protocol/date.js";
 import type { GroupedEntry } from "../../protocol/entry.js";
 import { parseRobots, type Robots, SEARCH_AGENT } from "../../protocol/robots.js";
 import { leadsToLanguageChooser } from "../../site/language-chooser.js";
-import { ClosedMedia, type EntrySink, Intake, originOfRow } from "../../sitemap/index.js";
+import { ClosedMedia, type EntrySink, Intake, originOfRow, tooEarly } from "../../sitemap/index.js";
 import type { Past } from "../../state/past.js";
 import { datePages } from "../dates/date-pages.js";
 import { GatheredPages, type GatheredVisit } from "./gathered-pages.js";
@@ -202,6 +203,11 @@ export class Gatherer {
     const own = this.#intake.normalise(pageEntry(loc, withSeeded, this.#options.news), loc);
     if (!own) return undefined;
     const entry = mergedEntry(own, visit, this.#options);
+    // Nix and some containers set the time of every file to zero.
+    if (entry.lastmod !== undefined && isTooEarly(dateTime(entry.lastmod))) {
+      this.#context.log.warn({ ...tooEarly(entry.lastmod), file: visit.file, url: loc });
+      entry.lastmod = undefined;
+    }
     // A page's link to an address that the whole site lacks leads nowhere.
     for (const { href } of this.pages.complete ? (own.alternates ?? []) : []) {
       if (this.#sources.site.contains(href)) this.#context.sink.dropLinksTo?.(href);

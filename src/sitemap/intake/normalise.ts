@@ -2,7 +2,7 @@ import { now } from "../../base/clock.js";
 import { type Fields, isFields } from "../../base/json.js";
 import { quote } from "../../base/wording.js";
 import type { Fault } from "../../findings/log.js";
-import { dateTime, isFuture } from "../../protocol/date.js";
+import { dateTime, isFuture, isTooEarly } from "../../protocol/date.js";
 import type { GroupedEntry, News } from "../../protocol/entry.js";
 import { CHANGEFREQS, spellChangefreq, spellPriority } from "../../protocol/fields.js";
 import { dateOrderOf, spellDate } from "../../protocol/loose-date.js";
@@ -85,7 +85,8 @@ export class Normaliser {
   }
 
   #lastmod(value: unknown): string | undefined {
-    if (typeof value === "string" && dateTime(value) <= this.#now) return value;
+    const time = typeof value === "string" ? dateTime(value) : Number.NaN;
+    if (time <= this.#now && !isTooEarly(time)) return String(value);
     const date = spellDate(value, this.#context.dates);
     if (date === undefined) {
       const ambiguous = typeof value === "string" && dateOrderOf(value) !== undefined && !this.#context.dates.dateOrder;
@@ -94,6 +95,7 @@ export class Normaliser {
         : "Use a real date such as 2026-03-01.";
       return this.#drop("lastmod", value, hint);
     }
+    if (isTooEarly(dateTime(date))) return void this.#context.warn(tooEarly(value));
     if (!isFuture(dateTime(date), this.#now)) return date;
     const message = `The lastmod ${quote(value)} is in the future${this.#context.andDropped}.`;
     const hint = "lastmod is the time of the page's last real change.";
@@ -106,6 +108,12 @@ export class Normaliser {
     this.#context.lose({ rule: `${field}-invalid`, field, value, message, hint });
     return undefined;
   }
+}
+
+export function tooEarly(value: unknown): Fault {
+  const message = `The lastmod ${quote(value)} is too early to be real, and was dropped.`;
+  const hint = "Google rejects dates before 1970. Give none where none is known.";
+  return { rule: "lastmod-invalid", field: "lastmod", value, message, hint };
 }
 
 function unlessEmpty<T>(items: T[]): T[] | undefined {
