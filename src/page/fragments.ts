@@ -19,11 +19,15 @@ const MIN_BARE_TEXT = 300;
  * Why a file looks like no whole page, if it does. That is only a doubt: one link to it outweighs it. `path` is below
  * the site.
  */
-export function doubtAbout(path: string, markup: Markup): Doubt | undefined {
+export function doubtAbout(path: string, markup: Markup, callsItselfCanonical: boolean): Doubt | undefined {
   if (path === "/" || path === "/index.html") return undefined;
   if (isRouteFile(path)) return "route";
   const { title } = markup;
-  if (TEMPLATE_TITLE.test(title)) return "template";
+  if (callsItselfCanonical) return undefined;
+  const hasUnfilledCanonical = markup.relations.some(
+    ({ rel, href }) => rel.includes("canonical") && TEMPLATE_TAG.test(href),
+  );
+  if (hasUnfilledCanonical || TEMPLATE_TITLE.test(title)) return "template";
   if (FALLBACK_NAME.test(path) && textOf(markup).length < MIN_BARE_TEXT) return "fallback";
   if (title !== "") return undefined;
   if (FRAME.test(markup.html)) return isShell(markup) ? "shell" : undefined;
@@ -39,7 +43,7 @@ function isTersePage(path: string, markup: Markup): boolean {
   if (PARTS_FOLDER.test(path)) return false;
   if (GETS_FRAME.test(markup.html)) return true;
   const text = textOf(markup);
-  if (TEMPLATE_TAG.test(text.slice(0, 2))) return false;
+  if (TEMPLATE_TAG.test(text.slice(0, 2)) && !markup.meta.has("viewport")) return false;
   const hasHeading =
     markup.compactText((regions) => markup.inContent(regions) && (regions & Region.heading) !== 0, 1) !== "";
   const hasHead = markup.meta.size + markup.relations.length > 0 || /<meta\s+charset/i.test(markup.html);

@@ -101,9 +101,9 @@ export async function openInspector(settings: InspectorSettings): Promise<Inspec
     if (!markup) return { url, status, verdict, related, problems };
     const page: Page = { title: markup.title || undefined, lang: markup.lang, canonical, alternates };
     if (isShell(markup)) page.shell = true;
-    if (status !== undefined) Object.assign(page, gistOf(markup));
+    if (status !== undefined) Object.assign(page, gistOf(markup), { size: markup.html.length });
     if ((verdict.loc ?? verdict.ownLoc) !== undefined) {
-      if (canonical === undefined) page.doubt = doubtAbout(site.pathOf(url), markup);
+      page.doubt = doubtAbout(site.pathOf(url), markup, canonical !== undefined && isOwn(canonical));
       if ((markup.found & (Region.selected | Region.main | Region.article)) === 0) page.unstructured = true;
       if (newMatcher && (markup.found & Region.selected) === 0) page.contentMissing = true;
       const source = { markup, data: parseJsonLd(markup.jsonLd, problems), resolver: fromHtml, site, problems };

@@ -17,6 +17,8 @@ export interface Page {
   gist?: string;
   /** It has more text than `gist` covers. */
   long?: true;
+  /** The length of its HTML, if it was fetched. */
+  size?: number;
   /** The date on which the page says it was last changed. */
   modified?: string;
   /** hreflang codes are as written, and may be invalid. */

@@ -11,11 +11,12 @@ const SIGNS: Record<Doubt, string> = {
   bare: "it has no doctype, html, head, body or title",
 };
 
-/** The listed visits that may be no whole pages. An app whose home page is a shell has its links in its scripts. */
+/** The visits that could be listed and may be no whole pages. An app whose home page is a shell has its links in its scripts. */
 export function doubtfulPages(visits: readonly Visit[], site: Site): Visit[] {
   const isApp = visits.some(({ page, verdict }) => verdict.loc === site.base && page?.shell);
   return visits.filter(
-    ({ page, verdict }) => verdict.loc !== undefined && page?.doubt && !(isApp && page.doubt === "shell"),
+    ({ page, verdict }) =>
+      page?.doubt && (verdict.loc ?? verdict.ownLoc) !== undefined && !(isApp && page.doubt === "shell"),
   );
 }
 
@@ -24,7 +25,7 @@ export function leaveOutFragments(visits: readonly Visit[], site: Site, links: L
   for (const visit of doubtfulPages(visits, site)) {
     const { url, page, verdict } = visit;
     const doubt = page?.doubt;
-    if (!doubt || verdict.loc === start || links.linkedFrom(url) !== undefined) continue;
+    if (!doubt || verdict.loc === undefined || verdict.loc === start || links.linkedFrom(url) !== undefined) continue;
     visit.verdict = { reason: "fragment", detail: `${SIGNS[doubt]}, and no page links to it`, ownLoc: verdict.loc };
   }
 }

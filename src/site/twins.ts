@@ -8,7 +8,7 @@ import type { LinkIndex } from "./link-index.js";
 
 const EXTENSION = "\\.(?:[sx]?html?|php\\d?|aspx?|jsp|cfm|cgi)";
 /** What a server may add to a path: a slash, an extension, or the name of a folder's default page. */
-const ENDING = new RegExp(`(?:/(?:index|default)(?:${EXTENSION})?|${EXTENSION})?/?(?=$|\\?)`, "i");
+const ENDING = new RegExp(`(?:/index|(?:/index|/default)?${EXTENSION})?/?(?=$|\\?)`, "i");
 
 type Listed = Visit & { verdict: { loc: string } };
 
@@ -23,9 +23,10 @@ function showSame(one: Listed, other: Listed, site: Site): boolean {
   if (one.file !== undefined && other.file !== undefined) return readStart(one.file).equals(readStart(other.file));
   const [page, twin] = [one.page, other.page];
   if (!page || !twin || page.title !== twin.title) return false;
-  // The gist is the same wherever relative links lead. But `/v/aB` and `/v/Ab` may be two pages with one gist.
-  if (spellingOf(one, site) === spellingOf(other, site)) return page.gist === twin.gist;
-  return !page.shell && page.fingerprint === twin.fingerprint;
+  // `/v/aB` and `/v/Ab` may be two pages that differ only in what their scripts load, or in an image.
+  if (spellingOf(one, site) !== spellingOf(other, site)) return !page.shell && page.fingerprint === twin.fingerprint;
+  // The same HTML has another fingerprint where its relative links lead elsewhere.
+  return page.fingerprint === twin.fingerprint || (page.gist === twin.gist && (!page.long || page.size === twin.size));
 }
 
 /** The groups of visits that are one page, and would be listed under several spellings. */
@@ -51,39 +52,37 @@ export function findTwins(visits: readonly Visit[], site: Site): Listed[][] {
   return [...alike.values()].flat().filter((group) => new Set(group.map(({ verdict }) => verdict.loc)).size > 1);
 }
 
+/** The spelling to list. Each test leaves only those that do best in it. */
+function bestOf(group: Listed[], site: Site, links: LinkIndex | undefined): string {
+  const timesLinked = (loc: string): number => {
+    const found = group.filter(({ verdict }) => verdict.loc === loc).map(({ url }) => url);
+    return [...new Set([loc, ...found])].reduce((sum, url) => sum + (links?.timesLinked(url) ?? 0), 0);
+  };
+  const merits: ((loc: string) => number | boolean)[] = [
+    (loc) => withSingleSlashes(loc) === loc,
+    (loc) => group.some(({ page }) => page?.canonical === loc),
+    (loc) => loc === site.base,
+    timesLinked,
+    (loc) => -loc.length,
+  ];
+  let locs = group.map(({ verdict }) => verdict.loc).sort();
+  for (const merit of merits) {
+    const scores = locs.map((loc) => Number(merit(loc)));
+    const best = Math.max(...scores);
+    locs = locs.filter((_, at) => scores[at] === best);
+  }
+  // Lower case sorts last.
+  return locs.at(-1) ?? "";
+}
+
 /** Lists each page under one spelling: its canonical, else the one that the site links to most. */
 export function leaveOutTwins(visits: readonly Visit[], site: Site, links: LinkIndex | undefined): void {
   for (const group of findTwins(visits, site)) {
-    const merits = (visit: Listed): number[] => {
-      const { loc } = visit.verdict;
-      // A file's links, or a crawl's, may use the address at which it was found or the one that is listed.
-      const found = group.filter(({ verdict }) => verdict.loc === loc).map(({ url }) => url);
-      const linked = [...new Set([loc, ...found])].reduce((sum, url) => sum + (links?.timesLinked(url) ?? 0), 0);
-      return [
-        withSingleSlashes(loc) === loc,
-        loc === visit.page?.canonical,
-        loc === site.base,
-        linked,
-        -loc.length,
-      ].map(Number);
-    };
-    const byMerit = (a: Listed, b: Listed): number => {
-      const theirs = merits(a);
-      return (
-        merits(b)
-          .map((merit, at) => merit - (theirs[at] ?? 0))
-          .find(Boolean) ?? (a.verdict.loc < b.verdict.loc ? 1 : -1)
-      );
-    };
-    const target = group.reduce((best, visit) => (byMerit(best, visit) > 0 ? visit : best)).verdict.loc;
+    const target = bestOf(group, site, links);
     for (const visit of group as Visit[]) {
-      if (visit.verdict.loc === target) continue;
-      visit.verdict = {
-        reason: "duplicate",
-        detail: `it is the same page as ${target}`,
-        target,
-        ownLoc: visit.verdict.loc,
-      };
+      const ownLoc = visit.verdict.loc;
+      if (ownLoc === target) continue;
+      visit.verdict = { reason: "duplicate", detail: `it is the same page as ${target}`, target, ownLoc };
       // They are reported for the spelling that stays.
       visit.problems = undefined;
     }

@@ -73,6 +73,18 @@ describe("one page at several spellings", () => {
     expect([xml.split(`"de" href="${origin}/de/"`).length - 1, rules]).toEqual([2, []]);
   });
 
+  test("is told from two long pages with one title and one menu", async () => {
+    const long = (end) => `<title>Shop</title><div>${"Teas and pots. ".repeat(200)}</div><a href="more">${end}</a>`;
+    const routes = {
+      "/a": long("Green"),
+      "/a/": long("Green"),
+      "/b.html": long("Green"),
+      "/b/": long("Black or white"),
+    };
+    const { origin } = await serveRoutes({ "/": page("Home", Object.keys(routes)), ...routes });
+    expect((await crawl(origin)).paths).toEqual(["/", "/a", "/b.html", "/b/"]);
+  });
+
   test("is not two pages that differ, or that only look alike", async () => {
     const routes = {
       "/a": page("Tea"),

@@ -23,6 +23,9 @@ describe("a file that is no whole page", () => {
     ["base.html", html({ title: "{{ page.title }}" })],
     ["blog/[slug].html", html({ body: "Loading..." })],
     ["blog/[...all]/index.html", html()],
+    ["shop/[id].html", html({ head: canonical("/shop/undefined") })],
+    ["_layouts/post.html", html({ title: "Blog", head: canonical("{{ page.url }}") })],
+    ["head.html", canonical("/gone")],
     ["boot.html", shell("")],
     ["__spa-fallback.html", shell("Shop")],
     ["offline.html", html({ body: "You are offline." })],
@@ -35,10 +38,7 @@ describe("a file that is no whole page", () => {
 
   test("stays if a page links to it", async () => {
     const files = { ...Object.fromEntries(FRAGMENTS), "index.html": linking(...FRAGMENTS.map(([path]) => path)) };
-    expect(await buildFiles(files)).toMatchObject({
-      urls: FRAGMENTS.length + 1,
-      rules: ["loc-suspect", "loc-suspect"],
-    });
+    expect(await buildFiles(files)).toMatchObject({ urls: FRAGMENTS.length + 1, counts: { "loc-suspect": 3 } });
   });
 
   test("stays if a list names it", async () => {
@@ -61,6 +61,7 @@ test.each([
   ["only a doctype", "a.html", "<!DOCTYPE html>Hello"],
   ["only a heading", "a.html", "<h1>Sale</h1><p>All must go."],
   ["only a charset", "a.html", "<meta charset=utf-8><p>Hello"],
+  ["a viewport and a script's placeholders", "a.html", '<meta name="viewport" content="width=device-width">{{ name }}'],
   ["plain prose", "a.html", `<pre>${prose}</pre>`],
   ["an index file", "cv/index.html", "<p>Hire me."],
   ["front matter", "a.md.html", "---\nlayout: page\n---\n{{ site.name }}"],
