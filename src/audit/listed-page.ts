@@ -1,6 +1,7 @@
 import { decodePath } from "../base/address.js";
 import type { Fault } from "../findings/log.js";
 import { describeStatus } from "../http/retry.js";
+import { samePage } from "../page/relations.js";
 import type { Visit } from "../page/visit.js";
 import { urlKey } from "../protocol/url.js";
 import type { AuditedSite } from "./audited-site.js";
@@ -76,6 +77,14 @@ export function judgeListed(url: string, visit: Visit | undefined, survey: Audit
 /** A page that can be indexed may still name another spelling of its address, such as `/a/` for `/a`. */
 function judgeSpelling(url: string, { verdict, page }: Visit, { site, offline }: AuditedSite): Judgement {
   const canonical = page?.canonical;
+  if (canonical !== undefined && canonical !== verdict.loc && !samePage(site, site.clean(url), canonical)) {
+    const message = `${url} names ${canonical} as its canonical, where no other page answers.`;
+    const hint = "Make the canonical the page's own address.";
+    return {
+      outcome: "indexable",
+      problem: { rule: "page-not-canonical", target: canonical, message, hint, tolerated: true },
+    };
+  }
   const plain = (address: string): string => decodePath(urlKey(address));
   if (canonical === undefined || canonical !== verdict.loc || plain(canonical) === plain(site.clean(url))) {
     return { outcome: "indexable" };

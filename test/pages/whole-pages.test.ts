@@ -32,8 +32,8 @@ describe("a file that is no whole page", () => {
   ];
 
   test.each(FRAGMENTS)("%s is left out", async (path, content) => {
-    const { listed, skipped, rules } = await beside(path, content);
-    expect({ listed, skipped, rules }).toEqual({ listed: ["/"], skipped: { fragment: 1 }, rules: [] });
+    const { listed, skipped, rules } = await buildFiles({ "index.html": html(), "a.html": html(), [path]: content });
+    expect({ listed, skipped, rules }).toEqual({ listed: ["/", "/a.html"], skipped: { fragment: 1 }, rules: [] });
   });
 
   test("stays if a page links to it", async () => {
@@ -201,6 +201,14 @@ describe("a canonical that the folder cannot serve", () => {
       });
     },
   );
+
+  test("is a warning in an audit of the listed page", async () => {
+    const root = folder({ ...site, "a.html": html({ head: canonical("/gone") }) });
+    await buildSource(root, { out: root });
+    const { findings, outcomes } = await audit(root, { site: H, rules: { "page-orphan": "off" } });
+    expect(findings).toMatchObject([{ rule: "page-not-canonical", severity: "warning", target: `${H}/gone` }]);
+    expect(outcomes.indexable).toBe(3);
+  });
 
   test("is read without its doubled slash, also to infer the site", async () => {
     const at = (path) =>
