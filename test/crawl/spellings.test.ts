@@ -73,6 +73,12 @@ describe("one page at several spellings", () => {
     expect([xml.split(`"de" href="${origin}/de/"`).length - 1, rules]).toEqual([2, []]);
   });
 
+  test("gets the fields that a list gives another spelling", async () => {
+    const { origin } = await serveRoutes({ "/": page("Home", ["/a", "/a/"]), ...everywhere(["/a", "/a/"], page("A")) });
+    const { xml } = await crawl(origin, { sources: [origin, [{ loc: "/a/", lastmod: "2020-02-02" }]] });
+    expect(xml).toContain("/a</loc><lastmod>2020-02-02");
+  });
+
   test("is told from two long pages with one title and one menu", async () => {
     const long = (end) => `<title>Shop</title><div>${"Teas and pots. ".repeat(200)}</div><a href="more">${end}</a>`;
     const routes = {

@@ -228,7 +228,6 @@ export class Gatherer {
       const target = this.pages.find(link.href);
       if (leadsToLanguageChooser(link, target, alternates, this.#sources.site))
         this.#context.sink.allowAsDefault?.(link.href);
-      else if (target?.verdict.reason === "duplicate") link.href = target.verdict.target ?? link.href;
       else link.href = target?.verdict.loc ?? target?.url ?? link.href;
     }
   }

@@ -53,6 +53,13 @@ export class GatheredPages extends VisitIndex<GatheredVisit> {
     super.add(visit);
   }
 
+  /** What a list or a link says of a page's other spelling, it says of the page. */
+  override find(url: string): GatheredVisit | undefined {
+    const visit = super.find(url);
+    const { reason, target, ownLoc } = visit?.verdict ?? {};
+    return reason === "duplicate" && ownLoc && target ? (this.at(target) ?? visit) : visit;
+  }
+
   async surveySites({ site, folders, crawls, guide }: Sources, seeds?: Seeds): Promise<void> {
     for (const folder of folders) {
       const { surveyFolder } = await import("../../site/folder.js");
