@@ -30,9 +30,14 @@ export function doubtAbout(date: string, now: number): Exclude<Doubt, "stamp"> |
 export function doubtsAmong(dates: readonly string[], now: number): (date: string) => Doubt | undefined {
   const moments = dates.filter((date) => !doubtAbout(date, now)).map((date) => ({ date, time: dateTime(date) }));
   const runs = runsOf(moments);
-  const stamps = runs.filter(
-    (run) => isCrowded(run, moments.length) || (run === runs.at(-1) && readsTheClock(run, moments.length, now)),
-  );
+  const stamps = runs.slice(-1).filter((run) => readsTheClock(run, moments.length, now));
+  // One stamp must not hide another, as a checkout's on the posts would the build's on the tags.
+  let rest = moments.length;
+  for (const run of runs.sort((a, b) => b.length - a.length)) {
+    if (!isCrowded(run, rest)) continue;
+    stamps.push(run);
+    rest -= run.length;
+  }
   const stamped = new Set(stamps.flat().map(({ date }) => date));
   return (date) => doubtAbout(date, now) ?? (stamped.has(date) ? "stamp" : undefined);
 }
@@ -49,15 +54,19 @@ function runsOf(moments: Moment[]): Moment[][] {
   return runs;
 }
 
+function hasTimes(run: Moment[]): boolean {
+  return run.some(({ date }) => !MIDNIGHT.test(date));
+}
+
 /** People edit many pages in one day, but not in one minute. */
 function isCrowded(run: Moment[], total: number): boolean {
   if (run.length >= 3 && run.length >= total * 0.8) return true;
-  return run.length >= 10 && run.length >= total * 0.2 && run.some(({ date }) => !MIDNIGHT.test(date));
+  return run.length >= 10 && (hasTimes(run) ? run.length >= total * 0.2 : run.length > total * 0.5);
 }
 
 /** Templates often give articles their true dates and the few other pages `new Date()`. One sign alone may be chance. */
 function readsTheClock(run: Moment[], total: number, now: number): boolean {
-  const isShared = run.length === total || (run.length > 1 && run.some(({ date }) => !MIDNIGHT.test(date)));
+  const isShared = run.length === total || run.length >= (hasTimes(run) ? 2 : 3);
   const isFresh = run.some((moment) => isJustNow(moment, now));
   const isPrecise = total > 1 && run.some(({ date }) => FRACTION.test(date));
   return Number(isShared) + Number(isFresh) + Number(isPrecise) >= 2;

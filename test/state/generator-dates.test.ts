@@ -84,6 +84,13 @@ describe("believable dates", () => {
     ["one day on every page", [], times(3, () => "2024-01-01")],
     ["a build that took ten minutes", [], times(20, (at) => moment("2024-01-01T10:00:00Z", at * 30))],
     ["one day on nearly every page", ["2024-05-05"], times(9, () => "2024-01-01")],
+    ["the day of a checkout on most pages", WEEKLY, times(13, () => "2022-01-01")],
+    ["today on the tags and categories", WEEKLY, times(3, () => new Date().toISOString().slice(0, 10))],
+    [
+      "one stamp on the posts, another on the tags",
+      ["2020-01-01"],
+      times(16, (at) => (at < 11 ? "2021-01-01" : "2022-01-01")),
+    ],
     ["a checkout among later edits", WEEKLY, times(10, (at) => moment("2022-01-01T10:00:00Z", at))],
     ["new Date() on the pages that are no posts", WEEKLY, ["2024-01-01T10:00:00.123Z", "2024-01-01T10:00:00.124Z"]],
     ["this build's time on a few pages", WEEKLY, [justNow, justNow]],
