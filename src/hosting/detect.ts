@@ -73,7 +73,7 @@ const TRACES: Partial<Record<HostName, (search: Search) => string | undefined>> 
   netlify: (search) => holding(inRoot(search, ["_redirects"]), (text) => /\s\/\.netlify\//.test(text)),
   cloudflare: (search) =>
     inRoot(search, ["_worker.js", "_routes.json"]).find((path) => isFile(path) || isFolder(path)) ??
-    holding(inRoot(search, ["_headers"]), (text) => /^https:\/\/[^/\s]+\.(?:pages|workers)\.dev\//m.test(text)),
+    holding(inRoot(search, RULE_FILES), (text) => /^https:\/\/[^/\s]+\.(?:pages|workers)\.dev\//m.test(text)),
   vercel: ({ files }) => (files.isVercelOutput ? files.root : undefined),
   "github-pages": (search) =>
     holding(inRoot(search, ["CNAME"]), (text) => text.trim().toLowerCase() === requestFor(search.site.base).hostname) ??

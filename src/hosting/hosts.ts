@@ -28,12 +28,10 @@ export async function hostsOf(
   const candidates = certain ? [certain] : await likelyHosts(search);
   const damage = candidates.flatMap(({ isDamaged, faults }) => (isDamaged ? faults : []));
   const opened = await Promise.all(candidates.filter(({ isDamaged }) => !isDamaged).map((one) => open(one, search)));
-  const kept = certain ? opened : bestReaders(opened.filter(({ host }) => !hasBeenLeft(host, site)));
-  // Two hosts that read one file may both stumble over a line.
-  const faults = kept.flatMap((one, index) =>
-    one.faults.filter((fault) => !kept.slice(0, index).some((other) => other.faults.some(atLineOf(fault)))),
-  );
-  for (const fault of [...damage, ...faults]) log.warn(fault);
+  const kept = certain ? opened : opened.filter(({ host }) => !hasBeenLeft(host, site)).sort(byLikelihood);
+  // Of the hosts that only `_redirects` speaks for, the likelier one's reading of it is reported.
+  const readers = kept.filter(({ host }, index) => !(host.isPresumed && kept[index - 1]?.host.isPresumed));
+  for (const fault of [...damage, ...readers.flatMap(({ faults }) => faults)]) log.warn(fault);
   return kept.map(({ host }) => host);
 }
 
@@ -49,12 +47,8 @@ function hasBeenLeft(host: Host, site: Site): boolean {
   return home.kind === "redirect" && home.location === site.base;
 }
 
-/** `_redirects` was written for the host that understands more of it: only Netlify knows `301!`. */
-function bestReaders(opened: Opened[]): Opened[] {
-  const fewest = Math.min(...opened.map(({ host, faults }) => (host.isPresumed ? faults.length : Infinity)));
-  return opened.filter(({ host, faults }) => !host.isPresumed || faults.length === fewest);
-}
-
-function atLineOf({ file, line }: Fault): (other: Fault) => boolean {
-  return (other) => other.file === file && other.line === line;
+/** `_redirects` was more likely written for the host that understands more of it: only Netlify knows `301!`. */
+function byLikelihood(a: Opened, b: Opened): number {
+  const doubt = ({ host, faults }: Opened): number => (host.isPresumed ? faults.length + 1 : 0);
+  return doubt(a) - doubt(b);
 }

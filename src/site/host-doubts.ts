@@ -1,5 +1,6 @@
 import { describePlace, type Place } from "../base/finding.js";
 import { countOf } from "../base/wording.js";
+import type { Fault } from "../findings/log.js";
 import { follow } from "../hosting/follow.js";
 import type { Answer, Host } from "../hosting/host.js";
 import { notCanonical, withoutIndexFile } from "../page/verdict.js";
@@ -24,7 +25,8 @@ export function reviewHosting(visits: readonly Visit[], hosts: readonly Host[], 
   if ((options.site.options.urlStyle ?? "auto") === "auto") reviewCanonicals(visits, host, options);
   else reviewStyle(visits.filter(isListed), host, options);
   reviewUnjudged(visits.filter(isListed), host, options);
-  for (const other of others) reviewRival(visits, host, other, options);
+  const conflict = others.map((other) => conflictOf(visits, host, other)).find((fault) => fault !== undefined);
+  if (conflict) options.log.warn(conflict);
 }
 
 function outcome(answer: Answer, file: string | undefined): string {
@@ -96,7 +98,7 @@ function reviewUnjudged(listed: Listed[], host: Host, { log }: SurveyOptions): v
   }
 }
 
-function reviewRival(visits: readonly Visit[], host: Host, other: Host, { log }: SurveyOptions): void {
+function conflictOf(visits: readonly Visit[], host: Host, other: Host): Fault | undefined {
   const differences = visits.flatMap(({ url, file, verdict }) => {
     if (verdict.reason && !HOST_REASONS.includes(verdict.reason)) return [];
     const address = verdict.loc ?? withoutIndexFile(url);
@@ -106,15 +108,15 @@ function reviewRival(visits: readonly Visit[], host: Host, other: Host, { log }:
       return outcome(verdict.reason && end?.kind === "file" && end.file === file ? end : first, file);
     });
     if ((ours === SHOWN) === (theirs === SHOWN)) return [];
-    return [`${address}: on the first it ${ours}, and on the second it ${theirs}`];
+    return [`${address}: on ${host.title} it ${ours}, and on ${other.title} it ${theirs}`];
   });
-  if (differences.length === 0) return;
-  log.warn({
+  if (differences.length === 0) return undefined;
+  return {
     rule: "hosting-conflict",
     file: other.evidence,
     field: "hosting",
     value: other.name,
     message: `The host may be ${host.title} or ${other.title}, and they differ on ${pages(differences)} ${differences[0]}.`,
     hint: `Say which it is: --hosting ${host.name}, or --hosting ${other.name}.`,
-  });
+  };
 }

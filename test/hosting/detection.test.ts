@@ -6,6 +6,7 @@ const WORKFLOW = "steps:\n  - uses: actions/upload-pages-artifact@v3\n    with:\
 test.each([
   [{ "netlify.toml": '[build]\npublish = "dist/"' }, "Netlify, by netlify.toml"],
   [{ "dist/_redirects": "/api/* /.netlify/functions/:splat 200" }, "Netlify, by dist/_redirects"],
+  [{ "dist/_headers": "https://x.pages.dev/*\n  X-Robots-Tag: noindex" }, "Cloudflare, by dist/_headers"],
   [{ "dist/_routes.json": "{}" }, "Cloudflare, by dist/_routes.json"],
   [{ "dist/CNAME": "E.test" }, "GitHub Pages, by dist/CNAME"],
   [{ ".github/workflows/deploy.yml": WORKFLOW }, "GitHub Pages, by .github/workflows/deploy.yml"],
@@ -51,7 +52,11 @@ test("_redirects alone is a warning where Netlify and Cloudflare differ", async 
     messages: [expect.stringContaining("Netlify or Cloudflare, and they differ on 1 page")],
   });
   expect((await built({ "dist/_redirects": "/old /b/" }, { exclude: ["/a.html"] })).warnings).toEqual([]);
-  expect((await built({ "dist/_redirects": "/old /b/ 301!" })).warnings).toEqual([]);
+});
+
+test("a line that only Netlify reads does not rule Cloudflare out", async () => {
+  const { warnings, host } = await built({ "dist/_redirects": "/* /404.html 404" });
+  expect([warnings, host]).toEqual([["hosting-conflict dist/_redirects"], expect.stringContaining("Netlify")]);
 });
 
 test("rules in the folder leave pages out beside another host's config", async () => {
