@@ -15,6 +15,7 @@ import { needsEscapes, spellByParsing, spellUrl } from "../dist/protocol/url.js"
 import { readLog } from "../dist/sources/log.js";
 import { xlsxSource } from "../dist/sources/xlsx/workbook.js";
 import { readStateHeader, readStateRecords } from "../dist/state/state-format.js";
+import { hostFiles } from "./hosts.mjs";
 import {
   DATES,
   HEADERS,
@@ -92,6 +93,7 @@ export const TARGETS = {
     },
   },
   headers: { samples: HEADERS, run: ({ text }) => inspect({ link: text, "x-robots-tag": text, refresh: text }, "") },
+  hosts: hostFiles,
   html: { samples: PAGES, run: ({ bytes }) => inspect({}, bytes) },
   log: { samples: LOGS, run: ({ text }) => drain(readLog([text], "access.log", context)) },
   state: {

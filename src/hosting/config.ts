@@ -8,6 +8,9 @@ import { badRule, type Report } from "./faults.js";
 
 export type KeyPath = readonly (string | number)[];
 
+/** What a rule matches. The limit is Vercel's, and keeps a pattern within what a RegExp can hold. */
+export const PatternText = v.pipe(v.string(), v.maxLength(4096));
+
 interface Parsed {
   value: unknown;
   lineOf(path: KeyPath): number | undefined;
@@ -34,7 +37,7 @@ export class Config {
 
   /** Undefined if its syntax is wrong. */
   static async parse(file: string, text: string, report: Report): Promise<Config | undefined> {
-    const parsed = await (file.endsWith(".toml") ? parseToml(text) : parseJsonc(text));
+    const parsed = await (file.endsWith(".toml") ? parseToml(text) : parseJsonc(text)).catch(tooDeep);
     if ("value" in parsed) return new Config(file, parsed, report);
     const cause = text.includes("\0") ? "it is UTF-16, not UTF-8" : parsed.cause;
     const message = `The file cannot be read (${cause}), so the host's rules are not applied.`;
@@ -69,6 +72,11 @@ export class Config {
       return rule === undefined ? [] : [[rule, this.placeOf([...path, index])]];
     });
   }
+}
+
+function tooDeep(error: unknown): Damage {
+  if (error instanceof RangeError) return { line: 1, cause: "it is nested too deeply" };
+  throw error;
 }
 
 /** Makes the function that gives the line of an offset. */

@@ -4,16 +4,16 @@ import picomatch from "picomatch";
 import * as v from "valibot";
 import { decodePath } from "../base/address.js";
 import type { Place } from "../base/finding.js";
-import type { Config, KeyPath } from "./config.js";
+import { type Config, type KeyPath, PatternText } from "./config.js";
 import { badPattern, badRule } from "./faults.js";
 import { type Answer, type Deployment, type Header, NOT_FOUND, type Router } from "./host.js";
 import { type HostRequest, redirect, requestFor, rewrittenPath, withoutSlash } from "./request.js";
 import { RuleList } from "./rule-list.js";
 
 const Pattern = v.object({
-  source: v.optional(v.string()),
-  glob: v.optional(v.string()),
-  regex: v.optional(v.string()),
+  source: v.optional(PatternText),
+  glob: v.optional(PatternText),
+  regex: v.optional(PatternText),
 });
 const Redirect = v.object({ ...Pattern.entries, destination: v.string(), type: v.optional(v.number(), 301) });
 const Rewrite = v.object({ ...Pattern.entries, destination: v.optional(v.string()) });
@@ -61,7 +61,7 @@ export function routerFor(deployment: Deployment): Router {
   const key = config ? siteIn(config, deployment) : [];
   const cleanUrls = config?.get([...key, "cleanUrls"], v.boolean());
   const trailingSlash = config?.get([...key, "trailingSlash"], v.boolean());
-  const ignored = config?.get([...key, "ignore"], v.array(v.pipe(v.string(), v.nonEmpty()))) ?? [];
+  const ignored = config?.get([...key, "ignore"], v.array(v.pipe(PatternText, v.nonEmpty()))) ?? [];
   const isLeftBehind = picomatch(
     ignored.filter((glob) => !glob.startsWith("!")),
     { ...GLOB_OPTIONS, dot: true },

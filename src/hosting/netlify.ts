@@ -3,7 +3,7 @@ import * as v from "valibot";
 import type { Place } from "../base/finding.js";
 import { quote } from "../base/wording.js";
 import { spellUrl, urlKey } from "../protocol/url.js";
-import type { Config } from "./config.js";
+import { type Config, PatternText } from "./config.js";
 import { badRule } from "./faults.js";
 import { type Answer, type Deployment, type Header, NOT_FOUND, type Router } from "./host.js";
 import {
@@ -19,7 +19,7 @@ import { type HeaderBlock, headerBlocks, redirectLines } from "./rule-files.js";
 import { RuleList } from "./rule-list.js";
 
 const Redirect = v.object({
-  from: v.string(),
+  from: PatternText,
   to: v.optional(v.string()),
   status: v.optional(
     v.pipe(
@@ -32,7 +32,7 @@ const Redirect = v.object({
   conditions: v.optional(v.record(v.string(), v.unknown()), {}),
 });
 const Headers = v.object({
-  for: v.string(),
+  for: PatternText,
   values: v.optional(v.record(v.string(), v.union([v.string(), v.array(v.string())])), {}),
 });
 
@@ -198,9 +198,9 @@ function readHeaders(deployment: Deployment): (path: string) => Map<string, Head
       name.trim().toLowerCase(),
       [value]
         .flat()
-        .join(",")
-        .trim()
-        .replace(/\s*,\s*/g, ", "),
+        .flatMap((text) => text.split(","))
+        .map((part) => part.trim())
+        .join(", "),
     ]);
     return { pattern: rule.for.trim(), place, set: new Map(values), unset: [] };
   });

@@ -1,6 +1,8 @@
 import { join } from "node:path";
+import * as v from "valibot";
 import type { Place } from "../base/finding.js";
 import { quote } from "../base/wording.js";
+import { PatternText } from "./config.js";
 import { badRule } from "./faults.js";
 import type { Deployment } from "./host.js";
 import { textIn } from "./text-file.js";
@@ -15,25 +17,31 @@ export interface HeaderBlock {
   unset: string[];
 }
 
-const NOT_UTF8 = /[\0\ufffd]/;
-
 function linesIn(name: string, { files, report }: Deployment): [text: string, place: Place][] {
   const file = join(files.root, name);
-  const lines = (textIn(file) ?? "")
+  const whole = textIn(file) ?? "";
+  const lines = whole
     .split(/\r\n?|\n/)
     .map((text, index): [string, Place] => [text.trim(), { file, line: index + 1 }])
     .filter(([text]) => text !== "" && !text.startsWith("#"));
-  const [, garbled] = lines.find(([text]) => NOT_UTF8.test(text)) ?? [];
+  const [, garbled] = lines.find(([text]) => /[\0\ufffd]/.test(text)) ?? [];
   const message = "The file is not UTF-8, so this line and others like it match nothing.";
   if (garbled) report(badRule(garbled, message, "Save it as UTF-8."));
-  return lines.filter(([text]) => !NOT_UTF8.test(text));
+  // UTF-16 would otherwise be a fault on every line.
+  return garbled && whole.includes("\0") ? [] : lines;
+}
+
+function isUsable(pattern: string, place: Place, { report }: Deployment): boolean {
+  if (v.is(PatternText, pattern)) return true;
+  report(badRule(place, `${quote(pattern, 60)} is too long, so it is ignored.`));
+  return false;
 }
 
 export function redirectLines(deployment: Deployment): [words: string[], place: Place][] {
-  return linesIn("_redirects", deployment).map(([text, place]) => [
-    text.replace(/\s#.*/, "").trim().split(/\s+/),
-    place,
-  ]);
+  return linesIn("_redirects", deployment).flatMap(([text, place]): [string[], Place][] => {
+    const words = text.replace(/\s#.*/s, "").trim().split(/\s+/);
+    return isUsable(words[0] ?? "", place, deployment) ? [[words, place]] : [];
+  });
 }
 
 export function headerBlocks(deployment: Deployment): HeaderBlock[] {
@@ -53,5 +61,5 @@ export function headerBlocks(deployment: Deployment): HeaderBlock[] {
       deployment.report(badRule(place, `${quote(text, 60)} ${fault}, so it is ignored.`));
     }
   }
-  return blocks;
+  return blocks.filter(({ pattern, place }) => isUsable(pattern, place, deployment));
 }

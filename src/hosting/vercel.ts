@@ -2,7 +2,7 @@ import { join, resolve } from "node:path";
 import { type Key, pathToRegexp } from "path-to-regexp";
 import * as v from "valibot";
 import type { Place } from "../base/finding.js";
-import { Config } from "./config.js";
+import { Config, PatternText } from "./config.js";
 import { badPattern } from "./faults.js";
 import { type Answer, type Deployment, type Header, NOT_FOUND, type Router } from "./host.js";
 import { ignoredBy } from "./ignore-file.js";
@@ -14,7 +14,7 @@ const Condition = v.object({ type: v.string(), key: v.optional(v.string(), ""), 
 const Conditions = v.object({ has: v.optional(v.array(Condition)), missing: v.optional(v.array(Condition)) });
 const Rule = v.object({
   ...Conditions.entries,
-  source: v.string(),
+  source: PatternText,
   destination: v.optional(v.union([v.string(), v.object({})])),
   permanent: v.optional(v.boolean()),
   statusCode: v.optional(v.number()),
@@ -24,7 +24,7 @@ const Rule = v.object({
 const Route = v.object({
   ...Conditions.entries,
   handle: v.optional(v.string()),
-  src: v.optional(v.string()),
+  src: v.optional(PatternText),
   dest: v.optional(v.string()),
   headers: v.optional(v.record(v.string(), v.string())),
   status: v.optional(v.number()),

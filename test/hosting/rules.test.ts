@@ -76,6 +76,8 @@ describe("a warning with its line", () => {
     ["cloudflare", { "dist/_redirects": Buffer.from("\ufeff/b/ /\n/a /", "utf16le") }, "dist/_redirects:1", "UTF-8"],
     ["netlify", { "netlify.toml": '[build]\npublish = "dist\n' }, "netlify.toml:2", "cannot be read"],
     ["vercel", { "vercel.json": '{\n"cleanUrls": true\n"a": 1}' }, "vercel.json:3", "comma expected"],
+    ["vercel", { "vercel.json": "[".repeat(50_000) }, "vercel.json:1", "nested too deeply"],
+    ["cloudflare", { "dist/_headers": `/${"a".repeat(50_000)}\n  A: b` }, "dist/_headers:1", "too long"],
     ["vercel", { "vercel.json": { cleanUrls: "yes" } }, "vercel.json:2", '"cleanUrls" cannot be "yes"'],
     [
       "vercel",
@@ -84,7 +86,7 @@ describe("a warning with its line", () => {
       "cannot be read",
     ],
     ["firebase", firebase({ redirects: [{ source: "/b" }] }), "firebase.json:5", '"destination" is missing'],
-  ])("%s: %j", async (hosting, files, place, message) => {
+  ])("%s, case %#", async (hosting, files, place, message) => {
     expect(await built(files, { hosting })).toMatchObject({
       leftOut: [],
       warnings: [`hosting-rule ${place}`],
@@ -95,5 +97,5 @@ describe("a warning with its line", () => {
 
 test("a byte order mark, tabs and Windows line ends change nothing", async () => {
   const files = { "dist/_redirects": "\ufeff/é\t/b/\t301!\r\n", "dist/é.html": page("Moved") };
-  expect(await built(files)).toMatchObject({ listed: ["/", "/a.html", "/b/"], warnings: [] });
+  expect(await built(files, { hosting: "netlify" })).toMatchObject({ listed: ["/", "/a.html", "/b/"], warnings: [] });
 });
