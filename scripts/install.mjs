@@ -2,6 +2,9 @@
 import { spawnSync } from "node:child_process";
 import { statSync } from "node:fs";
 
+// Given a folder, it installs the packages that are locked there.
+process.chdir(process.argv[2] ?? ".");
+
 const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 if (modified("node_modules/.package-lock.json") < modified("package-lock.json")) {
