@@ -35,6 +35,8 @@ export function finderOnHost(
       return { url, status, verdict: { reason: "status", detail } };
     }
     const target = answer.location;
+    // Cleaning gave the site's own address a slash, which the listed URL may not have.
+    if (`${target}/` === site.base && url === site.base) return visits.find((visit) => visit.url === url);
     return { url, status, verdict: { reason: "redirect", detail: `it redirects (${status}) to ${target}`, target } };
   };
 }

@@ -4,7 +4,7 @@ import type { Answer, Host, HostHeaders } from "../hosting/host.js";
 import { readDirectives } from "../page/directives.js";
 import type { Inspector, PageInput } from "../page/inspect.js";
 import { withoutIndexFile } from "../page/verdict.js";
-import type { Visit } from "../page/visit.js";
+import type { Verdict, Visit } from "../page/visit.js";
 import type { Site } from "../protocol/site.js";
 
 /** How a host serves one file. */
@@ -13,6 +13,8 @@ interface Placement extends Pick<PageInput, "addresses" | "status" | "headers"> 
   rule?: Place;
   /** The file that is shown in its place. */
   rival?: string;
+  /** For the home page of a site below a path, if it answers only at that path without its slash. */
+  outOfScope?: string;
 }
 
 /** The reasons for which a host's rule can leave a page out. */
@@ -34,7 +36,7 @@ export async function inspectHosted(
   const reader = host.isPresumed || placement.rule ? undefined : others.find(({ isPresumed }) => isPresumed);
   const second = reader && place(reader, input.url, file, site);
   if (second?.rule) placement = { ...second, addresses: placement.addresses };
-  const { rule, rival, ...served } = placement;
+  const { rule, rival, outOfScope, ...served } = placement;
   const visit = await inspector.inspect({ ...input, ...served });
 
   // The canonical may be an address that the file's name does not suggest: in lower case, or rewritten to it.
@@ -48,6 +50,10 @@ export async function inspectHosted(
   }
 
   const { verdict } = visit;
+  if (outOfScope !== undefined && verdict.loc !== undefined) {
+    const moved: Verdict = { reason: "redirect", detail: `it redirects to ${outOfScope}`, target: outOfScope };
+    return { ...visit, url: site.base, status: 200, verdict: moved };
+  }
   if (rival !== undefined && verdict.loc !== undefined) {
     visit.verdict = { reason: "duplicate", detail: `${host.title} shows ${rival} at its address` };
     visit.problems = [
@@ -97,9 +103,9 @@ function place(host: Host, url: string, file: string, site: Site): Placement {
   const arrivals = usual.length > 0 ? usual : [follow(host, url)].filter(arrives);
   const answers = arrivals.flatMap(({ end }) => (end?.kind === "file" ? [headersOf(end.headers)] : []));
   if (answers.length === 0) return unserved(follow(host, withoutIndexFile(url)));
-  // The home page of a site below a path keeps its slash, which the sitemap's scope demands.
   const addresses = [...new Set(arrivals.map((journey) => site.clean(journey.url)))];
-  return { addresses, ...(answers.find(({ rule }) => rule) ?? answers[0]) };
+  const outOfScope = arrivals.find((journey) => `${journey.url}/` === site.base)?.url;
+  return { addresses, outOfScope, ...(answers.find(({ rule }) => rule) ?? answers[0]) };
 }
 
 function unserved({ hops, end }: Journey): Placement {

@@ -83,6 +83,18 @@ test("a site below a path has its rules at the top of what is deployed", async (
   expect(result.listed).toEqual(["/b/", "/b/c"]);
 });
 
+test("a home page that the host moves out of the sitemap's scope is a warning", async () => {
+  const files = { "vercel.json": { trailingSlash: false }, "dist/b/c/index.html": page("C") };
+  const result = await built(files, { source: "dist/b", site: `${SITE}/b` });
+  expect(result).toMatchObject({ listed: ["/b/c"], warnings: ["loc-out-of-scope"] });
+});
+
+test("the site's links choose only among the addresses that answer", async () => {
+  const files = { "dist/index.html": page("Home").replace("</h1>", '</h1><a href="/a">A</a>') };
+  expect((await built(files, { hosting: "github-pages" })).listed).toContain("/a");
+  expect((await built(files, { hosting: "vercel" })).listed).toContain("/a.html");
+});
+
 test("an adapter's output for Vercel brings its own routes", async () => {
   const result = await built(
     {
