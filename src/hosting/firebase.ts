@@ -103,9 +103,10 @@ export function routerFor(deployment: Deployment): Router {
     const [moved] = redirectsAt(path);
     if (moved) {
       const { destination, captures, type, place } = moved;
-      const target = destination.replace(/:(\w+)[*+]?/g, (text, name) =>
-        name in captures ? (captures[name] ?? "") : text,
-      );
+      const target = destination.replace(/(\/?):(\w+)[*+]?/g, (text, slash, name) => {
+        if (!(name in captures)) return text;
+        return captures[name] === undefined ? "" : slash + captures[name];
+      });
       return redirect(request, target || "/", type, place);
     }
     const found = locate(path);
@@ -157,7 +158,9 @@ function regexTest(regex: string | undefined): (path: string) => Captures | unde
 
 function globTest(glob: string): (path: string) => Captures | undefined {
   if (!/\/:\w/.test(glob)) {
-    const isMatch = picomatch(glob, GLOB_OPTIONS);
+    // Behind a leading slash alone, picomatch does not let `**/` stand for no folder.
+    const matches = picomatch(glob.replace("/", "root/"), GLOB_OPTIONS);
+    const isMatch = (path: string): boolean => matches(`root${path}`);
     // A final slash is optional, unless the glob has one.
     return (path) => (isMatch(path) || (path !== "/" && isMatch(withoutSlash(path))) ? {} : undefined);
   }

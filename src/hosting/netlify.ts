@@ -45,6 +45,14 @@ interface Rule extends Required<Omit<Redirect, "from" | "conditions">> {
   names: string[];
   /** In lower case. */
   conditions: string[];
+  /** The start of the paths that it would send in a circle. */
+  spares?: string;
+}
+
+/** The file for a path, and the path at which Pretty URLs shows it. */
+interface Found {
+  file: string;
+  pretty: string;
 }
 
 const IS_URL = /^https?:\/\//;
@@ -66,8 +74,7 @@ export function routerFor(deployment: Deployment): Router {
   const isPretty = config?.get(["build", "processing", "html", "pretty_urls"], v.boolean()) ?? true;
   const find = (path: string): string | undefined => files.find(path, { anyCase: true });
 
-  /** The file for a path, and the path at which Pretty URLs shows it. */
-  function lookUp(path: string): { file: string; pretty: string } | undefined {
+  function lookUp(path: string): Found | undefined {
     const bare = withoutSlash(path);
     const names = [path, `${bare}.html`, `${bare}.htm`, `${bare}/index.html`, `${bare}/index.htm`];
     for (const [index, name] of names.entries()) {
@@ -88,6 +95,12 @@ export function routerFor(deployment: Deployment): Router {
     return { kind: "file", file, headers, rewritten: rule !== undefined, rule };
   }
 
+  function serveOwn(request: HostRequest, found: Found | undefined, unjudged: Place | undefined): Answer {
+    if (!found) return { ...NOT_FOUND, unjudged };
+    const isRespelt = isPretty && found.pretty !== request.path;
+    return { ...(isRespelt ? redirect(request, found.pretty, 301) : serve(request, found.file)), unjudged };
+  }
+
   function apply(request: HostRequest, { status, place: rule }: Rule, target: string): Answer {
     if (status >= 400) return { kind: "error", status, rule };
     if (status >= 300) return redirect(request, target, status, rule);
@@ -106,18 +119,16 @@ export function routerFor(deployment: Deployment): Router {
     for (const rule of rules.for(path)) {
       const target = targetOf(rule, path, request.search);
       if (target === undefined) continue;
+      if (rule.spares !== undefined && path.startsWith(rule.spares)) break;
       // A crawler has no login, sends no cookie and asks for no language. Its country is not known.
       if (rule.conditions.includes("role")) forRoles ??= rule.place;
       if (rule.conditions.some((name) => name !== "country")) continue;
       const decides = rule.force || !found;
       if (rule.conditions.length > 0) unjudged ??= decides ? rule.place : undefined;
-      else if (decides || forRoles) return { ...apply(request, rule, target), hides: found?.file, unjudged };
-      else break;
+      else if (decides) return { ...apply(request, rule, target), hides: found?.file, unjudged };
+      else return serveOwn(request, found, unjudged);
     }
-    if (forRoles) return { ...NOT_FOUND, rule: forRoles };
-    if (!found) return { ...NOT_FOUND, unjudged };
-    const isRespelt = isPretty && found.pretty !== request.path;
-    return { ...(isRespelt ? redirect(request, found.pretty, 301) : serve(request, found.file)), unjudged };
+    return forRoles ? { ...NOT_FOUND, rule: forRoles } : serveOwn(request, found, unjudged);
   };
 }
 
@@ -153,7 +164,11 @@ function readRedirects(deployment: Deployment): RuleList<Rule> {
       const path = urlKey(address.slice(site.origin.length));
       const conditions = Object.keys(rule.conditions).map((name) => name.toLowerCase());
       const { pattern, names } = compile(path);
-      rules.add({ to, status, force, query, conditions, place, pattern, names }, names.length > 0 ? undefined : path);
+      // `/* /en/:splat` leaves alone what is already below `/en`.
+      const stem = to.replace(site.origin, "").replace(/\/?:splat$/, "");
+      const spares = status !== 200 && path.endsWith("*") && pattern.test(stem) ? stem : undefined;
+      const compiled = { to, status, force, query, conditions, place, pattern, names, spares };
+      rules.add(compiled, names.length > 0 ? undefined : path);
     }
   }
   return rules;

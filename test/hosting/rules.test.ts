@@ -38,6 +38,17 @@ test("a redirect between a page's own spellings only respells it", async () => {
   expect((await built({ "dist/_redirects": "/a.html /a 301!" })).listed).toEqual(["/", "/a", "/b/"]);
 });
 
+test("Netlify does not send a page into the folder that it is already in", async () => {
+  expect((await built({ "dist/_redirects": "/* /b/:splat 301!" }, { hosting: "netlify" })).listed).toEqual(["/b/"]);
+});
+
+test("Firebase's ** also stands for no folder", async () => {
+  expect((await built(firebase({ headers: [{ source: "**/*.html", headers: NOINDEX }] }))).listed).toEqual([
+    "/",
+    "/b/",
+  ]);
+});
+
 test("a file that is not deployed is not listed", async () => {
   expect((await built(firebase({ ignore: ["b/**"] }))).listed).toEqual(["/", "/a.html"]);
 });
