@@ -34,7 +34,7 @@ export class GzipError extends SitemapError {}
 const READ_SIZE = 256 * 1024;
 const CHUNK_SIZE = 64 * 1024;
 /** Deflate packs at most about 1,000 to 1, so this bounds what one step can hold in memory. */
-const GZIP_STEP = 16 * 1024;
+const GZIP_STEP = 8 * 1024;
 /** A server may gzip a `.gz` file again. */
 const MAX_GZIP_LAYERS = 2;
 

@@ -73,7 +73,7 @@ export class FileParser {
     this.#add(text);
     const held = this.#output.window.end - (this.#parser?.keepFrom ?? 0);
     // A long token is scanned again only when its text has grown severalfold, which keeps time and garbage linear.
-    const awaited = Math.min(held * (GROWTH - 1), MAX_BYTES - held);
+    const awaited = Math.min(held * (GROWTH - 1), MAX_BYTES + 1 - held);
     return this.#pendingLength < awaited ? undefined : this.#scan(false, false);
   }
 
@@ -91,15 +91,24 @@ export class FileParser {
     this.#pendingLength += piece.length;
   }
 
+  /** Whether the open token passes the limit with no end in sight, which spares joining 50 MB to find that out. */
+  #isEndless(): boolean {
+    const { window } = this.#output;
+    const parser = this.#parser;
+    if (!parser || window.end + this.#pendingLength - parser.keepFrom <= MAX_BYTES) return false;
+    return ![window.text.slice(window.limit), ...this.#pending].some((piece) => parser.tokenEnd.test(piece));
+  }
+
   #scan(last: boolean, cut: boolean): FileBatch {
     const output = this.#output;
     const parser = this.#parser;
-    output.window = output.window.next(parser?.keepFrom ?? 0, this.#pending.splice(0), last);
-    this.#pendingLength = 0;
+    const isEndless = this.#isEndless();
+    if (!isEndless) output.window = output.window.next(parser?.keepFrom ?? 0, this.#pending, last);
+    [this.#pending, this.#pendingLength] = [[], 0];
     this.done = last || !parser;
     try {
       parser?.scan(cut);
-      if (parser && output.window.end - parser.keepFrom > MAX_BYTES) {
+      if (parser && (isEndless || output.window.end - parser.keepFrom > MAX_BYTES)) {
         throw new LimitReached(parser.keepFrom, "One entry, comment or piece of text is longer than 50 MB.");
       }
     } catch (error) {

@@ -26,6 +26,8 @@ export class ParserOutput {
 export interface FormatParser {
   /** The offset of the first text that it still needs. */
   readonly keepFrom: number;
+  /** The characters without which no token can end. */
+  readonly tokenEnd: RegExp;
   /** Takes what it can from the output's window. `cut` says that a last window is not the true end of the file. */
   scan(cut: boolean): void;
 }

@@ -5,6 +5,7 @@ import { Row } from "./row.js";
 /** Reads a text sitemap: one URL on each line. */
 export class TextParser implements FormatParser {
   keepFrom = 0;
+  readonly tokenEnd = /\n/;
   readonly #output: ParserOutput;
 
   constructor(output: ParserOutput) {

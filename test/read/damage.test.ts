@@ -102,6 +102,7 @@ describe("limits", () => {
     ["nested more than 256 deep", () => withB("<a>".repeat(300))],
     ["more than 1,000 attributes", () => withB(`<a ${Array.from({ length: 1001 }, (_, n) => `a${n}=""`).join(" ")}/>`)],
     ["more than 500,000 tags", () => withB(url("/b", "<a/>".repeat(500_001)))],
+    ["longer than 50 MB", () => gzipSync(withB(`<!--${"<b>".repeat(18_000_000)}-->`), { level: 1 })],
     ["longer than 50 MB", () => gzipSync(withB(url(`/${"b".repeat(54_000_000)}`)), { level: 1 })],
   ])("reading stops at something %s", async (words, content) => {
     const { locs, error } = await readAll(fileWith(content()));

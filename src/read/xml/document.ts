@@ -28,6 +28,7 @@ const NAMES: Record<XmlFormat, { root: string; record: string }> = {
  * and makes a row of each. Where the nesting is broken, it keeps every record that it can still tell apart.
  */
 export class XmlParser implements FormatParser, TokenSink {
+  readonly tokenEnd = /[<>]/;
   readonly #output: ParserOutput;
   readonly #format: XmlFormat;
   readonly #isFeed: boolean;
