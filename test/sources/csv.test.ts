@@ -270,3 +270,8 @@ test("images that advertools joined are told apart", async () => {
   const csv = `loc,lastmod,image_loc\n${H}/a,2024-01-02 03:04:05+00:00,${H}/1@2x.jpg@@${H}/2.jpg\n`;
   expect(await cleanRows(csv)).toEqual(["/a 2024-01-02T03:04:05Z /1@2x.jpg /2.jpg"]);
 });
+
+test("lines are counted through a long run of empty ones after a stray quote", async () => {
+  const csv = `url,title,lastmod\n/a, "A" b,2024-01-01\n${"\n".repeat(300_000)}/b,B,soon\n`;
+  expect((await buildList(csv)).problems).toEqual(["lastmod-invalid:300003"]);
+});

@@ -112,6 +112,11 @@ describe("a workbook", () => {
     expect(await failure(buildList(swollen))).toMatchObject({ code: "limit", hint: expect.stringContaining("CSV") });
   });
 
+  test("is refused when its tags never end", async () => {
+    const { message } = await failure(buildList(await withCell(`<c r="B2">${"<v".repeat(200_000)}/></c>`)));
+    expect(message).toBe("Cannot read the workbook list: xl/worksheets/sheet1.xml is not XML.");
+  });
+
   test("is refused when it is cut, or another kind of archive", async () => {
     const cut = (await workbook({ pages })).subarray(0, 1000);
     expect((await failure(buildList(cut))).message).toMatch(/^Cannot read the workbook list/);

@@ -73,17 +73,29 @@ function unquote(inner: string): string {
 type Parser = (text?: string) => AsyncGenerator<string[][]>;
 
 function parserFor(delimiter: string, width: number): Parser {
-  const stream = parse({ ...CSV_OPTIONS, delimiter, max_record_size: MAX_ROW_LENGTH, from: 2 });
   const records: string[][] = [];
-  stream.on("error", () => {}).on("data", (record: string[]) => records.push(record));
-  // The parser builds an error, slowly, for each row whose length differs from the first's. So a title must not be first.
-  let lead = `${delimiter.repeat(Math.max(width - 1, 0))}\n`;
+  let emptyLines = 0;
+  /** Empty lines are given back as records, since the caller counts lines. */
+  const catchUp = (): void => {
+    for (; emptyLines < stream.info.empty_lines; emptyLines++) records.push([""]);
+  };
+  const on_record = (record: string[]): undefined => {
+    catchUp();
+    records.push(record);
+  };
+  // The parser builds an error, slowly, for each row whose length differs from the first's. So it skips empty lines, and
+  // its first row is never a title.
+  const options = { delimiter, max_record_size: MAX_ROW_LENGTH, from: 2, skip_empty_lines: true, on_record };
+  const stream = parse({ ...CSV_OPTIONS, ...options }).on("error", () => {});
+  let lead = `x${delimiter.repeat(Math.max(width - 1, 0))}\n`;
   return async function* (text) {
     const error = await new Promise((done) =>
       text === undefined ? stream.end(done) : stream.write(lead + text, done),
     );
     lead = "";
-    if (text === undefined && !error && !stream.readableEnded) await new Promise((ended) => stream.once("end", ended));
+    // It counts the nothing after the last line end as one more.
+    if (text === undefined) emptyLines++;
+    catchUp();
     yield records.splice(0);
     if (error) throw error;
   };

@@ -13,6 +13,8 @@ import { linksOf, type Parts, sheetPaths, textOf } from "./parts.js";
 const MAX_FILE_BYTES = 25 * 1024 * 1024;
 const MAX_UNPACKED_BYTES = 100 * 1024 * 1024;
 const SAVE_AS_CSV = "Save the sheet as CSV, which has no size limit.";
+/** The library takes quadratic time over these. A few may be text in a comment. */
+const UNENDED_TAGS = /<(?:[^<>]*<){50}/;
 
 interface Sheet {
   sheet: string;
@@ -63,6 +65,8 @@ function unpack(zip: Buffer, name: string): Parts {
       hint: "Unpack it. If it is a spreadsheet of another kind, save it as xlsx or CSV.",
     });
   }
+  const damaged = Object.keys(parts).find((path) => UNENDED_TAGS.test(textOf(parts, path)));
+  if (damaged) throw new Error(`${damaged} is not XML`);
   return parts;
 }
 
