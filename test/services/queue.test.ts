@@ -183,7 +183,7 @@ describe.each([
 
     await startWorker("--site", server.origin, "--header", header);
     expect((await shared(server.origin, { header: [header] })).urls).toBe(2);
-    expect(server.requests.at(-1)).toMatchObject({ url: "/a", headers: { "x-token": "s3cret-value" } });
+    expect(server.requests.find(({ url }) => url === "/a").headers["x-token"]).toBe("s3cret-value");
     expect(stored).toContain("x-token");
     expect(stored).not.toContain("s3cret-value");
   });
