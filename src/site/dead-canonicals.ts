@@ -1,16 +1,21 @@
 import { decodePath } from "../base/address.js";
+import { countOf } from "../base/wording.js";
 import { follow, MAX_HOPS } from "../hosting/follow.js";
 import type { Host } from "../hosting/host.js";
 import { notCanonical, withoutIndexFile } from "../page/verdict.js";
-import type { Visit } from "../page/visit.js";
+import type { Verdict, Visit } from "../page/visit.js";
 import type { Site } from "../protocol/site.js";
 import { urlKey } from "../protocol/url.js";
+import type { SurveyOptions } from "./survey.js";
 
 /** Where a request for an address ends: at a page's visit, with what is said of a missing one, or nobody knows. */
 type Ending = (url: string) => Visit | string | undefined;
 
 const NAMES_A_PAGE_FILE = /\.[sx]?html?$/i;
 const NAMES_ANOTHER_FILE = /\?|\.[a-z]\w{1,4}$/i;
+
+const isDead = (verdict: Verdict | undefined): boolean =>
+  verdict?.reason === "redirect" || verdict?.reason === "status";
 
 function overrule(visit: Visit, loc: string, canonical: string, clause: string): void {
   visit.verdict = { loc };
@@ -90,16 +95,16 @@ function endingOnHost(visits: readonly Visit[], host: Host): Ending {
 
 /** A page is listed under another address than the one that answered only if that, where it was fetched too, answers. */
 export function overruleUnanswered(visits: readonly Visit[], site: Site): void {
-  const answers = new Map(visits.map((visit) => [urlKey(visit.url), { visit, reason: visit.verdict.reason }]));
-  const isDead = (url: string): boolean => ["redirect", "status"].includes(answers.get(urlKey(url))?.reason ?? "");
+  // With the verdicts as they were, since the loop changes them.
+  const answers = new Map(visits.map((visit) => [urlKey(visit.url), { visit, verdict: visit.verdict }]));
   for (const visit of visits) {
     const [url, loc] = [visit.url, visit.verdict.loc];
     if (loc === undefined || loc === url) continue;
     const answer = answers.get(urlKey(loc));
     const isCanonical = loc === visit.page?.canonical;
-    if (isCanonical && answer?.reason === "noindex") visit.verdict = notCanonical(loc);
-    if (!isDead(loc)) continue;
-    const own = isDead(withoutIndexFile(url)) ? url : withoutIndexFile(url);
+    if (isCanonical && answer?.verdict.reason === "noindex") visit.verdict = notCanonical(loc);
+    if (!isDead(answer?.verdict)) continue;
+    const own = isDead(answers.get(urlKey(withoutIndexFile(url)))?.verdict) ? url : withoutIndexFile(url);
     const clause = answer?.visit.status === 200 ? "redirects" : `answers ${answer?.visit.status}`;
     if (isCanonical) {
       overrule(visit, own, loc, clause);
@@ -120,4 +125,20 @@ export function overruleUnanswered(visits: readonly Visit[], site: Site): void {
     return visit?.status === 404 || visit?.status === 410 ? `answers ${visit.status}` : visit;
   };
   restoreCopies(visits, throughRedirects(endingOf));
+}
+
+/** A preview server may lack the rewrites of production. So only a redirect from another page overrules a canonical. */
+export function doubtUnanswered(visits: readonly Visit[], log: SurveyOptions["log"]): void {
+  const answers = new Map(visits.map((visit) => [urlKey(visit.url), visit]));
+  const doubtful = visits.flatMap(({ verdict: { loc } }) =>
+    loc && isDead(answers.get(urlKey(loc))?.verdict) ? [loc] : [],
+  );
+  if (doubtful.length > 0) {
+    const some = `${countOf(doubtful.length, "listed address", "listed addresses")}, such as ${doubtful[0]}`;
+    log.note(`The preview redirects or lacks ${some}. Make sure that the real site answers there.`);
+  }
+  restoreCopies(
+    visits,
+    throughRedirects((url) => answers.get(urlKey(url))),
+  );
 }

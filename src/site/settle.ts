@@ -3,7 +3,7 @@ import { notCanonical, withoutIndexFile } from "../page/verdict.js";
 import type { Visit } from "../page/visit.js";
 import type { Site } from "../protocol/site.js";
 import { urlKey } from "../protocol/url.js";
-import { overruleUnanswered, overruleUnserved } from "./dead-canonicals.js";
+import { doubtUnanswered, overruleUnanswered, overruleUnserved } from "./dead-canonicals.js";
 import { diagnose } from "./diagnose.js";
 import { leaveOutFragments } from "./fragments.js";
 import { dropLayoutImages } from "./layout-images.js";
@@ -31,8 +31,8 @@ export function settle(visits: Visit[], options: SurveyOptions, { from, links, h
     overruleUnserved(visits, site, host);
     separateFiles(visits);
   }
-  // A preview server may lack the rewrites of production, so its answers do not overrule a canonical.
   if (from === "site") overruleUnanswered(visits, site);
+  if (from === "preview") doubtUnanswered(visits, log);
   if (links) leaveOutFragments(visits, site, links, start);
   leaveOutTwins(visits, site, links);
   leaveOutMobilePages(visits, site);

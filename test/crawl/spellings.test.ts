@@ -120,6 +120,19 @@ describe("an address that does not answer", () => {
     expect(findings).toMatchObject([{ rule: "canonical-ignored", message: expect.stringContaining(cause) }]);
   });
 
+  test("on a preview is only a note, unless it is another page that redirects back", async () => {
+    const { origin } = await serveRoutes({
+      "/": page("Home", ["/a/", "/b"]),
+      "/a/": page("A", [], canonical("/a")),
+      "/a": redirect("/a/"),
+      "/b": page("B", [], canonical("/old")),
+      "/old": redirect("/b"),
+    });
+    const { paths, rules, notes } = await crawl(origin, { site: "https://e.test" });
+    expect({ paths, rules }).toEqual({ paths: ["/", "/a", "/b"], rules: ["canonical-ignored /b"] });
+    expect(notes.join()).toContain("redirects or lacks 1 listed address, such as https://e.test/a.");
+  });
+
   test("is not listed for --url-style", async () => {
     const { origin } = await serveRoutes({ "/": page("Home", ["/a"]), "/a": redirect("/a/"), "/a/": page("A") });
     expect(await crawl(origin, { urlStyle: "clean" })).toMatchObject({
