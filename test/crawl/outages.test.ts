@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { build } from "sitemapsmith";
 import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { rulesOf, SITE, setClock } from "../support/build.js";
@@ -397,6 +397,29 @@ describe("pages that differ only in their numbers", () => {
     expect([errorsOf(edited), edited.changes.changed]).toEqual([[], 40]);
     change = () => maintenance;
     expect(await crawl(origin)).toMatchObject({ xml: edited.xml, counts: { "site-unavailable": 1 } });
+  });
+});
+
+test("a home page that answers at several addresses can be renamed", async () => {
+  let title = "Home";
+  const links = ["/index.html", "/?a=1", "/?a=2", "/?a=3", "/about"];
+  const pageAt = ({ pathname }) =>
+    ({ "/": page(title, links), "/index.html": page(title, links), "/about": page("About") })[pathname];
+  const { origin } = await serve(generated(pageAt));
+  await crawl(origin);
+  title = "Welcome";
+  expect(errorsOf(await crawl(origin))).toEqual([]);
+});
+
+test("files that leave a folder go at once, although a crawl beside it asks for them", async () => {
+  const site = await shopAndBlog(10);
+  const files = ["a", "b", "c", "d", "e"].map((name) => [`dist/old/${name}.html`, page(word(name.charCodeAt(0)))]);
+  writeFiles(".", { ...Object.fromEntries(files), "dist/stays.html": page("Stays") });
+  await outcome(site, { sources: ["dist", site.origin] });
+  rmSync("dist/old", { recursive: true });
+  expect(await outcome(site, { sources: ["dist", site.origin] })).toMatchObject({
+    findings: [],
+    changes: { removed: 5 },
   });
 });
 

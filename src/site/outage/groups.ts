@@ -24,14 +24,17 @@ export function groupsOf(suspects: readonly Suspect[]): Suspect[][] {
   return [...groups.values()];
 }
 
-/** Pages that were alike before, such as those of a gallery, are alike after an edit too. So may a first crawl's be. */
+/** Whether nothing is lost, and the pages were as alike before as now: a gallery, or one page at several addresses. */
 export function isMereEdit(group: readonly Suspect[]): boolean {
-  if (group.length === 1 && !group[0]?.known) return true;
-  if (group.some(({ visit }) => visit.verdict.loc === undefined)) return false;
+  const [first] = group;
+  const isListed = group.every(({ visit }) => visit.verdict.loc !== undefined);
+  if (first && group.length === 1) return !first.known || (isListed && !isRetitled(first));
+  if (!isListed) return false;
   const variety = (of: (suspect: Suspect) => unknown): number => new Set(group.map(of)).size;
-  const differed = (of: (suspect: Suspect) => unknown): boolean => variety(of) > Math.max(1, group.length / 2);
-  const lostTitles = variety(({ visit }) => visit.page?.title) === 1 && group.some(isRetitled);
-  return !lostTitles && !differed(({ known, visit }) => (known?.facts?.long ? visit.url : known?.facts?.gist));
+  const differed = (of: (suspect: Suspect) => unknown): boolean => variety(of) > group.length / 2;
+  const gotOneTitle = variety(({ visit }) => visit.page?.title) === 1 && group.some(isRetitled);
+  if (gotOneTitle) return !differed(({ known, visit }) => known?.fingerprint ?? visit.url);
+  return !differed(({ known }) => (known?.facts?.long ? known.fingerprint : known?.facts?.gist));
 }
 
 export function isRetitled({ visit, known }: Suspect): boolean {

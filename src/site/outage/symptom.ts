@@ -6,6 +6,7 @@ import type { Visit } from "../../page/visit.js";
 
 /** What the last build knew of a page that it listed. */
 export interface KnownPage {
+  fingerprint?: string;
   facts?: Pick<Page, "title" | "gist" | "long">;
   /** Since when it has given an outage's answer. */
   held?: string;

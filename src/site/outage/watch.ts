@@ -81,8 +81,10 @@ export class OutageWatch {
     return finding;
   }
 
+  /** Only a page that was fetched has facts. One whose file has left a folder is gone for certain. */
   #knownAs({ url, verdict }: Visit): KnownPage | undefined {
-    return verdict.loc === undefined ? this.#known.at(url) : this.#known.near(verdict.loc);
+    const known = verdict.loc === undefined ? this.#known.at(url) : this.#known.near(verdict.loc);
+    return known?.facts && known;
   }
 
   /** Empty unless the page is known, and lost or under another title. */
