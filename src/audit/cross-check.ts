@@ -35,11 +35,12 @@ export class CrossCheck {
   }
 
   /** Reports what is wrong with each of these listed URLs, and counts what became of all that are listed. */
-  judge(entries: Listed[]): Record<PageOutcome, number> {
+  judge(entries: Listed[], ownFiles: ReadonlySet<string>): Record<PageOutcome, number> {
     const survey = this.#survey;
     const outcomes = Object.fromEntries(OUTCOMES.map((outcome) => [outcome, 0])) as Record<PageOutcome, number>;
     outcomes.unchecked = this.#listing.size - entries.length;
     const judgeTargets = hreflangTargetJudge(survey, this.#listing);
+    const datedByUs: Fault[] = [];
     for (const listed of entries) {
       const visit = survey.find(listed.url);
       const { outcome, problem } = judgeListed(listed.url, visit, survey);
@@ -53,8 +54,17 @@ export class CrossCheck {
       if (visit.verdict.reason === "duplicate") this.#judgeTwin(listed, visit.verdict.target ?? "");
       this.#indexable.push([listed, visit]);
       if (!visit.page) continue;
-      this.#reportAt(listed, lastmodProblem(listed, visit.page));
+      const misdated = lastmodProblem(listed, visit.page);
+      if (misdated && ownFiles.has(listed.file ?? "")) datedByUs.push(misdated);
+      else this.#reportAt(listed, misdated);
       this.#reportAt(listed, hreflangProblem(listed, visit.page, survey.site, this.#listing));
+    }
+    // A build dates a page by its content, and passes over a declared date that is a stamp or did not move with it.
+    if (datedByUs[0] && this.#log.isOn("page-lastmod")) {
+      const pages = countOf(datedByUs.length, "page declares", "pages declare");
+      this.#log.note(
+        `${pages} another date than the build gave. If edited since, build again. ${datedByUs[0].message}`,
+      );
     }
     this.checked = this.#listing.size - outcomes.unchecked;
     return outcomes;

@@ -51,7 +51,7 @@ export async function runAudit(target: string, options: AuditOptions, log: Log):
   const bothWays = !sample && (own.length > 0 || entries.length === 0);
   const survey = await surveySite(context, listing, bothWays);
   const crossCheck = new CrossCheck(survey, listing, log);
-  const outcomes = crossCheck.judge(wanted);
+  const outcomes = crossCheck.judge(wanted, run.ownFiles);
   if (outcomes.blocked > 0 && !run.robotsFor(site.origin)) {
     const blocked = countOf(outcomes.blocked, "listed URL");
     log.note(`The folder's robots.txt disallows ${blocked}, but counts only at ${site.origin}/robots.txt`);

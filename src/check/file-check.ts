@@ -1,5 +1,6 @@
 import type { Log } from "../findings/log.js";
 import type { RuleId } from "../findings/rules.js";
+import { isOwnFile } from "../protocol/own-mark.js";
 import type { Detail } from "../read/fault.js";
 import type { FileBatch, InputFile } from "../read/file.js";
 import type { Row } from "../read/row.js";
@@ -28,6 +29,8 @@ export class FileCheck implements RuleContext {
   readonly file: InputFile;
   /** False once entries may be missing. */
   isWhole = true;
+  /** Whether a build of ours wrote it. */
+  isOwn = false;
   readonly #log: Log;
   readonly #listed: ListedUrls;
   readonly #months: Months | undefined;
@@ -60,6 +63,7 @@ export class FileCheck implements RuleContext {
 
   async take({ rows, faults, window }: FileBatch): Promise<void> {
     this.window = window;
+    if (window.base === 0) this.isOwn = isOwnFile(window.text);
     for (const fault of faults) {
       this.isWhole &&= !fault.loses;
       this.#log.add(fault);
@@ -89,7 +93,8 @@ export class FileCheck implements RuleContext {
 
   async finish(): Promise<CheckedFile> {
     const { name, format, bytes } = this.file;
-    for (const fault of this.#totals.faults(this.file, this.isWhole)) this.#log.add({ ...fault, file: name });
+    for (const fault of this.#totals.faults(this.file, this.isWhole, this.isOwn))
+      this.#log.add({ ...fault, file: name });
     const block = await this.#scope.ownBlock();
     if (block)
       this.#log.add({ rule: "loc-blocked", file: name, ...block, hint: "Crawlers cannot read the sitemap. Allow it." });

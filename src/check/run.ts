@@ -27,6 +27,8 @@ export class CheckRun {
   readonly log: Log;
   /** Whether entries may be missing, as from a truncated file or a sitemap that failed. */
   incomplete = false;
+  /** The names of the files that a build of ours wrote. */
+  readonly ownFiles = new Set<string>();
   readonly #options: CheckOptions & TargetOptions;
   readonly #listed = new ListedUrls();
   readonly #months = new Months();
@@ -102,6 +104,7 @@ export class CheckRun {
         this.#pass(event, hooks);
       } else if (check) {
         this.incomplete ||= !check.isWhole;
+        if (check.isOwn) this.ownFiles.add(check.file.name);
         this.#files.push(await check.finish());
         if (
           event.ended.address === undefined &&

@@ -20,5 +20,5 @@ export { LanguageFolders, languageCode, UNPREFIXED } from "./translations/langua
 export { type LinkedEntry, linkEntries, type MovedEntry, namedTranslations } from "./translations/linked-entries.js";
 
 // Text.
-export { generatorComment, indexXml, isOwnFile, type Role, urlsetXml } from "./xml/document.js";
+export { indexXml, urlsetXml } from "./xml/document.js";
 export { EVERY_EXTENSION } from "./xml/entry-xml.js";

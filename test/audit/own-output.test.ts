@@ -3,6 +3,7 @@ import { extname, join } from "node:path";
 import { audit, build } from "sitemapsmith";
 import { expect, test } from "vitest";
 import { folder, html, writeFiles } from "../support/folder.js";
+import { word } from "../support/outage-site.js";
 import { serve } from "../support/server.js";
 import { canonical, page, SITE } from "./site.js";
 
@@ -73,4 +74,20 @@ test("a crawled site passes its audit without a finding", async () => {
   const result = await audit(site);
   expect(result.findings).toEqual([]);
   expect(result.outcomes.indexable).toBe(urls);
+});
+
+test("a dozen edits in one deploy share a time, and a list's stamp is still reported", async () => {
+  const names = Array.from({ length: 40 }, (_, at) => word(at));
+  const pages = (count, text) =>
+    Object.fromEntries(names.slice(0, count).map((name) => [`${name}.html`, page(name + text)]));
+  const root = folder({ ...pages(40, ""), "index.html": page("Home", { links: names.map((name) => `${name}.html`) }) });
+  const options = { site: SITE, sources: [root], out: root, state: join(folder(), "site.state"), robots: true };
+  await build(options);
+  writeFiles(root, pages(12, "ish"));
+  expect((await build(options)).dated).toBe(12);
+  expect((await audit(root, { site: SITE })).findings).toEqual([]);
+
+  const stamped = names.map((name) => ({ loc: `/${name}.html`, lastmod: "2025-03-01T08:30:00.123Z" }));
+  await build({ ...options, sources: [stamped] });
+  expect((await audit(root, { site: SITE })).counts["lastmod-uniform"]).toBe(1);
 });

@@ -149,6 +149,8 @@ export async function startWordPress() {
       setTheme: (name) => evaluate("switch_theme($input);", name),
       /** Every URL that WordPress lists in wp-sitemap.xml, which has this address under any permalinks. */
       sitemapUrls: async () => (await Promise.all((await locsAt(`${url}/?sitemap=index`)).map(locsAt))).flat(),
+      /** Stops MariaDB for good, so it comes last in a file. */
+      stopDatabase: () => running.database.stop(),
       /** Undoes every change to the database, the plugins and nginx, and empties the log. */
       async reset() {
         rmSync(plugins, { recursive: true, force: true });

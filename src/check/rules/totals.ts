@@ -1,7 +1,7 @@
 import { Column } from "../../base/column.js";
 import type { Facts } from "../../base/finding.js";
 import { countOf, formatNumber } from "../../base/wording.js";
-import { formatTime } from "../../protocol/date.js";
+import { DAY_MS, formatTime } from "../../protocol/date.js";
 import { MAX_BYTES, MAX_BYTES_LEGACY, MAX_NEWS, MAX_URLS } from "../../protocol/limits.js";
 import type { ReadFault } from "../../read/fault.js";
 import type { InputFile } from "../../read/file.js";
@@ -52,7 +52,7 @@ export class Totals {
   }
 
   /** `isWhole` is false when entries may be missing. */
-  *faults({ format, bytes, legacy }: InputFile, isWhole: boolean): Generator<ReadFault> {
+  *faults({ format, bytes, legacy }: InputFile, isWhole: boolean, isOwn: boolean): Generator<ReadFault> {
     const isIndex = format === "index";
     const maxBytes = legacy ? MAX_BYTES_LEGACY : MAX_BYTES;
     if (this.rows === 0 && isWhole) {
@@ -73,12 +73,14 @@ export class Totals {
       const message = `The file has ${countOf(this.#news, "news article")}, and the limit is 1,000.`;
       yield { rule: "news-limit", ...this.#surplusNews, message, hint: SPLIT_HINT };
     }
-    if (!isIndex) yield* this.#uniformity();
+    if (!isIndex) yield* this.#uniformity(isOwn);
   }
 
-  *#uniformity(): Generator<ReadFault> {
+  *#uniformity(isOwn: boolean): Generator<ReadFault> {
     const { lastmods, priorities } = this;
-    if (lastmods.count >= MIN_UNIFORM && lastmods.max - lastmods.min <= BUILD_SPAN_MS) {
+    // A build gives the edits that it sees one whole second. A list's stamp is mostly a day, or has milliseconds.
+    const areEdits = isOwn && lastmods.min % 1000 === 0 && lastmods.max % 1000 === 0 && lastmods.min % DAY_MS !== 0;
+    if (lastmods.count >= MIN_UNIFORM && lastmods.max - lastmods.min <= BUILD_SPAN_MS && !areEdits) {
       const moment = formatTime(lastmods.min).replace("T00:00:00Z", "");
       yield {
         rule: "lastmod-uniform",

@@ -1,5 +1,6 @@
 import { now } from "../../base/clock.js";
-import { indexXml, type Layout, nameFiles, type Role, urlsetXml } from "../../sitemap/index.js";
+import type { Role } from "../../protocol/own-mark.js";
+import { indexXml, type Layout, nameFiles, urlsetXml } from "../../sitemap/index.js";
 import { FileBody, type FindFile, type FoundFile } from "../respond.js";
 import type { Database } from "./database.js";
 import { type FileRow, readFiles } from "./file-table.js";

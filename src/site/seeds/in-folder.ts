@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { isOwnFile } from "../../sitemap/index.js";
+import { isOwnFile } from "../../protocol/own-mark.js";
 import { readStart } from "../files.js";
 
 const SITEMAP_NAME = /sitemap.*\.xml$/i;

@@ -7,12 +7,12 @@ import type { Alternate } from "../../protocol/entry.js";
 import { spellHreflang } from "../../protocol/language.js";
 import { MAX_LOC_LENGTH } from "../../protocol/limits.js";
 import { spellDate } from "../../protocol/loose-date.js";
+import { isOwnFile } from "../../protocol/own-mark.js";
 import type { Site } from "../../protocol/site.js";
 import { spellUrl } from "../../protocol/url.js";
 import type { ReadFault } from "../../read/fault.js";
 import type { FileBatch, InputFile } from "../../read/file.js";
 import type { Row } from "../../read/row.js";
-import { isOwnFile } from "../../sitemap/index.js";
 
 /** Half the crawl's own limit, so that a sitemap alone cannot make a crawl fail. */
 const MAX_ROWS = 500_000;
