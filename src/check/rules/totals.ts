@@ -1,7 +1,7 @@
 import { Column } from "../../base/column.js";
 import type { Facts } from "../../base/finding.js";
 import { countOf, formatNumber } from "../../base/wording.js";
-import { DAY_MS, formatTime } from "../../protocol/date.js";
+import { formatTime } from "../../protocol/date.js";
 import { MAX_BYTES, MAX_BYTES_LEGACY, MAX_NEWS, MAX_URLS } from "../../protocol/limits.js";
 import type { ReadFault } from "../../read/fault.js";
 import type { InputFile } from "../../read/file.js";
@@ -13,6 +13,7 @@ import { fieldAt, type RuleContext } from "../context.js";
 const MIN_UNIFORM = 10;
 /** A build that stamps each page as it goes spreads its dates over about this long. */
 const BUILD_SPAN_MS = 60_000;
+const WHOLE_SECOND = /T\d\d:\d\d:\d\dZ$/;
 const SPLIT_HINT = 'Split it, and list the parts in an index. "sitemapsmith build FILE" does that.';
 
 /** The valid values of one field in a file. */
@@ -22,6 +23,7 @@ class Range {
   max = Number.NEGATIVE_INFINITY;
   /** The field, and where it first stands. */
   first: (Spot & Facts) | undefined;
+  firstText = "";
   readonly #field: "lastmod" | "priority";
 
   constructor(field: "lastmod" | "priority") {
@@ -31,7 +33,10 @@ class Range {
   add(value: number, row: Row, context: RuleContext): void {
     if (Number.isNaN(value)) return;
     const field = this.#field;
-    if (this.count++ === 0) this.first = { field, ...context.window.spot(fieldAt(row, field, context)) };
+    if (this.count++ === 0) {
+      this.first = { field, ...context.window.spot(fieldAt(row, field, context)) };
+      this.firstText = row[field] ?? "";
+    }
     if (value < this.min) this.min = value;
     if (value > this.max) this.max = value;
   }
@@ -79,7 +84,7 @@ export class Totals {
   *#uniformity(isOwn: boolean): Generator<ReadFault> {
     const { lastmods, priorities } = this;
     // A build gives the edits that it sees one whole second. A list's stamp is mostly a day, or has milliseconds.
-    const areEdits = isOwn && lastmods.min % 1000 === 0 && lastmods.max % 1000 === 0 && lastmods.min % DAY_MS !== 0;
+    const areEdits = isOwn && WHOLE_SECOND.test(lastmods.firstText);
     if (lastmods.count >= MIN_UNIFORM && lastmods.max - lastmods.min <= BUILD_SPAN_MS && !areEdits) {
       const moment = formatTime(lastmods.min).replace("T00:00:00Z", "");
       yield {
