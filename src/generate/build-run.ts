@@ -18,6 +18,7 @@ import { type FormerState, Ledger } from "../state/ledger.js";
 import { Past } from "../state/past.js";
 import { noteMissingState, warnIfStale } from "../state/stale.js";
 import { loadState, type StatePlace, selectionOf, statePlace } from "../state/state.js";
+import type { StateHeader } from "../state/state-format.js";
 import { stateOutput } from "../state/state-location.js";
 import { warnOfFixedTime, warnOfWrongDates } from "../state/wrong-clock.js";
 import { Gatherer } from "./gather/gather.js";
@@ -88,7 +89,7 @@ export class BuildRun {
     const { folders, crawls } = this.#sources;
     const hasPages = folders.length + crawls.length > 0 || options.verify;
     const past = await new Past(site, hasPages ? former : undefined).load();
-    const partial = await this.#gather(past, robots);
+    const { partial, template } = await this.#gather(past, robots);
     refuseBadResult(entries, this.#sources, options, log);
     const comparison = await this.#compare(former);
     if (!former && comparison) refuseBlindLoss(comparison, log);
@@ -106,6 +107,7 @@ export class BuildRun {
         sitemap,
         fingerprint: FINGERPRINT_VERSION,
         content: options.content,
+        template,
         selection: selectionOf(options),
         partial,
         ci: former?.header.ci ?? (currentCi() && true),
@@ -148,8 +150,8 @@ export class BuildRun {
     return this.#main && this.#options.filesUrl === undefined ? [this.#main.output, ...inFolder] : inFolder;
   }
 
-  /** Reads every source into the collection. Gives true while no crawl has seen the whole site. */
-  async #gather(past: Past, robots: RobotsFile): Promise<true | undefined> {
+  /** Reads every source into the collection. Gives what the next build should know of the site as a whole. */
+  async #gather(past: Past, robots: RobotsFile): Promise<Pick<StateHeader, "partial" | "template">> {
     const { site } = this.#sources;
     const gatherer = new Gatherer(this.#sources, this.#options, {
       sink: this.#entries,
@@ -158,7 +160,7 @@ export class BuildRun {
       remembers: this.#ledger !== undefined,
       robots: site.basePath === "/" ? robots.rules : undefined,
       onListed: (entry, page): void => {
-        this.#ledger?.record(entry, page && pageDetails(entry, page));
+        this.#ledger?.record(entry, page && pageDetails(entry, page), page?.edited);
         if (!page) this.#sources.guide?.onPage(site.pathOf(entry.loc), false);
         this.#peoplePage?.add({ loc: entry.loc, title: page?.page?.title });
       },
@@ -166,7 +168,10 @@ export class BuildRun {
     await gatherer.run();
     this.#entries.complete();
     this.#entries.translations.folders?.warnOfUnpaired(this.#log);
-    return (gatherer.pages.cutShort && !past.isComplete) || undefined;
+    return {
+      partial: (gatherer.pages.cutShort && !past.isComplete) || undefined,
+      template: gatherer.template?.toString() || undefined,
+    };
   }
 
   /** The baseline is the state, else our own files in the output. With neither, this is a first build. */

@@ -2,13 +2,13 @@ import { quote } from "../base/wording.js";
 import type { Fault } from "../findings/log.js";
 import { spellDate } from "../protocol/loose-date.js";
 import { hasType, textOf } from "./json-ld.js";
-import { oneLine } from "./markup.js";
+import { type Markup, oneLine } from "./markup.js";
 import type { Page } from "./page.js";
 import type { PageSource } from "./source.js";
 
 const ARTICLE = /(?:Article|Posting|Recipe|Report)$/;
 /** Their dates are those of the site or of someone, not of this page. */
-const NOT_THE_PAGE = /(?:WebSite|Organization|Person|Comment|ImageObject|BreadcrumbList)$/;
+const NOT_THE_PAGE = /(?:WebSite|Organization|Person|Comment|Review|ImageObject|BreadcrumbList)$/;
 const DATES = {
   lastmod: { rule: "lastmod-invalid", name: "modification date" },
   publicationDate: { rule: "news-invalid", name: "publication date" },
@@ -31,13 +31,22 @@ function firstDate(values: (string | undefined)[], field: keyof typeof DATES, pr
   return date;
 }
 
+/** The entries of a list each have a date, and none of those is the page's. */
+function itemDateOf(markup: Markup): string | undefined {
+  const own = markup.itemDates.filter(({ itemType }) => !NOT_THE_PAGE.test(itemType)).map(({ value }) => value);
+  const days = new Set(own.map((value) => spellDate(value)?.slice(0, 10)));
+  if (days.size > 1) return undefined;
+  return own[0] ?? (markup.itemDates.length === 0 ? markup.metaValue("datemodified") : undefined);
+}
+
 /** When the page says that it was last changed. */
 export function modifiedOf({ markup, data, problems }: PageSource): string | undefined {
   const subjects = data.subjects.filter((node) => !hasType(node, NOT_THE_PAGE));
   const articlesFirst = [...subjects.filter((node) => hasType(node, ARTICLE)), ...subjects];
   const values = [
     ...articlesFirst.map((node) => textOf(node.dateModified)),
-    markup.metaValue("article:modified_time", "og:updated_time", "datemodified"),
+    markup.metaValue("article:modified_time", "og:updated_time"),
+    itemDateOf(markup),
   ];
   return firstDate(values, "lastmod", problems);
 }

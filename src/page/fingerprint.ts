@@ -1,65 +1,152 @@
+import { decodeHTML } from "entities/decode";
 import { isRecord } from "../base/json.js";
 import { withoutAssetHash } from "./asset-names.js";
-import { srcsetLargest } from "./images.js";
-import { MAX_JSON_DEPTH } from "./json-ld.js";
-import type { Markup } from "./markup.js";
+import type { Piece } from "./blocks.js";
+import { MAX_JSON_DEPTH, valuesOf } from "./json-ld.js";
+import { type Line, linesOf } from "./lines.js";
+import { packOutline, pageNumber, Role, type Run, within } from "./outline.js";
+import type { Page } from "./page.js";
+import { passingWordsFilter } from "./passing-words.js";
+import { Region } from "./regions.js";
+import { Cast, type Casting } from "./roles.js";
 import type { PageSource } from "./source.js";
 import { TextHash } from "./text-hash.js";
 
 /** Stamps that many generators set to the time of the build. An event's `startDate` is content, and counts. */
 const DATE_STAMP = /^(?:date(?:Modified|Published|Created)|sdDatePublished|uploadDate|copyrightYear|priceValidUntil)$/;
+/** What readers add. */
+const REACTION = /^(?:comment|commentCount|interactionStatistic|interactionCount|review|aggregateRating)$/;
+const PRICE = /^(?:lowP|highP|p)rice$/;
+/** Between a page's title and its site's name. */
+const TITLE_JOINT = /(?= [-–—|·•»:]{1,2} )/;
+const MAX_FIGURE = 40;
+const DIGIT = /\d/;
 
-const hash = new TextHash();
+/** Hashes what a reader or a search engine gets from the page: see "The fingerprint" in docs/pages.md. */
+export function fingerprintOf(source: PageSource, url: string): Pick<Page, "fingerprint" | "outline"> {
+  const { markup, data } = source;
+  const writer = new OutlineWriter(source);
+  const key = pageNumber(url);
+  const isOwn = (other: string): boolean => pageNumber(other) === key;
+  const lines = linesOf(source, isOwn);
 
-/** Adds a value that must not run into its neighbours. */
-function addField(value = ""): void {
-  hash.add("|");
-  hash.add(value);
+  markup.title.split(TITLE_JOINT).forEach((part, index, { length }) => {
+    writer.addText(Role.label, within(length - index, "title"), part);
+  });
+  writer.addText(Role.summary, within(0, "description"), `|${markup.metaValue("description") ?? ""}|`);
+  // Where the user has named the content, all of it counts.
+  const isNamed = (markup.found & Region.selected) !== 0;
+  const cast = isNamed ? undefined : new Cast(markup, lines, isOwn);
+  lines.forEach((line, index) => {
+    const casting = cast ? cast.of(line, index) : { role: Role.text, slot: 0 };
+    if (casting) writer.addLine(line, casting);
+  });
+  for (const node of data.blocks.flatMap(topNodes)) writer.addData(node);
+
+  const { fingerprint, runs } = writer.finish();
+  return { fingerprint, outline: isNamed ? undefined : packOutline(runs) };
 }
 
-/** A hash of what a reader or a search engine gets from the page: see "The fingerprint" in docs/pages.md. */
-export function fingerprintOf({ markup, data, resolver, site }: PageSource): string {
-  const { inContent } = markup;
-  const addAddress = (href: string | undefined, isAsset: boolean): void => {
-    const url = href ? (resolver.page(href) ?? href) : "";
-    addField(withoutAssetHash(site.contains(url) ? url.slice(site.base.length - 1) : url, isAsset));
-  };
+function topNodes(block: unknown): unknown[] {
+  return valuesOf(isRecord(block) ? (block["@graph"] ?? block) : block);
+}
 
-  addField(markup.title);
-  addField(markup.metaValue("description"));
-  addText(markup);
-  for (const { href, regions } of markup.anchors) if (inContent(regions)) addAddress(href, false);
-  for (const { isSource, src, srcset, alt, regions } of markup.images) {
-    // Further sizes and formats of one image are markup.
-    if (isSource || !inContent(regions)) continue;
-    addAddress(src && !src.startsWith("data:") ? src : srcsetLargest(srcset), true);
-    addField(alt);
+/** Hashes a page's content in order, and starts a run wherever its role or slot changes. */
+class OutlineWriter {
+  readonly #source: PageSource;
+  readonly #withoutPassingWords: (texts: string[]) => string[];
+  readonly #hash = new TextHash();
+  readonly #runs: Run[] = [];
+  #run: Run | undefined;
+
+  constructor(source: PageSource) {
+    this.#source = source;
+    this.#withoutPassingWords = passingWordsFilter(source.markup.lang ?? "");
   }
-  for (const { sources, regions } of markup.videos) if (inContent(regions)) addAddress(sources.find(Boolean), true);
 
-  function addJson(value: unknown, depth: number): void {
+  addText(role: Role, slot: number, text: string): void {
+    this.#enter(role, slot);
+    this.#hash.add(text);
+  }
+
+  addLine({ pieces }: Line, { role, slot, target, isByline, mayHoldFigures }: Casting): void {
+    const texts = isByline ? this.#steadyTexts(pieces) : undefined;
+    let figures = 0;
+    pieces.forEach((piece, index) => {
+      const text = piece.address === undefined ? texts?.[index] : undefined;
+      const isFigure = mayHoldFigures && text !== undefined && text.length <= MAX_FIGURE && DIGIT.test(text);
+      if (isFigure) this.#enter(Role.trimming, within(slot, ++figures));
+      else this.#enter(role, slot, target);
+      if (text === undefined) this.#addPiece(piece);
+      else this.#hash.add(text);
+    });
+  }
+
+  #addPiece({ start, end, address, alt }: Piece): void {
+    if (address === undefined) this.#hash.addHtml(this.#source.markup.html, start, end);
+    else this.#addAddress(address, alt !== undefined);
+    if (alt) this.#hash.add(`${alt}|`);
+  }
+
+  addData(node: unknown): void {
+    this.#enter(Role.trimming, within(0, `data ${isRecord(node) ? JSON.stringify(node["@type"]) : ""}`));
+    this.#addJson(node, 0);
+  }
+
+  finish(): { fingerprint: string; runs: Run[] } {
+    this.#cut();
+    return { fingerprint: this.#hash.digest(), runs: this.#runs };
+  }
+
+  /** The texts of a short line without counts and relative times, which may be split over several elements. */
+  #steadyTexts(pieces: Piece[]): string[] {
+    const { html } = this.#source.markup;
+    const texts = pieces.map(({ start, end }) => {
+      const text = html.slice(start, end);
+      return text.includes("&") ? decodeHTML(text) : text;
+    });
+    return this.#withoutPassingWords(texts);
+  }
+
+  #enter(role: number, slot: number, target?: string): void {
+    if (this.#run?.role === role && this.#run.slot === slot) return;
+    this.#cut();
+    this.#run = { role, slot, target: target ? pageNumber(target) : 0, hash: 0, length: 0 };
+  }
+
+  #cut(): void {
+    const stretch = this.#hash.cut();
+    if (this.#run && stretch.length > 0) this.#runs.push(Object.assign(this.#run, stretch));
+  }
+
+  #addAddress(href: string, isAsset: boolean): void {
+    const { resolver, site } = this.#source;
+    const url = href ? (resolver.page(href) ?? href) : "";
+    this.#addField(withoutAssetHash(site.contains(url) ? url.slice(site.base.length - 1) : url, isAsset));
+  }
+
+  /** Adds a value that must not run into its neighbours. */
+  #addField(value: string): void {
+    this.#hash.add("|");
+    this.#hash.add(value);
+    this.#hash.add("|");
+  }
+
+  #addJson(value: unknown, depth: number): void {
     if (depth > MAX_JSON_DEPTH) return;
     if (Array.isArray(value)) {
-      for (const item of value) addJson(item, depth + 1);
+      for (const item of value) this.#addJson(item, depth + 1);
     } else if (isRecord(value)) {
       for (const key of Object.keys(value).sort()) {
-        if (DATE_STAMP.test(key)) continue;
-        addField(key);
-        addJson(value[key], depth + 1);
+        if (DATE_STAMP.test(key) || REACTION.test(key)) continue;
+        if (PRICE.test(key) && this.#run) this.#run.role = Role.fixed;
+        this.#addField(key);
+        this.#addJson(value[key], depth + 1);
       }
     } else if (typeof value === "string" && /^(?:https?:\/)?\/\S*$/.test(value)) {
-      addAddress(value, false);
+      this.#addAddress(value, false);
     } else {
-      addField(String(value));
+      this.#addField(String(value));
     }
-  }
-  addJson(data.blocks, 0);
-  return hash.digest();
-}
-
-function addText({ html, texts, inContent }: Markup): void {
-  addField();
-  for (let at = 0; at < texts.length; at += 3) {
-    if (inContent(texts[at + 2] ?? 0)) hash.addHtml(html, texts[at] ?? 0, texts[at + 1] ?? 0);
   }
 }

@@ -9,12 +9,13 @@ const ASCII_WORD = /[!-~]+/g;
 const VARIES = /[\d/]/;
 
 /** A hash of how a page's content starts, which is the same wherever one page stands in for others. */
-export function gistOf({ html, texts, title, inContent }: Markup): Pick<Page, "gist" | "long"> {
+export function gistOf({ html, blocks, title, inContent }: Markup): Pick<Page, "gist" | "long"> {
   let wording = "";
   let letters = 0;
-  for (let at = 0; at < texts.length && letters <= MAX_LETTERS; at += 3) {
-    if (!inContent(texts[at + 2] ?? 0)) continue;
-    const text = html.slice(texts[at], texts[at + 1]).trim();
+  for (const { start, end, regions } of blocks.pieces) {
+    if (letters > MAX_LETTERS) break;
+    if (!inContent(regions)) continue;
+    const text = html.slice(start, end).trim();
     letters += text.length;
     // A login wall may keep each page's heading.
     if (!title.includes(text)) wording += ` ${text.slice(0, MAX_LETTERS)}`;

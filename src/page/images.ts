@@ -2,7 +2,7 @@ import { formatNumber } from "../base/wording.js";
 import type { Image } from "../protocol/entry.js";
 import { MAX_IMAGES } from "../protocol/limits.js";
 import { withoutFragment } from "../protocol/url.js";
-import type { ImageTag } from "./media-tags.js";
+import { type ImageTag, srcsetLargest } from "./media-tags.js";
 import { Region } from "./regions.js";
 import type { PageSource } from "./source.js";
 
@@ -11,18 +11,6 @@ const MAX_PIXEL_SIZE = 2;
 const HIDDEN = /display: ?none|visibility: ?hidden|(?<![\w-])(?:width|height): ?[01]px/i;
 const TRACKER =
   /^https?:\/\/(?:[\w-]+\.)*(?:facebook\.com\/tr\b|google-analytics\.com\/|doubleclick\.net\/|bat\.bing\.com\/|px\.ads\.linkedin\.com\/|mc\.yandex\.\w+\/|scorecardresearch\.com\/|pixel\.wp\.com\/)|\/(?:matomo|piwik)\.php|\/(?:spacer|pixel|blank|1x1|transparent)\.(?:gif|png)(?:\?|$)/i;
-
-/** The address of the widest or densest candidate. An address may hold commas, but no spaces. */
-export function srcsetLargest(srcset = ""): string | undefined {
-  const candidate = /[\s,]*(\S+)(?:(?<=,)|\s*([^,]*))/y;
-  let best: { href: string; size: number } | undefined;
-  for (let match = candidate.exec(srcset); match; match = candidate.exec(srcset)) {
-    const href = (match[1] ?? "").replace(/,$/, "");
-    const size = Number.parseFloat(match[2] ?? "") || 1;
-    if (href !== "" && !href.startsWith("data:") && size > (best?.size ?? 0)) best = { href, size };
-  }
-  return best?.href;
-}
 
 function isIconOrPixel({ width, height, style, hidden }: ImageTag): boolean {
   const sizes = [width, height]

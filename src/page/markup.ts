@@ -1,8 +1,10 @@
 import { decodeHTML } from "entities/decode";
+import { Blocks } from "./blocks.js";
 import { nameSet } from "./elements.js";
-import { type ImageTag, readImageTag, readVideoTag, sourceOf, type VideoTag } from "./media-tags.js";
+import { type ImageTag, readImageTag, readVideoTag, sourceOf, srcsetLargest, type VideoTag } from "./media-tags.js";
 import { type ContentTest, contentTest, INERT, Region } from "./regions.js";
 import type { ElementMatcher } from "./selector.js";
+import { withStreamedParts } from "./streamed.js";
 import { type Tag, type TagSink, walkTags } from "./tags.js";
 
 /** A `<link>` element, or one value of a Link header. */
@@ -41,6 +43,7 @@ const ELEMENT_REGIONS: ReadonlyMap<string, number> = new Map(
     noscript: Region.noscript,
     svg: Region.svg,
     picture: Region.picture,
+    time: Region.time,
     video: Region.video | Region.unseen,
     audio: Region.unseen,
   }),
@@ -78,8 +81,9 @@ export class Markup implements TagSink {
   readonly images: ImageTag[] = [];
   readonly videos: VideoTag[] = [];
   readonly jsonLd: string[] = [];
-  /** The start, end and regions of each visible text. */
-  readonly texts: number[] = [];
+  /** Each `dateModified` of its microdata, with the type of the item that it is in. */
+  readonly itemDates: { value: string; itemType: string }[] = [];
+  readonly blocks: Blocks;
   hasScript = false;
   readonly inContent: ContentTest;
   /** The regions that the page has. */
@@ -91,11 +95,14 @@ export class Markup implements TagSink {
   /** The regions of the open element at each depth, from 1. */
   readonly #regions = [0];
   readonly #selects: ElementMatcher | undefined;
+  readonly #hasMicrodata: boolean;
 
   constructor(html: string, selects?: ElementMatcher) {
-    this.html = html;
+    this.html = withStreamedParts(html);
+    this.blocks = new Blocks(this.html);
     this.#selects = selects;
-    walkTags(html, this);
+    this.#hasMicrodata = html.includes("itemprop") || html.includes("itemProp");
+    walkTags(this.html, this);
     this.inContent = contentTest(this.found, this.#articles);
   }
 
@@ -115,10 +122,10 @@ export class Markup implements TagSink {
 
   /** The visible text in some regions without its whitespace, cut soon after `limit` characters. */
   compactText(within: ContentTest, limit: number): string {
-    const { texts } = this;
     let text = "";
-    for (let at = 0; at < texts.length && text.length <= limit; at += 3) {
-      if (within(texts[at + 2] ?? 0)) text += this.html.slice(texts[at], texts[at + 1]).replace(/\s+/g, "");
+    for (const { start, end, regions } of this.blocks.pieces) {
+      if (text.length > limit) break;
+      if (within(regions)) text += this.html.slice(start, end).replace(/\s+/g, "");
     }
     return text;
   }
@@ -126,6 +133,7 @@ export class Markup implements TagSink {
   open(tag: Tag, depth: number): void {
     const around = this.#regions[depth] ?? 0;
     let regions = around;
+    this.blocks.open(tag, depth);
     if (this.#selects?.(tag, depth)) regions |= Region.selected;
     if ((around & Region.template) === 0) {
       const endsHead = this.#headEndedBy === undefined && (around & INERT) === 0 && !HEAD_ELEMENTS.has(tag.name);
@@ -147,7 +155,7 @@ export class Markup implements TagSink {
   text(start: number, end: number, depth: number): void {
     const regions = this.#regions[depth] ?? 0;
     if ((regions & INERT) === 0) {
-      this.texts.push(start, end, regions);
+      this.blocks.text(start, end, depth, regions);
       if (regions & Region.heading) this.#heading += this.html.slice(start, end);
     } else if (regions & Region.jsonLd) {
       this.jsonLd.push(this.html.slice(start, end));
@@ -168,14 +176,15 @@ export class Markup implements TagSink {
         this.#readAnchor(tag, "src", regions);
         break;
       case "img":
-        this.images.push(readImageTag(tag, regions));
+        this.#readImage(readImageTag(tag, regions));
         break;
       case "source":
         if (regions & Region.picture) this.images.push(readImageTag(tag, regions));
-        else if (regions & Region.video) this.videos.at(-1)?.sources.push(sourceOf(tag));
+        else if (regions & Region.video) this.#readVideoSource(sourceOf(tag), regions);
         break;
       case "video":
         this.videos.push(readVideoTag(tag, regions));
+        if (sourceOf(tag)) this.blocks.address(sourceOf(tag), regions, "");
         break;
       case "meta":
         this.#readMeta(tag);
@@ -210,10 +219,8 @@ export class Markup implements TagSink {
         return Region.unseen;
       case "template":
         return tag.attribute("shadowrootmode") === undefined ? Region.template : 0;
-      case "time":
-        return tag.attribute("itemprop") === "dateModified" ? Region.unseen : 0;
     }
-    return 0;
+    return this.#readItemDate(tag) ? Region.unseen : 0;
   }
 
   #readAnchor(tag: Tag, attribute: string, regions: number): void {
@@ -221,6 +228,28 @@ export class Markup implements TagSink {
     if (href === undefined || href.startsWith("#")) return;
     const nofollow = /\b(?:nofollow|ugc|sponsored)\b/i.test(tag.attribute("rel") ?? "");
     this.anchors.push({ href, nofollow, regions });
+    this.blocks.address(href, regions);
+  }
+
+  /** Takes the date if the element is microdata's `dateModified`, and tells whether it is. */
+  #readItemDate(tag: Tag): boolean {
+    if (!this.#hasMicrodata || !/\bdateModified\b/i.test(tag.attribute("itemprop") ?? "")) return false;
+    const value = tag.attribute("datetime") ?? tag.attribute("content");
+    if (value?.trim()) this.itemDates.push({ value, itemType: this.blocks.itemType });
+    return value !== undefined || tag.name === "time";
+  }
+
+  #readImage(image: ImageTag): void {
+    const { src, srcset, alt = "", regions } = image;
+    this.images.push(image);
+    this.blocks.address((src && !src.startsWith("data:") ? src : srcsetLargest(srcset)) ?? "", regions, alt);
+  }
+
+  /** Further formats of one video are markup. */
+  #readVideoSource(source: string, regions: number): void {
+    const sources = this.videos.at(-1)?.sources ?? [];
+    if (!sources.some(Boolean)) this.blocks.address(source, regions, "");
+    sources.push(source);
   }
 
   #readMeta(tag: Tag): void {

@@ -55,3 +55,15 @@ export function readVideoTag(tag: Tag, regions: number): VideoTag {
     regions,
   };
 }
+
+/** The address of the widest or densest candidate. An address may hold commas, but no spaces. */
+export function srcsetLargest(srcset = ""): string | undefined {
+  const candidate = /[\s,]*(\S+)(?:(?<=,)|\s*([^,]*))/y;
+  let best: { href: string; size: number } | undefined;
+  for (let match = candidate.exec(srcset); match; match = candidate.exec(srcset)) {
+    const href = (match[1] ?? "").replace(/,$/, "");
+    const size = Number.parseFloat(match[2] ?? "") || 1;
+    if (href !== "" && !href.startsWith("data:") && size > (best?.size ?? 0)) best = { href, size };
+  }
+  return best?.href;
+}

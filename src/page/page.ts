@@ -11,7 +11,7 @@ export interface Page {
   lang?: string;
   /** The canonical that search engines would honour. */
   canonical?: string;
-  /** Changes when what a reader sees changes, and only then. */
+  /** A hash of its content, as far as the page alone shows what that is. */
   fingerprint?: string;
   /** For a fetched page: equal for pages with the same wording, whatever their titles and numbers. */
   gist?: string;
@@ -19,6 +19,8 @@ export interface Page {
   long?: true;
   /** The length of its HTML, if it was fetched. */
   size?: number;
+  /** The same content in stretches, so that those which prove to be the site's template can be left out. */
+  outline?: string;
   /** The date on which the page says it was last changed. */
   modified?: string;
   /** hreflang codes are as written, and may be invalid. */
@@ -39,7 +41,7 @@ export interface Page {
 }
 
 /** Stored with fingerprints. Raise it whenever the same page would get another fingerprint. */
-export const FINGERPRINT_VERSION = 1;
+export const FINGERPRINT_VERSION = 2;
 
 /** No more of a page is read. Googlebot itself stops at 2 MB. */
 export const MAX_PAGE_BYTES = 16 * 1024 * 1024;

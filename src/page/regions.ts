@@ -17,6 +17,7 @@ export const Region = {
   jsonLd: 2048,
   picture: 4096,
   video: 8192,
+  time: 16384,
 } as const;
 
 /** What a visitor with scripts on never reads as the page's text. */

@@ -3,7 +3,7 @@ import { hashText } from "../base/hash.js";
 import { detached } from "./detach.js";
 
 const AMPERSAND = 38;
-const CHUNK = 4096;
+const [LOW_BASE, HIGH_BASE] = [0x9e3779b3 | 0, 0x85ebca6d | 0];
 
 /** 1 for each UTF-16 unit that counts, and 0 for white space and soft hyphens. */
 const COUNTS = new Uint8Array(0x10000).fill(1, 33).fill(0, 0x2000, 0x200c);
@@ -24,14 +24,29 @@ function decoded(reference: string): string {
   return text;
 }
 
+/** A hash of a stretch of text, and the number of characters that went into it. */
+export interface Stretch {
+  hash: number;
+  length: number;
+}
+
+/** The hash of two stretches read as one. */
+export function joinHash(first: number, { hash, length }: Stretch): number {
+  let shifted = first;
+  for (let base = LOW_BASE, rest = length; rest > 0; rest >>>= 1, base = Math.imul(base, base)) {
+    if (rest & 1) shifted = Math.imul(shifted, base);
+  }
+  return (shifted + hash) | 0;
+}
+
 /**
- * A 64-bit hash of text without its white space, however the text is cut into pieces.
- * It reads ranges of a page in place, and so builds no strings. It is stored in state files.
+ * A hash of text without its white space. It is a polynomial, so stretches of a page can be left out later, and where
+ * they were cut makes no difference. It reads ranges of a page in place. It is stored in state files.
  */
 export class TextHash {
-  /** What has not been mixed in yet. */
-  readonly #units = new Uint16Array(2 * CHUNK + 2);
-  #count = 0;
+  #stretch = 0;
+  #length = 0;
+  /** The stretches that were cut, and a second hash of everything, since 32 bits cannot tell a million pages apart. */
   #low = 0;
   #high = 0;
 
@@ -49,49 +64,39 @@ export class TextHash {
     this.#add(text, 0, text.length, -1);
   }
 
-  /** Gives the hash of all that was added, and starts afresh. */
+  /** Gives what was added since the last cut. */
+  cut(): Stretch {
+    const stretch = { hash: this.#stretch, length: this.#length };
+    this.#low = joinHash(this.#low, stretch);
+    this.#stretch = this.#length = 0;
+    return stretch;
+  }
+
+  /** Gives 16 hex digits for all that was added. */
   digest(): string {
-    this.#units.fill(0, this.#count, this.#count + 1);
-    this.#mix(this.#count + (this.#count & 1));
-    const digest = hashText(`${this.#low} ${this.#high}`);
-    this.#count = this.#low = this.#high = 0;
-    return digest;
+    this.cut();
+    return hashText(`${this.#low} ${this.#high}`);
   }
 
   /** Gives the offset of the first `stop` character, or `end`. */
   #add(text: string, start: number, end: number, stop: number): number {
-    const units = this.#units;
-    for (let at = start; at < end; ) {
-      if (this.#count >= CHUNK) this.#mix(this.#count & ~1);
-      let count = this.#count;
-      // No branch depends on white space, which a processor cannot predict.
-      for (const chunkEnd = Math.min(end, at + CHUNK); at < chunkEnd; at++) {
-        const code = text.charCodeAt(at);
-        if (code === stop) {
-          this.#count = count;
-          return at;
-        }
-        units[count] = code;
-        count += COUNTS[code] ?? 0;
-      }
-      this.#count = count;
-    }
-    return end;
-  }
-
-  /** Mixes in an even number of units, and keeps the one that may be left. */
-  #mix(even: number): void {
-    const units = this.#units;
-    let low = this.#low;
+    let low = this.#stretch;
     let high = this.#high;
-    for (let at = 0; at < even; at += 2) {
-      low = Math.imul(low ^ (units[at] ?? 0) ^ ((units[at + 1] ?? 0) << 16), 0x9e3779b1);
-      low ^= low >>> 15;
-      high = (Math.imul(high, 0x85ebca77) + low) | 0;
+    let length = this.#length;
+    let at = start;
+    for (; at < end; at++) {
+      const code = text.charCodeAt(at);
+      if (code === stop) break;
+      // No branch depends on white space, which a processor cannot predict.
+      const counts = COUNTS[code] ?? 0;
+      const mask = -counts;
+      low = (Math.imul(low, 1 + (mask & (LOW_BASE - 1))) + (mask & code)) | 0;
+      high = Math.imul(high ^ (mask & (code ^ (high >>> 15))), 1 + (mask & (HIGH_BASE - 1)));
+      length += counts;
     }
-    this.#low = low;
+    this.#stretch = low;
     this.#high = high;
-    units[0] = units[even] ?? 0;
-    this.#count -= even;
+    this.#length = length;
+    return at;
   }
 }

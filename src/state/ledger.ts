@@ -45,7 +45,8 @@ export class Ledger {
   readonly formerFiles: (FormerFile & { path: string })[] = [];
   readonly #entries: Collection;
   readonly #lines: Spool;
-  readonly #fingerprints = new Column(Float64Array);
+  /** By entry: the mark that its page's content gives it, or 0 if it has no fingerprint. */
+  readonly #contents = new Column(Uint8Array);
   readonly #media = new Column(Float64Array);
   /** By entry: its mark's byte, or 0 if the last build did not know it. */
   readonly #marks = new Column(Uint8Array);
@@ -62,11 +63,11 @@ export class Ledger {
   }
 
   /** Call it for each entry that the collection took, in order. */
-  record(entry: Entry, page: RowDetails | undefined): void {
+  record(entry: Entry, page: RowDetails | undefined, edited = false): void {
     const id = this.#lines.count;
     const hasMedia = page === undefined && (entry.images !== undefined || entry.videos !== undefined);
     const details = hasMedia ? { media: hashText(JSON.stringify([entry.images, entry.videos])) } : page;
-    if (details?.fingerprint) this.#fingerprints.set(id, hashNumber(details.fingerprint));
+    if (details?.fingerprint) this.#contents.set(id, edited ? CHANGED : SETTLED);
     if (details?.media) this.#media.set(id, hashNumber(details.media));
     const line = urlLine("=", entry.loc, entry.lastmod, details);
     this.#lines.add(line, line.length);
@@ -99,7 +100,7 @@ export class Ledger {
     return true;
   }
 
-  #take(record: StateRecord | undefined, { carriesPending, comparable }: FormerState): void {
+  #take(record: StateRecord | undefined, { carriesPending }: FormerState): void {
     if (record?.mark === "file") this.formerFiles.push({ ...record, ids: new IdList() });
     if (!record || record.mark === "file") return;
     const id = this.#entries.idOf(record.loc);
@@ -112,7 +113,7 @@ export class Ledger {
       // An addition that was never submitted cancels out.
       if (mark !== "+") this.#newRemovals.push(record.loc);
     } else if (this.#marks.get(id) === 0) {
-      const changed = this.#differs(id, record, comparable);
+      const changed = this.#differs(id, record);
       this.comparison.changed += Number(changed);
       this.#keep(id, changed && mark === "=" ? CHANGED : byteOf(mark));
       this.#upcoming.moveTo(id + 1);
@@ -125,18 +126,13 @@ export class Ledger {
     this.#marks.set(id, mark);
   }
 
-  #differs(id: number, { lastmod, details }: UrlRecord, comparable: boolean): boolean {
+  #differs(id: number, { lastmod, details }: UrlRecord): boolean {
     if (this.#entries.lastmods.rankOf(id) !== dateRank(lastmod)) return true;
-    const fingerprint = this.#fingerprints.get(id);
-    if (fingerprint === 0 && details?.page === undefined) {
+    const content = this.#contents.get(id);
+    if (content === 0 && details?.page === undefined) {
       return this.#media.get(id) !== (details?.media === undefined ? 0 : hashNumber(details.media));
     }
-    return (
-      comparable &&
-      fingerprint !== 0 &&
-      details?.fingerprint !== undefined &&
-      fingerprint !== hashNumber(details.fingerprint)
-    );
+    return content === CHANGED;
   }
 
   #markOf(id: number): number {

@@ -1,5 +1,4 @@
-import type { Page } from "../page/page.js";
-import type { PageMemory } from "./state-format.js";
+import type { PageDates, PageMemory } from "./state-format.js";
 import { dateOfChange, doubtAboutClock } from "./wrong-clock.js";
 
 /** What is known of a page's past. */
@@ -14,25 +13,15 @@ export type History =
   /** Nobody was watching, so it may be of any age. */
   | "unknown";
 
-export function hasChanged({ fingerprint }: Pick<Page, "fingerprint">, history: History): boolean {
-  if (typeof history === "string" || !history.comparable) return false;
-  const former = history.memory.fingerprint;
-  return former !== undefined && fingerprint !== undefined && former !== fingerprint;
-}
-
 /** The lastmod rule: a page's date moves when its content does, and is absent while it is not known. */
-export function nextDate(page: Pick<Page, "fingerprint" | "modified">, history: History): PageMemory {
-  const { fingerprint, modified } = page;
+export function nextDate(modified: string | undefined, history: History, edited: boolean): PageDates {
   const declared = modified !== undefined && !doubtAboutClock(modified) ? modified : undefined;
-  if (history === "unknown") return { fingerprint, date: declared, declared };
-  if (history === "new") return { fingerprint, date: declared ?? dateOfChange(undefined), declared };
+  if (history === "unknown") return { date: declared, declared };
+  if (history === "new") return { date: declared ?? dateOfChange(undefined), declared };
   const { memory } = history;
-  if (hasChanged(page, history)) {
-    return {
-      fingerprint,
-      date: declared !== undefined && declared !== memory.declared ? declared : dateOfChange(memory.date),
-      declared,
-    };
-  }
-  return { fingerprint, date: memory.date ?? (memory.declared === undefined ? declared : undefined), declared };
+  if (!edited) return { date: memory.date ?? (memory.declared === undefined ? declared : undefined), declared };
+  return {
+    date: declared !== undefined && declared !== memory.declared ? declared : dateOfChange(memory.date),
+    declared,
+  };
 }

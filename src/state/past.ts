@@ -2,6 +2,7 @@ import { UrlTable } from "../base/url-table.js";
 import { respellingKey } from "../protocol/respelling.js";
 import type { Site } from "../protocol/site.js";
 import { urlKey } from "../protocol/url.js";
+import { Template } from "../site/template.js";
 import { dateRank } from "../sitemap/index.js";
 import type { FormerState } from "./ledger.js";
 import type { History } from "./next-date.js";
@@ -21,6 +22,7 @@ export class Past {
   newest: string | undefined;
   /** Dates that a wrong clock had left, and that `pages` is without. */
   readonly wrongDates: WrongDate[] = [];
+  readonly template: Template;
   #bySpelling: Map<string, RememberedPage[]> | undefined;
   readonly #listed = new UrlTable();
   readonly #site: Site;
@@ -29,6 +31,7 @@ export class Past {
   constructor(site: Site, state?: FormerState) {
     this.#site = site;
     this.#state = state;
+    this.template = Template.parse(state?.comparable ? state.header.template : undefined);
   }
 
   async load(): Promise<this> {

@@ -19,6 +19,8 @@ export interface StateHeader {
   /** How fingerprints were taken. Those taken in another way cannot be compared. */
   fingerprint: number;
   content?: string;
+  /** What was left out of the fingerprints as the site's template. */
+  template?: string;
   /** A hash of the options that choose pages. When they change, a page that turns up may be old. */
   selection?: string;
   /** No crawl has reached every page yet, so a page that is not here may be old. */
@@ -28,8 +30,15 @@ export interface StateHeader {
 }
 
 /** What is remembered of a page to date it. */
-export interface PageMemory {
+export type PageMemory = PageContent & PageDates;
+
+export interface PageContent {
   fingerprint?: string;
+  /** Hashes of its figures and other small parts, which may change without an edit. */
+  trimmings?: string;
+}
+
+export interface PageDates {
   /** When its content last changed, if known. */
   date?: string;
   /** The date that it declared at the last build. */
@@ -132,13 +141,14 @@ export async function readStateHeader(file: StateFile): Promise<StateHeader> {
   }
   const header = tryJson(lines[1] ?? "");
   if (isFields(header) && typeof header.site === "string" && typeof header.sitemap === "string") {
-    const { site, sitemap, fingerprint, content, selection, partial, ci } = header;
+    const { site, sitemap, fingerprint, content, template, selection, partial, ci } = header;
     if (typeof fingerprint === "number" && (content === undefined || typeof content === "string")) {
       return {
         site,
         sitemap,
         fingerprint,
         content,
+        template: typeof template === "string" ? template : undefined,
         selection: typeof selection === "string" ? selection : undefined,
         partial: partial === true || undefined,
         ci: ci === true || undefined,
@@ -218,12 +228,13 @@ function parseUrlLine(line: string, site: string): UrlRecord | undefined {
 
 function isDetails(value: unknown): value is RowDetails {
   if (!isFields(value)) return false;
-  const { fingerprint, media, date, declared, page, facts } = value;
+  const { fingerprint, trimmings, media, date, declared, page, facts } = value;
   const isText = (text: unknown): boolean => text === undefined || typeof text === "string";
   const isDate = (text: unknown): boolean => text === undefined || (typeof text === "string" && isValidDate(text));
   const areFacts = facts === undefined || (isFields(facts) && Array.isArray(facts.alternates ?? []));
   return (
     isText(fingerprint) &&
+    isText(trimmings) &&
     isText(media) &&
     isDate(date) &&
     isDate(declared) &&

@@ -28,6 +28,24 @@ test.each([
   ["an image's text", '<img src="/a.png" alt="One">', '<img src="/a.png" alt="Two">'],
   ["a price in structured data", data({ offers: { price: 9 } }), data({ offers: { price: 10 } })],
   ["an event's date", data({ startDate: "2030-01-01" }), data({ startDate: "2030-01-02" })],
+  ["a count in a sentence", "<p>It had 3 comments on the law.</p>", "<p>It had 4 comments on the law.</p>"],
+  ["an allowance", "<li>Up to 500 views</li>", "<li>Up to 900 views</li>"],
+  ["an age in a sentence", "<p>I moved to this town 3 years ago.</p>", "<p>I moved to this town 4 years ago.</p>"],
+  [
+    "a section about comments",
+    '<h1>C</h1><p>A</p><div id="comments">One</div>',
+    '<h1>C</h1><p>A</p><div id="comments">Two</div>',
+  ],
+  [
+    "an address beside a form",
+    "<h1>C</h1><p>A</p><div>One<form><textarea>",
+    "<h1>C</h1><p>A</p><div>Two<form><textarea>",
+  ],
+  [
+    "what follows a lone page's article",
+    "<main><article>A</article>One</main>",
+    "<main><article>A</article>Two</main>",
+  ],
   ["a header within main", "<main><header>One</header></main>", "<main><header>Two</header></main>"],
   ["main within an unclosed nav", "<nav><main>One</main>", "<nav><main>Two</main>"],
   [
@@ -69,16 +87,31 @@ test.each([
   ],
   ["the order of keys", data({ name: "a", sku: 1 }), data({ sku: 1, name: "a" })],
   ["a date stamp", data({ dateModified: "2024-01-01" }), data({ dateModified: "2024-02-02" })],
+  [
+    "a count of comments in structured data",
+    data({ name: "a", commentCount: 1 }),
+    data({ name: "a", commentCount: 2 }),
+  ],
+  ["a relative time", "<p>Posted 3 days ago by Ann</p>", "<p>Posted <i>2</i> weeks ago by Ann</p>"],
+  ["a relative time in German", { lang: "de", body: "Ann, gestern" }, { lang: "de", body: "Ann, vor 2 Monaten" }],
+  [
+    "a relative time in Russian",
+    { lang: "ru", body: "Аня · 1 день назад" },
+    { lang: "ru", body: "Аня · 5 дней назад" },
+  ],
+  ["a relative time in Japanese", { lang: "ja", body: "投稿 3日前" }, { lang: "ja", body: "投稿 2 週間前" }],
+  ["a counter", "Ann · <b>999</b> views · No comments", "Ann · <b>1.2k</b> views · 1 comment"],
+  ["a table of contents", "<p>Text</p>", '<ul><li><a href="#one">One</a></ul><p>Text</p>'],
   ["other metadata", meta("csrf-token", "1"), meta("csrf-token", "2")],
 ])("a change of %s does not", async (_, before, after) => {
   expect(await redates(before, after)).toBe(false);
 });
 
-test("the fingerprint of version 1 stays as it was released", async () => {
+test("the fingerprint stays the same until its version is raised", async () => {
   const state = join(folder(), "state");
   const body = `<main>Café &amp; <a href="/b">more</a>${image("/a.png")}</main>`;
   await buildFiles({ "index.html": html({ head: jsonLd({ name: "a" }), body }) }, { state });
-  expect(textOf(state)).toContain("230777df82524c6e");
+  expect(textOf(state)).toContain('"fingerprint":"d8071b7400000020","trimmings":"1b144e8c7e1eb042"');
 });
 
 describe("--content", () => {
@@ -114,6 +147,7 @@ describe("--content", () => {
 
 describe("declared dates", () => {
   const modified = (date) => `<meta property="article:modified_time" content="${date}">`;
+  const itemDate = (date) => `<time itemprop="dateModified" datetime="${date}">Some day</time>`;
   const graph = [
     { "@type": "WebSite", dateModified: "2020-01-01" },
     { "@type": "WebPage", dateModified: "2021-01-01", comment: { dateModified: "2019-01-01" } },
@@ -130,6 +164,17 @@ describe("declared dates", () => {
       [],
     ],
     [`<script type="application/ld+json">{"a":,}</script>${modified("2024-03-01")}`, "2024-03-01", ["json-ld-invalid"]],
+    [modified("1970-01-01T00:00:00Z"), undefined, ["lastmod-invalid"]],
+    [modified("0001-01-01T00:00:00+00:00"), undefined, ["lastmod-invalid"]],
+    [itemDate("2024-03-01T08:30:00Z"), "2024-03-01T08:30:00Z", []],
+    ['<meta itemprop="dateModified" content="2024-03-01">', "2024-03-01", []],
+    ['<span itemProp="datePublished dateModified" content="2024-03-01">March</span>', "2024-03-01", []],
+    [
+      `${itemDate("2024-03-01")}<div itemtype="https://schema.org/Comment">${itemDate("2024-04-01")}</div>`,
+      "2024-03-01",
+      [],
+    ],
+    [`<li>${itemDate("2024-03-01")}<li>${itemDate("2024-04-01")}`, undefined, []],
     [modified("2024-02-30"), undefined, ["lastmod-invalid"]],
   ])("%s gives %s", async (head, lastmod, rules) => {
     const result = await buildFiles({ "index.html": html({ head }) });

@@ -76,6 +76,18 @@ test.each([MONDAY, "2024-03-04"])("pages that all declare the time of the build,
   ).toBe(0);
 });
 
+test("the time of a checkout long ago is not believed, now or when fewer pages share it", async () => {
+  const stamped = (index) => page(`Page ${index}`, `2023-05-01T09:00:${10 + index}Z`);
+  const site = await builtOnMonday({ ...many(stamped), "old.html": page("Old", "2020-01-01") });
+  expect([site.first.dated, site.lastmodOf("/old.html"), rulesOf(site.first)]).toEqual([
+    1,
+    "2020-01-01",
+    ["lastmod-uniform"],
+  ]);
+  const later = { ...many((index) => page(`Page ${index}`)), "0.html": stamped(0) };
+  expect((await site.buildAt(FRIDAY, later)).dated).toBe(1);
+});
+
 test("when nearly every page changes at once, --content is suggested", async () => {
   const site = await builtOnMonday(many(() => page("Old")));
   const { findings } = await site.buildAt(
@@ -90,7 +102,7 @@ test("a new selector, fingerprint version or URL style does not redate the site"
   expect((await site.buildAt(TUESDAY, {}, { content: "main p" })).changes.changed).toBe(0);
   writeFiles(site.root, {
     "state/site.state": textOf(site.state)
-      .replace('"fingerprint":1', '"fingerprint":0')
+      .replace(/"fingerprint":\d+/, '"fingerprint":0')
       .replace(/"fingerprint":"\w+"/, '"fingerprint":"old"'),
   });
   expect((await site.buildAt(TUESDAY, {}, { content: "main p" })).changes.changed).toBe(0);

@@ -1,49 +1,56 @@
 import { createReadStream, statSync } from "node:fs";
 import { relative, sep } from "node:path";
-import { now } from "../../base/clock.js";
 import { cannot } from "../../base/error.js";
 import { groupBy } from "../../base/groups.js";
 import { countOf, formatNumber } from "../../base/wording.js";
 import type { Log } from "../../findings/log.js";
 import type { BuildOptions } from "../../options/build.js";
 import { doubtsAmong } from "../../protocol/believable-date.js";
-import { dateTime, formatTime, HOUR_MS } from "../../protocol/date.js";
-import { hasChanged, nextDate } from "../../state/next-date.js";
+import { formatTime } from "../../protocol/date.js";
+import type { Template } from "../../site/template.js";
+import { type History, nextDate } from "../../state/next-date.js";
 import type { Past } from "../../state/past.js";
+import type { PageContent } from "../../state/state-format.js";
 import type { GatheredVisit } from "../gather/gathered-pages.js";
+import { Edits, templateOf } from "./compare-pages.js";
+import { DeclaredDates } from "./declared-dates.js";
 
 /** Below this many pages, all of them may well have changed together. */
 const MANY_PAGES = 10;
 const NEARLY_ALL = 0.8;
 
-/** Gives each listed page its memory for the next build, and its lastmod if one is known. */
+/** Gives each listed page its memory for the next build, and its lastmod if one is known. Gives the site's template. */
 export async function datePages(
   visits: GatheredVisit[],
   past: Past,
   { lastmod: mode = "auto", signal }: BuildOptions,
   log: Log,
-): Promise<void> {
-  const unknown: GatheredVisit[] = [];
-  let [compared, changed] = [0, 0];
+): Promise<Template> {
+  const template = templateOf(visits, past.template);
+  const declared = new DeclaredDates(visits);
+  const edits = new Edits(past.template);
+  const histories = new Map<GatheredVisit, History>();
   for (const visit of visits) {
-    const { page, file, verdict } = visit;
-    const facts = page ?? { fingerprint: file === undefined ? undefined : await fileFingerprint(file) };
-    const history = past.historyOf(verdict.loc ?? "", facts.fingerprint);
-    visit.memory = nextDate(
-      facts,
-      (visit.remembered || visit.onlySeeded) && typeof history === "string" ? "unknown" : history,
-    );
-    if (history === "unknown") unknown.push(visit);
-    compared += Number(typeof history !== "string" && history.comparable);
-    changed += Number(hasChanged(facts, history));
+    const content = await contentOf(visit, template);
+    const history = past.historyOf(visit.verdict.loc ?? "", content.fingerprint);
+    visit.memory = content;
+    histories.set(visit, (visit.remembered || visit.onlySeeded) && history === "new" ? "unknown" : history);
+    if (typeof history === "string" || !history.comparable) continue;
+    if (visit.remembered) content.trimmings = history.memory.trimmings;
+    else edits.add(visit, content, history.memory, declared.hasMoved(visit, history.memory));
   }
-  if (mode === "auto") distrustBuildStamps(unknown, log);
-  if (mode === "auto" && compared >= MANY_PAGES && changed >= compared * NEARLY_ALL) {
-    log.warn({
-      rule: "lastmod-uniform",
-      message: `${formatNumber(changed)} of ${countOf(compared, "page")} changed at once, and got a new lastmod.`,
-      hint: 'If the cause is a shared part, such as a sidebar or a build stamp, name the real content: --content "#post"',
-    });
+  const edited = edits.result(log);
+  for (const [visit, history] of histories) {
+    visit.edited = edited.has(visit);
+    const believed = declared.of(visit);
+    visit.memory = { ...visit.memory, ...nextDate(believed, history, visit.edited) };
+    // A stamp is remembered too, so that it is not taken up later when fewer pages share it.
+    if (believed === undefined) visit.memory.declared = visit.page?.modified;
+  }
+  const unknown = visits.filter((visit) => histories.get(visit) === "unknown");
+  if (mode === "auto") {
+    declared.warn(unknown, log);
+    warnOfMassChange(edited.size, edits.compared, log);
   }
 
   const undated = unknown.filter(({ memory }) => memory?.date === undefined);
@@ -60,6 +67,12 @@ export async function datePages(
     else if (mode === "git") visit.lastmod = known;
     else if (mode === "mtime" && file !== undefined) visit.lastmod = modificationDate(file);
   }
+  return template;
+}
+
+async function contentOf({ page, file }: GatheredVisit, template: Template): Promise<PageContent> {
+  if (page?.outline !== undefined) return template.contentOf(page);
+  return { fingerprint: page || file === undefined ? page?.fingerprint : await fileFingerprint(file) };
 }
 
 function modificationDate(file: string): string {
@@ -77,23 +90,12 @@ async function fileFingerprint(file: string): Promise<string> {
   return hash.digest("hex").slice(0, 16);
 }
 
-/** Within the last hour, or for a date without a time, today: here or in UTC. */
-function isBuildTime(date: string, time: number): boolean {
-  if (date.includes("T")) return Math.abs(time - dateTime(date)) < HOUR_MS;
-  const localTime = time - new Date(time).getTimezoneOffset() * 60_000;
-  return [time, localTime].some((moment) => formatTime(moment).startsWith(date));
-}
-
-/** Some templates declare the time of the build as every page's date. */
-function distrustBuildStamps(visits: GatheredVisit[], log: Log): void {
-  const time = now();
-  const stamped = visits.filter(({ memory }) => memory?.date !== undefined && isBuildTime(memory.date, time));
-  if (stamped.length < MANY_PAGES || stamped.length < visits.length * NEARLY_ALL) return;
-  for (const { memory = {} } of stamped) memory.date = undefined;
+function warnOfMassChange(changed: number, compared: number, log: Log): void {
+  if (compared < MANY_PAGES || changed < compared * NEARLY_ALL) return;
   log.warn({
     rule: "lastmod-uniform",
-    message: `${countOf(stamped.length, "page")} say that they were modified just now. That looks like the time of the build, so it was not used.`,
-    hint: "Make dateModified and article:modified_time the date of the last real edit.",
+    message: `${formatNumber(changed)} of ${countOf(compared, "page")} changed at once, and got a new lastmod.`,
+    hint: 'If the cause is no edit but a part of the template, name the real content: --content "#post"',
   });
 }
 

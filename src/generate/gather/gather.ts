@@ -9,6 +9,7 @@ import { dateTime, isTooEarly } from "../../protocol/date.js";
 import type { GroupedEntry } from "../../protocol/entry.js";
 import { parseRobots, type Robots, SEARCH_AGENT } from "../../protocol/robots.js";
 import { leadsToLanguageChooser } from "../../site/language-chooser.js";
+import type { Template } from "../../site/template.js";
 import { ClosedMedia, type EntrySink, Intake, originOfRow, tooEarly } from "../../sitemap/index.js";
 import type { Past } from "../../state/past.js";
 import { datePages } from "../dates/date-pages.js";
@@ -46,6 +47,8 @@ const TURN_MS = 50;
  */
 export class Gatherer {
   readonly pages: GatheredPages;
+  /** Known once it has run. */
+  template: Template | undefined;
   readonly #sources: Sources;
   readonly #options: BuildOptions;
   readonly #context: GatherContext;
@@ -176,7 +179,7 @@ export class Gatherer {
     const { past, log } = this.#context;
     const { visits } = this.pages;
     const listed = visits.filter(({ verdict }) => verdict.loc !== undefined);
-    await datePages(listed, past, this.#options, log);
+    this.template = await datePages(listed, past, this.#options, log);
     this.#explainUndated(listed.filter((visit) => !visit.lastmod && !visit.listed?.lastmod));
     for (const [index, visit] of visits.entries()) {
       const { url, file, verdict } = visit;

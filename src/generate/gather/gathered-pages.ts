@@ -24,6 +24,8 @@ export interface GatheredVisit extends Visit {
   /** The translations that the site's own sitemap gives it, where it names none itself. */
   seeded?: Alternate[];
   memory?: PageMemory;
+  /** Its own content is not what it was at the last build. */
+  edited?: boolean;
   lastmod?: string;
 }
 

@@ -31,7 +31,10 @@ export function afterLook(
     comparable: former.method === fingerprintMethod(content),
   };
   // With nothing to compare, the request to look at the page is itself the word that it changed.
-  const memory = nextDate(page ?? {}, history ?? "new");
+  const fingerprint = page?.fingerprint;
+  const isCompared = history?.comparable && fingerprint !== undefined && history.memory.fingerprint !== undefined;
+  const edited = isCompared === true && fingerprint !== history.memory.fingerprint;
+  const memory = { fingerprint, ...nextDate(page?.modified, history ?? "new", edited) };
   return {
     entry: { ...own, ...Object.fromEntries(given), loc: own.loc, lastmod: memory.date },
     page: storedPage(memory, Object.fromEntries(taken), content),

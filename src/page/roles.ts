@@ -1,0 +1,73 @@
+import { type Anatomy, anatomyOf } from "./anatomy.js";
+import { isHeading, isLinkLine, type Line, unlinked } from "./lines.js";
+import type { Markup } from "./markup.js";
+import { Role, within } from "./outline.js";
+
+/** The role and slot of a line. */
+export interface Casting {
+  role: Role;
+  slot: number;
+  target?: string;
+  /** It is short and stands outside the prose, so it may tell an age or a count. */
+  isByline?: boolean;
+  /** A template wrote it, so any figure in it may be a counter or a stamp. */
+  mayHoldFigures?: boolean;
+}
+
+const SHORT_LINE = 40;
+const MAX_BYLINE = 160;
+const PRICE = /\p{Sc} ?\d|\d ?(?:\p{Sc}|[A-Z]{3}\b|zł|kr\b|Kč|円|元|원|руб)|\b[A-Z]{3} ?\d+[.,]\d\d\b|^\d+[.,]\d\d$/u;
+
+/** Says what each line of one page is. */
+export class Cast {
+  readonly #html: string;
+  readonly #anatomy: Anatomy;
+  /** The index of the first line that does not name the page. */
+  readonly #start: number;
+
+  constructor({ html, blocks, lang = "" }: Markup, lines: Line[], isOwn: (url: string) => boolean) {
+    this.#html = html;
+    this.#anatomy = anatomyOf(blocks.all, lines, lang, isOwn);
+    const isUnnamed = this.#anatomy.headline < 0;
+    // Headings before the text name the page, and so does a short first line where nothing else does.
+    this.#start = lines.findIndex(
+      ({ block, length }, index) =>
+        !isHeading(block) && !(index === 0 && isUnnamed && block.name !== "p" && length <= SHORT_LINE),
+    );
+  }
+
+  /** Comments and tables of contents have no role. */
+  of(line: Line, index: number): Casting | undefined {
+    const { parts, headline, articleEnd } = this.#anatomy;
+    const part = parts[line.block.index];
+    if (!part || part.inComments || (line.local === line.length && !isHeading(line.block))) return undefined;
+    const { slot, teaser } = part;
+    if (index === headline || (index < this.#start && !teaser && !line.target)) return { role: Role.label, slot };
+    const text = index > articleEnd ? Role.afterword : Role.text;
+    // What stands between paragraphs is the author's, except a box of teasers that a plugin put there.
+    const prose = teaser && teaser.host === teaser ? undefined : part.proseAround(index);
+    if (prose || line.block.name === "pre") return { role: text, slot: prose?.slot ?? slot };
+
+    const isByline = line.length <= MAX_BYLINE;
+    if (teaser) {
+      const role = line.target !== undefined && unlinked(line) === 0 ? Role.link : Role.teaser;
+      return { role, slot: within(slot, role), target: teaser.link?.target, isByline };
+    }
+    if (isLinkLine(line)) {
+      // "Next:" tells one link from another, and a date or a number belongs to this one.
+      const label = this.#unlinkedText(line).replace(/^\P{L}+$|\s/gu, "");
+      const role = /\d/.test(label) ? Role.teaser : Role.link;
+      return { role, slot: within(slot, role === Role.link ? label : role), target: line.target, isByline };
+    }
+    if (line.length <= SHORT_LINE && PRICE.test(this.#unlinkedText(line))) return { role: Role.fixed, slot };
+    const isTemplated = slot !== part.parent?.slot && !isHeading(line.block);
+    if (isTemplated && line.outward > 0 && unlinked(line) <= SHORT_LINE) return { role: Role.trimming, slot, isByline };
+    return { role: text, slot, isByline, mayHoldFigures: isTemplated && text === Role.text };
+  }
+
+  #unlinkedText({ pieces }: Line): string {
+    let text = "";
+    for (const { start, end, link } of pieces) if (link === undefined) text += this.#html.slice(start, end);
+    return text;
+  }
+}
