@@ -6,7 +6,7 @@ import { folder, html, locsIn } from "../support/folder.js";
 export const page = (title, canonical?) =>
   html({ title, head: canonical ? `<link rel="canonical" href="${canonical}">` : "", body: `<h1>${title}</h1>` });
 
-export const PAGES = { "dist/index.html": page("Home"), "dist/a.html": page("A"), "dist/b/index.html": page("B") };
+const PAGES = { "dist/index.html": page("Home"), "dist/a.html": page("A"), "dist/b/index.html": page("B") };
 
 /** A project with three pages in `dist`. An object stands for its JSON. */
 export function projectWith(files) {
