@@ -1,4 +1,5 @@
-import { describePlace, type Place } from "../base/finding.js";
+import { describePlace } from "../base/finding.js";
+import { groupBy } from "../base/groups.js";
 import { countOf } from "../base/wording.js";
 import type { Fault } from "../findings/log.js";
 import { follow } from "../hosting/follow.js";
@@ -79,20 +80,16 @@ function reviewStyle(listed: Listed[], host: Host, { site, log }: SurveyOptions)
 }
 
 function reviewUnjudged(listed: Listed[], host: Host, { log }: SurveyOptions): void {
-  const byRule = new Map<string, { place: Place; locs: string[] }>();
-  for (const { verdict } of listed) {
-    const { first, end } = follow(host, verdict.loc);
+  const doubts = listed.flatMap(({ verdict: { loc } }) => {
+    const { first, end } = follow(host, loc);
     const place = end?.kind === "unknown" ? end.rule : first.unjudged;
-    if (!place) continue;
-    const group = byRule.get(describePlace(place)) ?? { place, locs: [] };
-    group.locs.push(verdict.loc);
-    byRule.set(describePlace(place), group);
-  }
-  for (const { place, locs } of byRule.values()) {
+    return place ? [{ place, loc }] : [];
+  });
+  for (const group of groupBy(doubts, ({ place }) => describePlace(place)).values()) {
     log.warn({
       rule: "hosting-rule",
-      ...place,
-      message: `What this rule does depends on the visitor or on code, so it was not applied to ${pages(locs)} ${locs[0]}.`,
+      ...group[0]?.place,
+      message: `What this rule does depends on the visitor or on code, so it was not applied to ${pages(group)} ${group[0]?.loc}.`,
       hint: "If it turns search engines away, leave those pages out with --exclude. An audit of the live site shows whether it does.",
     });
   }

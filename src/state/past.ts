@@ -1,3 +1,4 @@
+import { groupBy } from "../base/groups.js";
 import { UrlTable } from "../base/url-table.js";
 import { respellingKey } from "../protocol/respelling.js";
 import type { Site } from "../protocol/site.js";
@@ -90,15 +91,7 @@ export class Past {
   }
 
   #speltLike(url: string): RememberedPage[] {
-    if (!this.#bySpelling) {
-      this.#bySpelling = new Map();
-      for (const page of this.pages.values()) {
-        const key = respellingKey(this.#site, page.url);
-        const alike = this.#bySpelling.get(key) ?? [];
-        alike.push(page);
-        this.#bySpelling.set(key, alike);
-      }
-    }
+    this.#bySpelling ??= groupBy(this.pages.values(), (page) => respellingKey(this.#site, page.url));
     return this.#bySpelling.get(respellingKey(this.#site, url)) ?? [];
   }
 }
