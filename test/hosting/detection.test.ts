@@ -1,3 +1,4 @@
+import { build } from "sitemapsmith";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { built } from "./site.js";
 
@@ -36,6 +37,11 @@ test("the site's address and the host's own build outrank leftover files", async
     listed: ["/", "/a", "/b/"],
     host: expect.stringContaining("CF_PAGES"),
   });
+});
+
+test("--hosting without a folder is said to be of no use", async () => {
+  const { notes } = await build({ site: "https://e.test", sources: [["/a.html"]], out: "-", hosting: "cloudflare" });
+  expect(notes).toEqual(["--hosting applies only to a folder, so it was not used."]);
 });
 
 test("a monorepo's config counts for the folder that it names", async () => {

@@ -63,6 +63,8 @@ export class GatheredPages extends VisitIndex<GatheredVisit> {
   }
 
   async surveySites({ site, folders, crawls, guide }: Sources, seeds?: Seeds): Promise<void> {
+    const { hosting = "none", log } = this.#options;
+    if (hosting !== "none" && folders.length === 0) log.note("--hosting applies only to a folder, so it was not used.");
     for (const folder of folders) {
       const { surveyFolder } = await import("../../site/folder.js");
       this.#take(await surveyFolder(folder, this.#options), folder);
