@@ -112,9 +112,21 @@ describe("a workbook", () => {
     expect(await failure(buildList(swollen))).toMatchObject({ code: "limit", hint: expect.stringContaining("CSV") });
   });
 
-  test("is refused when its tags never end", async () => {
-    const { message } = await failure(buildList(await withCell(`<c r="B2">${"<v".repeat(200_000)}/></c>`)));
-    expect(message).toBe("Cannot read the workbook list: xl/worksheets/sheet1.xml is not XML.");
+  test.each(["<v", "v"])("is refused when a tag goes on and on with %j", async (part) => {
+    const { message } = await failure(buildList(await withCell(`<c r="B2"><v${part.repeat(200_000)}/></c>`)));
+    expect(message).toBe("Cannot read the workbook list: a tag in xl/worksheets/sheet1.xml is longer than 16 KB.");
+  });
+
+  test("is read with prefixed tags and a long tag after its cells, and refused when its sheet is cut", async () => {
+    const parts = unzipSync(await workbook({ pages: [["url"], ["/a"], ["/b"]], empty: [[]] }));
+    const path = "xl/worksheets/sheet1.xml";
+    const xml = strFromU8(parts[path])
+      .replace("</sheetData>", `$&<conditionalFormatting sqref="${"A1 ".repeat(20_000)}"/>`)
+      .replace(/<(\/?)(?=\w)/g, "<$1x:")
+      .replace("xmlns=", "xmlns:x=");
+    const withSheet = (text) => zipSync({ ...parts, [path]: strToU8(text) });
+    expect(await cleanRows(withSheet(xml))).toEqual(["/a", "/b"]);
+    expect((await failure(buildList(withSheet(xml.replace(/<x:row r="3".*/s, ""))))).message).toContain("no end");
   });
 
   test("is refused when it is cut, or another kind of archive", async () => {

@@ -6,7 +6,9 @@ import type { Grid } from "../table/table.js";
 const BATCH_SIZE = 1000;
 const MAX_COLUMNS = 16_384;
 const PIECE_LENGTH = 1 << 16;
-const GRID_TAG = /<(\/?)(\w+:|)(sheetData|row|c)(\s[^<>]*|\/|)>/g;
+const GRID_TAG = /<(\/?)(\w+:|)(row|c)(\s[^<>]*|\/|)>/g;
+const DATA_TAG = /<\/?(?:\w+:)?sheetData(?:\s[^<>]*|\/|)>/;
+const SHEET_END = /<\/(?:\w+:)?\w*sheet\s*>/;
 const REFERENCE = /\sr=["']([A-Z]*)(\d+)["']/;
 const UNCALCULATED = /<c (?![^<>]*t="str")(r="\w+")[^<>]*>(<f>[^<]*<\/f>)(?:<v ?\/>|<v><\/v>)?<\/c>/g;
 
@@ -35,21 +37,22 @@ export class SheetCells {
   }
 
   /**
-   * The sheet's XML with all cells in one row. The cells that the library gets wrong become text: it reads ISO dates in
+   * The sheet's cells alone, in one row. The cells that the library gets wrong become text: it reads ISO dates in
    * the machine's zone, and silently drops formulas that failed, or that a script wrote without a result.
    */
   inOneRow(sheet: string): Buffer {
-    const xml = sheet.replace(UNCALCULATED, '<c $1 t="str">$2<v>#UNCALCULATED!</v></c>');
+    const [, data = "", rest] = sheet.split(DATA_TAG, 3);
+    if (!SHEET_END.test(sheet.slice(-200))) throw new Error("a sheet has no end");
+    const xml = (rest === undefined ? "" : data).replace(UNCALCULATED, '<c $1 t="str">$2<v>#UNCALCULATED!</v></c>');
     const pieces: Buffer[] = [];
-    let [text, done, count, row, column] = ["", 0, 0, 0, 0];
+    let [text, done, count, row, column] = ['<worksheet><sheetData><row r="1">', 0, 0, 0, 0];
     for (const { 0: tag, 1: slash, 2: prefix, 3: name, 4: attributes = "", index } of xml.matchAll(GRID_TAG)) {
       if (slash && name === "c") continue;
       text += xml.slice(done, index);
       done = index + tag.length;
       const [reference = "", letters, number] = REFERENCE.exec(attributes) ?? [];
       const isEmpty = attributes.endsWith("/");
-      if (name === "sheetData") text += isEmpty ? tag : slash ? `</row>${tag}` : `${tag}<row r="1">`;
-      else if (name === "row" && !slash) [row, column] = [Number(number ?? row + 1), 0];
+      if (name === "row" && !slash) [row, column] = [Number(number ?? row + 1), 0];
       if (name !== "c") continue;
       column = letters ? columnOf(letters) : column + 1;
       if (column > MAX_COLUMNS) throw new Error(`row ${row} has a cell beyond column XFD`);
@@ -61,7 +64,7 @@ export class SheetCells {
       pieces.push(Buffer.from(text));
       text = "";
     }
-    return Buffer.concat([...pieces, Buffer.from(text + xml.slice(done))]);
+    return Buffer.concat([...pieces, Buffer.from(`${text}${xml.slice(done)}</row></sheetData></worksheet>`)]);
   }
 
   /** The rows that have a value. They have holes in place of empty cells. */

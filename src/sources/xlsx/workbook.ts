@@ -13,8 +13,9 @@ import { linksOf, type Parts, sheetPaths, textOf } from "./parts.js";
 const MAX_FILE_BYTES = 25 * 1024 * 1024;
 const MAX_UNPACKED_BYTES = 100 * 1024 * 1024;
 const SAVE_AS_CSV = "Save the sheet as CSV, which has no size limit.";
-/** The library takes quadratic time over these. A few may be text in a comment. */
-const UNENDED_TAGS = /<(?:[^<>]*<){50}/;
+/** The library takes quadratic time over a tag, and no program writes one this long in the parts that it parses. */
+const ENDLESS_TAG = /(?:^|>)[^<>]*<[^>]{16384}/;
+const PARSED_PART = /^xl\/(?:[^/]+|_rels\/[^/]+)$/;
 
 interface Sheet {
   sheet: string;
@@ -65,20 +66,22 @@ function unpack(zip: Buffer, name: string): Parts {
       hint: "Unpack it. If it is a spreadsheet of another kind, save it as xlsx or CSV.",
     });
   }
-  const damaged = Object.keys(parts).find((path) => UNENDED_TAGS.test(textOf(parts, path)));
-  if (damaged) throw new Error(`${damaged} is not XML`);
   return parts;
 }
 
 async function sheetsOf(zip: Buffer, name: string): Promise<Sheet[]> {
   try {
     const parts = unpack(zip, name);
-    const sheets = Array.from(sheetPaths(parts), ([sheet, path]) => {
+    const paths = sheetPaths(parts);
+    const sheets = Array.from(paths, ([sheet, path]) => {
       const xml = textOf(parts, path);
       const cells = new SheetCells(linksOf(xml, path, parts));
-      parts[path] &&= cells.inOneRow(xml);
+      if (parts[path]) parts[path] = cells.inOneRow(xml);
       return { sheet, cells };
     });
+    const parsed = [...paths.values(), ...Object.keys(parts).filter((path) => PARSED_PART.test(path))];
+    const damaged = parsed.find((path) => ENDLESS_TAG.test(textOf(parts, path)));
+    if (damaged) throw new Error(`a tag in ${damaged} is longer than 16 KB`);
     const stored = zipSync(parts, { level: 0 });
     const read = await readWorkbook(Buffer.from(stored.buffer, stored.byteOffset, stored.length));
     return read.map(({ sheet, data: [values = []] }) => {
