@@ -1,18 +1,30 @@
 import { once } from "node:events";
 import type { Connection, FieldPacket } from "mysql2";
-import { CONNECT_TIMEOUT_MS, checkDatabaseUrl, connectionError } from "../../base/database-url.js";
-import { importOptional } from "../../base/error.js";
+import {
+  CONNECT_TIMEOUT_MS,
+  checkDatabaseUrl,
+  connectionError,
+  databaseCause,
+  databaseName,
+} from "../../base/database-url.js";
+import { importOptional, SitemapError, systemCode } from "../../base/error.js";
+import { type MysqlTarget, mysqlTarget } from "./mysql-tls.js";
 import { BATCH_SIZE, type ResultBatch } from "./query.js";
 
 const TIMESTAMP_TYPE = 7;
 
-async function connect(url: string): Promise<Connection> {
+const TLS_HINTS: Record<string, string> = {
+  HANDSHAKE_NO_SSL_SUPPORT: "The URL asks for TLS. Turn it on at the server, or use ssl-mode=DISABLED.",
+  HANDSHAKE_SSL_ERROR: "Give the host by the name in its certificate, and a private authority's file as ssl-ca=PATH.",
+};
+
+async function connect(url: string, { uri, ssl, mayFallBack }: MysqlTarget): Promise<Connection> {
   const { default: mysql } = await importOptional("mysql2", "A MySQL source", () => import("mysql2"));
-  checkDatabaseUrl(url);
   let connection: Connection | undefined;
   try {
     connection = mysql.createConnection({
-      uri: url,
+      uri,
+      ssl,
       password: URL.parse(url)?.password ? undefined : process.env.MYSQL_PWD,
       connectTimeout: CONNECT_TIMEOUT_MS,
       // The driver would read dates in the machine's zone, and round long ids.
@@ -24,12 +36,22 @@ async function connect(url: string): Promise<Connection> {
     return connection;
   } catch (error) {
     connection?.destroy();
+    const code = systemCode(error) ?? "";
+    if (mayFallBack && code === "HANDSHAKE_NO_SSL_SUPPORT") return connect(url, { uri });
+    const hint = TLS_HINTS[code];
+    if (hint)
+      throw new SitemapError(
+        "network",
+        `Cannot connect to ${databaseName(url)} over TLS: ${databaseCause(error, url)}.`,
+        { hint },
+      );
     throw connectionError(error, url, "MYSQL_PWD");
   }
 }
 
 export async function* queryMysql(url: string, sql: string, signal?: AbortSignal): AsyncGenerator<ResultBatch> {
-  const connection = await connect(url);
+  checkDatabaseUrl(url);
+  const connection = await connect(url, mysqlTarget(url));
   let fail = (_: Error): void => {};
   connection.on("error", (error) => fail(error));
   const abort = (): void => fail(new Error("aborted"));
