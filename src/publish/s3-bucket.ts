@@ -4,6 +4,7 @@ import { decodeXML } from "entities/decode";
 import { SitemapError } from "../base/error.js";
 import { quote } from "../base/wording.js";
 import { type ClientOptions, HttpClient, type RequestOptions } from "../http/client.js";
+import { RequestError } from "../http/failure.js";
 import type { RequestHeaders } from "../http/headers.js";
 import type { HttpResponse } from "../http/response.js";
 import { describeStatus, isTransientStatus } from "../http/retry.js";
@@ -26,6 +27,11 @@ const HINTS: Record<string, string> = {
   RequestTimeTooSkewed: "Correct this machine's clock.",
   AccessDenied: "The keys need s3:ListBucket, s3:GetObject, s3:PutObject and s3:DeleteObject.",
 };
+
+const KMS_HINT =
+  "The bucket is encrypted with a KMS key. It must be enabled, and the keys need kms:GenerateDataKey and kms:Decrypt on it.";
+/** Amazon has codes of its own for a bad key. A missing permission is a plain AccessDenied, whose text tells. */
+const KMS_FAULT = /<Code>KMS\.|<Message>[^<]*(?:\bkms:\w|ciphertext refers to)/;
 
 export function sha256(chunks: Iterable<Uint8Array>): string {
   const hash = createHash("sha256");
@@ -97,7 +103,14 @@ export class Bucket {
 
   put(path: string, body: Uint8Array, contentType: string): Promise<void> {
     const digest = sha256([body]);
-    const headers = { "content-type": contentType, "x-amz-content-sha256": digest, [DIGEST_HEADER]: digest };
+    // A bucket with Object Lock demands a checksum, and this is the one that every store knows.
+    const md5 = createHash("md5").update(body).digest("base64");
+    const headers = {
+      "content-type": contentType,
+      "content-md5": md5,
+      "x-amz-content-sha256": digest,
+      [DIGEST_HEADER]: digest,
+    };
     return this.#send(this.#urlOf(path), { method: "PUT", headers, body }, async (response) => {
       if (!response.ok) throw await this.#failure("write", path, response);
     });
@@ -130,7 +143,8 @@ export class Bucket {
   async #send<T>(url: string, request: RequestOptions, read: (response: HttpResponse) => T | Promise<T>): Promise<T> {
     const { region, credentials } = this.#settings;
     const unsigned = { "x-amz-content-sha256": sha256([]), ...request.headers };
-    const signing = { ...credentials, region, service: "s3", cache: this.#signingKeys };
+    const { accessKeyId, secretAccessKey, sessionToken } = await credentials();
+    const signing = { accessKeyId, secretAccessKey, sessionToken, region, service: "s3", cache: this.#signingKeys };
     const signed = await new AwsV4Signer({ ...signing, url, method: request.method, headers: unsigned }).sign();
     const headers: RequestHeaders = { ...Object.fromEntries(signed.headers), "accept-encoding": "identity" };
     return this.#client.fetch(url, read, { ...request, headers, follow: false, retries: 3 });
@@ -141,9 +155,15 @@ export class Bucket {
     const { bucket, prefix, region } = this.#settings;
     const xml = response.ok ? "" : await textOf(response);
     const [code] = textsOf(xml, "Code");
+    // Amazon says with a 400 that an upload stalled. As a timeout, the client tries it again.
+    if (code === "RequestTimeout") {
+      const reason = `the store gave up waiting for the request (${code})`;
+      return new RequestError(response.url, { kind: "timeout", reason, hint: "Run it again, on a steadier line." });
+    }
     const home = response.header("x-amz-bucket-region") ?? textsOf(xml, "Region")[0] ?? region;
     const transient = isTransientStatus(response.status);
     let hint = HINTS[code ?? ""] ?? (transient ? "Run it again later." : CHECK_KEYS);
+    if (KMS_FAULT.test(xml)) hint = KMS_HINT;
     if (home !== region && response.status < 403) hint = `Set AWS_REGION to the bucket's region, ${quote(home)}.`;
     const answer = describeStatus(response.status) + (code === undefined ? ", not as S3 does" : `, ${quote(code)}`);
     const kind = verb === "list" || verb === "read" ? "unreadable" : "unwritable";

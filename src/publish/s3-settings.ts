@@ -1,6 +1,7 @@
 import { SitemapError } from "../base/error.js";
 import { quote } from "../base/wording.js";
 import { showUrl } from "../http/failure.js";
+import { type CredentialSource, credentialSource, variable } from "./s3-credentials.js";
 
 export interface S3Settings {
   bucket: string;
@@ -9,14 +10,16 @@ export interface S3Settings {
   /** The bucket's address, without a final slash. */
   url: string;
   region: string;
-  credentials: { accessKeyId: string; secretAccessKey: string; sessionToken: string | undefined };
+  credentials: CredentialSource;
 }
 
-function variable(...names: string[]): string | undefined {
-  return names.map((name) => process.env[name]?.trim()).find(Boolean);
-}
+/** By how a region's name starts, where it is not amazonaws.com. */
+const DOMAINS = new Map([
+  ["cn", "amazonaws.com.cn"],
+  ["eusc", "amazonaws.eu"],
+]);
 
-/** Reads `s3://bucket/prefix` and the standard AWS variables. No profile or metadata service is consulted. */
+/** Reads `s3://bucket/prefix` and the standard AWS variables. It makes no request. */
 export function s3Settings(address: string): S3Settings {
   const [bucket = "", ...folders] = address.replace(/^s3:\/\//i, "").split("/");
   if (!/^[a-z\d][\w.-]*$/i.test(bucket) || folders.some((folder) => folder === "." || folder === "..")) {
@@ -36,31 +39,13 @@ export function s3Settings(address: string): S3Settings {
     });
   }
   const prefix = folders.map((folder) => folder && `${folder}/`).join("");
-  return { bucket, prefix, region, url: bucketUrl(bucket, region), credentials: credentials() };
-}
-
-function credentials(): S3Settings["credentials"] {
-  const [accessKeyId, secretAccessKey] = [variable("AWS_ACCESS_KEY_ID"), variable("AWS_SECRET_ACCESS_KEY")];
-  const sessionToken = variable("AWS_SESSION_TOKEN");
-  if (accessKeyId === undefined || secretAccessKey === undefined) {
-    const missing = accessKeyId === undefined ? "AWS_ACCESS_KEY_ID" : "AWS_SECRET_ACCESS_KEY";
-    throw new SitemapError("usage", `An s3:// output needs keys, and ${missing} is not set.`, {
-      hint: 'Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY. "aws configure export-credentials --format env" prints those of a profile.',
-    });
-  }
-  // These two go into headers, and the error for a bad header would show its value.
-  if (/[^\x21-\x7e]/.test(accessKeyId + (sessionToken ?? ""))) {
-    throw new SitemapError("usage", "AWS_ACCESS_KEY_ID or AWS_SESSION_TOKEN holds a space or line break.", {
-      hint: "Copy the value again, on one line.",
-    });
-  }
-  return { accessKeyId, secretAccessKey, sessionToken };
+  return { bucket, prefix, region, url: bucketUrl(bucket, region), credentials: credentialSource() };
 }
 
 function bucketUrl(bucket: string, region: string): string {
   const endpoint = variable("AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL");
   if (endpoint === undefined) {
-    const host = `s3.${region}.amazonaws.com${region.startsWith("cn-") ? ".cn" : ""}`;
+    const host = `s3.${region}.${DOMAINS.get(region.replace(/-.*/, "")) ?? "amazonaws.com"}`;
     // Amazon's certificate does not cover a bucket with dots as a host name.
     return /^[a-z\d-]+$/.test(bucket) ? `https://${bucket}.${host}` : `https://${host}/${bucket}`;
   }

@@ -11,6 +11,7 @@ test.each([
   ["s3://shop", {}, "https://shop.s3.us-east-1.amazonaws.com", ""],
   ["s3://shop//a/b/", { AWS_DEFAULT_REGION: "eu-west-1" }, "https://shop.s3.eu-west-1.amazonaws.com", "a/b/"],
   ["s3://www.shop.test/a", { AWS_REGION: "cn-north-1" }, "https://s3.cn-north-1.amazonaws.com.cn/www.shop.test", "a/"],
+  ["s3://shop", { AWS_REGION: "eusc-de-east-1" }, "https://shop.s3.eusc-de-east-1.amazonaws.eu", ""],
   [
     "s3://shop/",
     { AWS_ENDPOINT_URL: "http://a.test", AWS_ENDPOINT_URL_S3: "http://b.test/s3/" },
