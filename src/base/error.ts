@@ -1,4 +1,5 @@
 import type { Finding, LeftOut } from "./finding.js";
+import { hidePasswords } from "./secrets.js";
 import { quote } from "./wording.js";
 
 /** The call ran, and declined to publish or send. The CLI exits with 1. */
@@ -35,9 +36,9 @@ export class SitemapError extends Error {
   readonly leftOut: LeftOut[] | undefined;
 
   constructor(code: ErrorCode, message: string, { hint, findings = [], leftOut, cause }: ErrorDetails = {}) {
-    super(message, cause === undefined ? undefined : { cause });
+    super(hidePasswords(message), cause === undefined ? undefined : { cause });
     this.code = code;
-    this.hint = hint;
+    this.hint = hint && hidePasswords(hint);
     this.findings = findings;
     this.leftOut = leftOut;
   }

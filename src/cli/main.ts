@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
 import { describeCause, isRefusal, SitemapError, systemCode } from "../base/error.js";
+import { learnArguments } from "./given-secrets.js";
 import { runProgram } from "./program.js";
 import { Terminal } from "./terminal.js";
 
@@ -62,7 +63,9 @@ process.on("beforeExit", () => {
   process.exit(2);
 });
 
-const exitCode = await runProgram(process.argv.slice(2), terminal).catch(reportFailure);
+const argv = process.argv.slice(2);
+learnArguments(terminal.secrets, argv);
+const exitCode = await runProgram(argv, terminal).catch(reportFailure);
 terminal.clearProgress();
 // A config's open database pool, or stdin after Ctrl-C, would keep the process alive.
 await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write("", done))));

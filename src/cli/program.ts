@@ -3,6 +3,7 @@ import { packageVersion } from "../base/version.js";
 import { configuredSettings } from "../options/config-file.js";
 import type { Command, ExitCode } from "./command.js";
 import { addFlags, applyFlags } from "./flags.js";
+import { learnSettings } from "./given-secrets.js";
 import type { Terminal } from "./terminal.js";
 
 /** Only the command that is asked for is loaded. */
@@ -31,6 +32,7 @@ export async function runProgram(argv: string[], terminal: Terminal): Promise<Ex
     .version(packageVersion(), "-v, --version")
     .enablePositionalOptions()
     .addHelpText("after", examplesText(EXAMPLES))
+    .configureOutput({ writeErr: (text) => terminal.say(withoutFlagValue(text).replace(/\n$/, "")) })
     .exitOverride();
   const asked = argv[0] === "help" ? argv[1] : argv[0];
   let exitCode: ExitCode = 0;
@@ -41,12 +43,18 @@ export async function runProgram(argv: string[], terminal: Terminal): Promise<Ex
     describe(parser, command).action(async () => {
       const given = parser.opts<{ config?: string }>();
       const configured = await configuredSettings(name, command.schema, given.config);
+      learnSettings(terminal.secrets, configured);
       if (parser.args.length > 0) for (const key of command.defaultSubject ?? []) delete configured[key];
       exitCode = await command.run(parser.args, applyFlags(configured, command.schema, given), terminal);
     });
   }
   await program.parseAsync(argv.length === 0 ? ["--help"] : argv, { from: "user" });
   return exitCode;
+}
+
+/** Nothing says what the value of an unknown flag is, so it may be a secret. */
+function withoutFlagValue(error: string): string {
+  return error.replace(/^(error: unknown option '[^\s=']+)[\s=].*'(?=\n)/s, "$1'");
 }
 
 function describe(parser: Commander, command: Command): Commander {

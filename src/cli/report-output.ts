@@ -25,7 +25,7 @@ export async function reportOn(
   // An audit can take an hour, which a mistyped path must not waste.
   if (file !== undefined) await prepare(file);
 
-  const result = await run(options.maxFindings ?? format.maxFindings);
+  const result = terminal.secrets.hideIn(await run(options.maxFindings ?? format.maxFindings));
   const { errors, warnings } = result.summary;
   const { maxWarnings = Number.POSITIVE_INFINITY } = options;
   const failed = errors > 0 || warnings > maxWarnings;
@@ -33,9 +33,18 @@ export async function reportOn(
   const onScreen = file === undefined && process.stdout.isTTY;
   const screen = onScreen ? { width: process.stdout.columns || 80, colour: terminal.colour } : undefined;
   const { render } = await format.load();
-  const pieces = joined(await render({ command, targets: targets.map(redactUrl), result, version, failed, screen }));
+  const pieces = joined(
+    await render({
+      command,
+      targets: terminal.secrets.hideIn(targets.map(redactUrl)),
+      result,
+      version,
+      failed,
+      screen,
+    }),
+  );
 
-  if (file === undefined) for (const text of pieces) await terminal.write(text);
+  if (file === undefined) for (const text of pieces) await terminal.writeData(text);
   else await save(file, pieces, result);
   if (file !== undefined || !format.speaksForItself) {
     for (const note of notesOf(result)) terminal.say(`note: ${printable(note)}`);

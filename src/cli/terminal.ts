@@ -3,6 +3,7 @@ import { styleText } from "node:util";
 import { describePlace, type Finding } from "../base/finding.js";
 import { groupBy } from "../base/groups.js";
 import type { Progress } from "../base/progress.js";
+import { Secrets } from "../base/secrets.js";
 import { countOf, formatNumber, printable } from "../base/wording.js";
 
 type Style = "bold" | "dim" | "red" | "yellow" | "green" | "cyan";
@@ -21,12 +22,16 @@ function takesColour(stream: NodeJS.WriteStream): boolean {
   return stream.isTTY === true && !process.env.NO_COLOR && process.env.TERM !== "dumb";
 }
 
-/** Results go to stdout; progress, warnings and hints to stderr. Colour and progress appear only on a terminal. */
+/**
+ * Results go to stdout; progress, warnings and hints to stderr. Colour and progress appear only on a terminal.
+ * All text leaves the CLI here, and so here it loses its secrets.
+ */
 export class Terminal {
   /** Whether results may be coloured. */
   readonly colour = takesColour(process.stdout);
   /** Aborted by the first Ctrl-C or SIGTERM. */
   readonly signal: AbortSignal;
+  readonly secrets = new Secrets();
   readonly #started = performance.now();
   #progressShown = false;
   #lastProgress = performance.now();
@@ -36,14 +41,19 @@ export class Terminal {
     this.signal = signal;
   }
 
-  /** Writes a result as it is. Await it when printing much, so that a slow reader does not fill the memory. */
-  async write(data: string | Uint8Array): Promise<void> {
+  /** Words for stdout. */
+  write(text: string): Promise<void> {
+    return this.writeData(this.secrets.hide(text));
+  }
+
+  /** Writes a sitemap or its URLs as they are. Await it, so that a slow reader does not fill the memory. */
+  async writeData(data: string | Uint8Array): Promise<void> {
     this.clearProgress();
     if (!process.stdout.write(data)) await once(process.stdout, "drain");
   }
 
   json(value: unknown): Promise<void> {
-    return this.write(`${JSON.stringify(value, null, 2)}\n`);
+    return this.writeData(`${JSON.stringify(this.secrets.hideIn(value), null, 2)}\n`);
   }
 
   /** Styles a piece of a result. */
@@ -54,14 +64,14 @@ export class Terminal {
   /** A line on stderr. */
   say(text: string): void {
     this.clearProgress();
-    process.stderr.write(`${text}\n`);
+    process.stderr.write(`${this.secrets.hide(text)}\n`);
   }
 
   /** A labelled message on stderr, with its next step beneath. */
   alert(severity: Finding["severity"], message: string, hint?: string): void {
     const paint = (style: Style, text: string): string =>
       takesColour(process.stderr) ? styleText(style, text, { validateStream: false }) : text;
-    const lines = (text: string): string => text.split("\n").map(printable).join("\n  ");
+    const lines = (text: string): string => this.secrets.hide(text).split("\n").map(printable).join("\n  ");
     this.say(`${paint(severity === "error" ? "red" : "yellow", `${severity}:`)} ${lines(message)}`);
     if (hint) this.say(`  ${paint("cyan", "hint:")} ${lines(hint)}`);
   }

@@ -93,7 +93,7 @@ async function buildAndPrint(options: Options, terminal: Terminal): Promise<Buil
     await terminal.json(result);
     return result;
   }
-  if (result.content !== undefined && !options.dryRun) await terminal.write(result.content);
+  if (result.content !== undefined && !options.dryRun) await terminal.writeData(result.content);
   terminal.findings(result.findings, result.counts, options.explain ? Number.POSITIVE_INFINITY : undefined);
   await explain(result.leftOut);
   await print(summary(result, options.dryRun, paint));

@@ -24,7 +24,7 @@ export const command: Command<typeof DIFF> = {
     const { added, removed, changed, unchanged } = result;
     for (const note of notes) terminal.say(printable(note));
     const asJson = options.json || options.format === "json";
-    for (const text of joined(asJson ? toJson(result) : linesOf(result, terminal))) await terminal.write(text);
+    for (const text of joined(asJson ? toJson(result) : linesOf(result, terminal))) await terminal.writeData(text);
     if (!asJson) {
       const counts = { added: added.length, removed: removed.length, changed: changed.length, unchanged };
       terminal.say(

@@ -34,10 +34,10 @@ export const command: Command<typeof LIST> = {
     const reader = new EntryReader(target, { ...forLibrary(LIST, options, terminal), onProgress });
     let { header, print } = FORMATS[options.format ?? "text"];
     for await (const batch of reader.entryBatches()) {
-      await terminal.write(header + print(batch));
+      await terminal.writeData(header + print(batch));
       header = "";
     }
-    await terminal.write(header);
+    await terminal.writeData(header);
     const { log, losses } = reader;
     // Losses come first, so that many repairs under the same rule cannot crowd them out.
     terminal.findings([...losses, ...log.findings.filter(({ severity }) => severity === "warning")], log.counts);
