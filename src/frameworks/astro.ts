@@ -40,6 +40,7 @@ interface AstroIntegration {
 
 const URL_STYLES = { always: "slash", never: "clean", ignore: "auto" } as const;
 const ERROR_PAGE = /(?:^|\/)(?:404|500)$/;
+const [NODE, VERCEL] = ["@astrojs/node", "@astrojs/vercel"];
 const MODULE = "sitemapsmith/astro";
 
 /**
@@ -63,30 +64,45 @@ export default function sitemap(options: PluginOptions = {}): AstroIntegration {
           .map(({ pattern, isPrerendered }) => ({ pattern, prerendered: isPrerendered }));
       },
       "astro:build:done"({ dir, logger }): Promise<void> {
-        const { site, base, trailingSlash, adapter, build, root = new URL(".", dir) } = config;
-        const folder = shortPath(fileURLToPath(dir));
-        const nodeEntry = build && fileURLToPath(new URL(build.serverEntry, build.server));
-        const entry = adapter?.name === "@astrojs/vercel" ? vercelEntry(fileURLToPath(root)) : nodeEntry;
-        const canRun = /^@astrojs\/(?:node|vercel)$/.test(adapter?.name ?? "");
-        const isNeeded = routes.some(({ prerendered }) => !prerendered);
-        const server = canRun && isNeeded ? serverOf(entry, folder, base) : undefined;
-        const spelling = { urlStyle: URL_STYLES[trailingSlash], trailingSlash: trailingSlash !== "never" };
-        const app = { folder, out: folder, site, base, ...spelling, routes, server, languages: languagesOf(config) };
-        return runPlugin(app, options, logger);
+        return runPlugin(appOf(config, routes, shortPath(fileURLToPath(dir))), options, logger);
       },
     },
   };
 }
 
-function serverOf(entry: string | undefined, folder: string, base: string | undefined): Launch | undefined {
-  return entry !== undefined && existsSync(entry) ? handlerServer(entry, folder, base) : undefined;
+function appOf(config: AstroConfig, routes: Route[], folder: string): App {
+  const { site, base, trailingSlash, adapter, build, root } = config;
+  const built = { folder, base, urlStyle: URL_STYLES[trailingSlash], routes };
+  const entry = build && fileURLToPath(new URL(build.serverEntry, build.server));
+  const app = withAdapter(built, adapter?.name, entry, root && fileURLToPath(root));
+  return { ...app, site, languages: languagesOf(config) };
 }
 
-/** The function that Vercel runs for pages. */
-function vercelEntry(root: string): string | undefined {
-  const folders = ["_render", "_isr"].map((name) => join(root, ".vercel/output/functions", `${name}.func`));
-  const folder = folders.find(existsSync);
-  return folder && join(folder, readManifest<{ handler: string }>(join(folder, ".vc-config.json"))?.handler ?? "");
+/** Only these two adapters' handlers run in Node. */
+function withAdapter(
+  built: Omit<App, "out"> & { folder: string },
+  adapter?: string,
+  nodeEntry?: string,
+  root = ".",
+): App {
+  const { folder, base, urlStyle, routes = [] } = built;
+  const app = { ...built, out: folder, trailingSlash: urlStyle !== "clean" };
+  const isNeeded = routes.some(({ prerendered }) => !prerendered);
+  const serverOf = (entry?: string): Launch | undefined =>
+    isNeeded && entry && existsSync(entry) ? handlerServer(entry, folder, base) : undefined;
+  if (adapter === NODE) return { ...app, server: serverOf(nodeEntry) };
+  if (adapter !== VERCEL) return app;
+  const output = join(root, ".vercel/output");
+  const code = ["_render", "_isr"].map((name) => join(output, "functions", `${name}.func`)).find(existsSync);
+  const handler = code && readManifest<{ handler: string }>(join(code, ".vc-config.json"))?.handler;
+  return { ...app, copy: join(output, "static"), server: serverOf(code && handler && join(code, handler)) };
+}
+
+/** Outside the build there is no manifest. A route that was prerendered is settled by its pages. */
+function routesOfFiles(): Route[] {
+  return globSync("**/*.{astro,md,mdx,html}", { cwd: "src/pages", ignore: ["**/_*", "**/_*/**"] })
+    .map((file) => ({ pattern: `/${file}`.replace(/(?:\/index)?\.\w+$/, "") || "/" }))
+    .filter(({ pattern }) => !ERROR_PAGE.test(pattern));
 }
 
 function languagesOf({ i18n }: AstroConfig): App["languages"] {
@@ -126,23 +142,13 @@ export const astro: Framework = {
     };
   },
 
-  // Outside the build there is no manifest, so the routes are those of the files.
-  open({ folder: client = "dist", base, urlStyle }, { depends }): App {
-    const isForVercel = depends("@astrojs/vercel") && existsSync(".vercel/output/static");
-    const folder = existsSync(client) ? client : client.replace(/\/client$/, "");
-    const entry = isForVercel
-      ? vercelEntry(".")
-      : depends("@astrojs/node")
-        ? join(client, "../server/entry.mjs")
-        : undefined;
-    const routes = globSync("**/*.{astro,md,mdx,html}", { cwd: "src/pages", ignore: ["**/_*", "**/_*/**"] })
-      .map((file) => `/${file}`.replace(/(?:\/index)?\.\w+$/, "") || "/")
-      .flatMap((pattern) =>
-        ERROR_PAGE.test(pattern) || !existsSync(client) || !client.endsWith("/client") ? [] : { pattern },
-      );
-    const copy = isForVercel ? ".vercel/output/static" : undefined;
-    const server = serverOf(entry, folder, base);
-    return { folder, out: folder, copy, base, urlStyle, trailingSlash: urlStyle !== "clean", routes, server };
+  open({ folder = "dist", base, urlStyle }, { depends }): App {
+    // With an adapter and nothing to render on demand, there may be no client folder.
+    const isHybrid = folder.endsWith("/client") && existsSync(folder);
+    const built = { folder: isHybrid ? folder : folder.replace(/\/client$/, ""), base, urlStyle };
+    const routes = isHybrid ? routesOfFiles() : [];
+    const entry = join(folder, "../server/entry.mjs");
+    return withAdapter({ ...built, routes }, existsSync(entry) && depends(NODE) ? NODE : [VERCEL].find(depends), entry);
   },
 
   rivals: ({ depends }) => [

@@ -1,12 +1,13 @@
 import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve, sep } from "node:path";
 import { brotliCompressSync, constants, gzipSync } from "node:zlib";
-import { isLoopback, isRemote } from "../base/address.js";
+import { isLoopback } from "../base/address.js";
 import { SitemapError } from "../base/error.js";
 import { type Fault, Log } from "../findings/log.js";
 import { guidedBuild } from "../generate/build.js";
 import type { BuildResult } from "../generate/result.js";
 import type { BuildOptions } from "../options/build.js";
+import { withoutIndexFile } from "../page/verdict.js";
 import { parseRobots, SEARCH_AGENT } from "../protocol/robots.js";
 import { Site } from "../protocol/site.js";
 import { escapeFilePath, spellUrl } from "../protocol/url.js";
@@ -41,6 +42,7 @@ export async function buildApp(app: App, given: BuildOptions): Promise<BuildResu
     out: given.out ?? app.out,
     urlStyle: given.urlStyle ?? app.urlStyle,
     languages: given.languages ?? app.languages,
+    transform: app.dropsHtml && given.urlStyle === undefined ? withoutHtml(given.transform) : given.transform,
     sources: folder === undefined ? others : [folder, ...others],
   };
   if (server === undefined) return buildRoutes(app, options);
@@ -53,6 +55,10 @@ export async function buildApp(app: App, given: BuildOptions): Promise<BuildResu
     const robots = options.robots && robotsRoute === undefined;
     return buildRoutes(app, { ...options, sources, robots, signal }, robotsRoute);
   });
+}
+
+function withoutHtml(then: BuildOptions["transform"] = (entry) => entry): BuildOptions["transform"] {
+  return (entry) => then({ ...entry, loc: entry.loc.replace(/\.html$/, "") });
 }
 
 export async function publicAddress(app: App, given: Pick<BuildOptions, "site">): Promise<string | undefined> {
@@ -77,8 +83,8 @@ async function buildRoutes(app: App, options: BuildOptions, robotsRoute?: string
   const languageFolders = Object.values(app.languages ?? {});
   const tally = new RouteTally(app.routes ?? [], languageFolders);
   const paths = app.server === undefined ? [] : await knownPaths(app);
-  const result = await guidedBuild(options, { paths, onPage: (path, isMissing) => tally.count(path, isMissing) });
-  if (!options.dryRun && !isRemote(result.out)) refreshCopies(app, result);
+  const result = await guidedBuild(options, { paths, onPage: (path, reason) => tally.count(path, reason) });
+  if (!options.dryRun) refreshCopies(app, result);
 
   const robots = parseRobots(robotsRoute ?? firstText([join(app.out, "robots.txt")]) ?? "");
   const [policy, { basePath }] = [robots.policyFor(SEARCH_AGENT), new Site(result.site)];
@@ -103,15 +109,27 @@ async function buildRoutes(app: App, options: BuildOptions, robotsRoute?: string
 }
 
 /** All that the server should be asked for, whether or not a link leads there. */
-async function knownPaths({ routes = [], paths = [], trailingSlash, out, folder }: App): Promise<string[]> {
+async function knownPaths({
+  routes = [],
+  paths = [],
+  trailingSlash,
+  out,
+  statics = out,
+  folder,
+}: App): Promise<string[]> {
   const plain = routes.flatMap((route) => (route.prerendered ? [] : (plainPath(route) ?? [])));
   const spelt = [...plain, ...paths].map((path) => {
     const below = escapeFilePath(path.slice(1));
     return trailingSlash ? styledPath(below, "slash") : below;
   });
-  if (folder !== undefined || !existsSync(out) || out === ".") return spelt;
-  const files = (await import("../site/files.js")).siteFiles(out);
-  return [...spelt, ...files.filter(({ kind }) => kind === "html").map(({ path }) => escapeFilePath(path))];
+  if (folder !== undefined || !existsSync(statics) || statics === ".") return spelt;
+  const files = (await import("../site/files.js")).siteFiles(statics);
+  return [
+    ...spelt,
+    ...files
+      .filter(({ kind }) => kind === "html")
+      .map(({ path }) => withoutIndexFile(`/${escapeFilePath(path)}`).slice(1)),
+  ];
 }
 
 /** Brings up to date what the framework's build made of the files before we wrote them. */

@@ -28,8 +28,8 @@ export interface Project {
 
 interface PackageManifest {
   scripts?: Record<string, string>;
-  dependencies?: object;
-  devDependencies?: object;
+  dependencies?: Record<string, string>;
+  devDependencies?: Record<string, string>;
   packageManager?: string;
 }
 
@@ -55,15 +55,15 @@ const PLACEHOLDER = /^https?:\/\/(?:localhost|(?:www\.)?example\.org|your-)/;
 export function detectProject(wanted?: FrameworkId): Project {
   const manifest = readManifest<PackageManifest>("package.json");
   const dependencies = { ...manifest?.dependencies, ...manifest?.devDependencies };
-  const bare = { config: "", file: undefined, scripts: manifest?.scripts ?? {} };
-  const plain: Workspace = { ...bare, depends: (name) => name in dependencies };
+  const depends = (name: string): boolean => name in dependencies;
+  const plain: Workspace = { config: "", file: undefined, scripts: manifest?.scripts ?? {}, dependencies, depends };
   for (const id of wanted ? [wanted] : (Object.keys(FRAMEWORKS) as FrameworkId[])) {
     const framework = FRAMEWORKS[id];
     const { dependency, configs, confirms } = framework;
     const [file] = configs.flatMap((glob) => (glob.includes("*") ? globSync(glob).sort() : glob)).filter(existsSync);
     const workspace = { ...plain, file, config: (file && firstText([file])) ?? "" };
     const isConfigured = file !== undefined && (confirms?.(workspace.config) ?? true);
-    if (wanted || isConfigured || (dependency && plain.depends(dependency))) {
+    if (wanted || isConfigured || (dependency && depends(dependency))) {
       return { id, framework, setup: framework.describe(workspace), workspace, manifest };
     }
   }

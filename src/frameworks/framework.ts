@@ -39,6 +39,8 @@ export interface PluginSetup {
 export interface App extends Pick<Setup, "folder" | "site" | "base" | "urlStyle"> {
   /** The folder whose files are served as they are. */
   out: string;
+  /** The files that the server shows at the base path, if not those of `out`. */
+  statics?: string;
   /** A copy of `out` that the build has already made. */
   copy?: string;
   /** Why files that are written into `out` now would not be served. */
@@ -51,6 +53,8 @@ export interface App extends Pick<Setup, "folder" | "site" | "base" | "urlStyle"
   /** Prerendered files whose canonicals may name the site. */
   samples?: string;
   languages?: BuildOptions["languages"];
+  /** Its links name `a.html` as `/a`, and `b/index.html` as `/b/`. */
+  dropsHtml?: boolean;
 }
 
 /** The project in the current folder. */
@@ -59,6 +63,8 @@ export interface Workspace {
   config: string;
   file: string | undefined;
   scripts: Readonly<Record<string, string>>;
+  /** Their version ranges, by name. */
+  dependencies: Readonly<Record<string, string>>;
   depends(name: string): boolean;
 }
 

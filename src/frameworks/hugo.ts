@@ -7,7 +7,7 @@ export const hugo: Framework = {
   name: "Hugo",
   configs: ["hugo", "config/_default/hugo", "config/_default/config", "config"].flatMap(dataFiles),
   confirms: (config) => dataFiles("hugo").some(existsSync) || /\bbaseURL\b/.test(config),
-  builds: { pattern: /\bhugo\b(?! +(?:serve|new|mod))/, script: "hugo" },
+  builds: { pattern: /(?<![\w./-])hugo(?: build)?(?=\s*(?:$|["&\\]|-))/, script: "hugo" },
   describe: ({ config }) => ({
     folder: topLevel(config, "publishDir") ?? "public",
     ...splitAddress(topLevel(config, "baseURL")),
@@ -17,7 +17,7 @@ export const hugo: Framework = {
     folder,
     out: folder,
     base,
-    languages: existsSync(folder) ? builtLanguages(folder) : undefined,
+    languages: builtLanguages(folder),
   }),
   rivals: ({ config }) => [
     !/disableKinds[^\]]*sitemap/i.test(config) &&

@@ -1,5 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { isFolder } from "../base/files.js";
 import { spellHreflang, X_DEFAULT } from "../protocol/language.js";
 import { firstText } from "./project-files.js";
 
@@ -14,6 +15,7 @@ export function languageFolders(locales: readonly (readonly [code: string, folde
 
 /** The same for a built site, where a language's folder is named after the language that its home page declares. */
 export function builtLanguages(folder: string): Folders | undefined {
+  if (!isFolder(folder)) return undefined;
   const languageOf = (name: string): string =>
     /<html[^>]*\slang=["']?([\w-]+)/i.exec(firstText([join(folder, name, "index.html")]) ?? "")?.[1] ?? "";
   const primary = (code: string): string | undefined => code.toLowerCase().split(/[-_]/)[0];

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve, sep } from "node:path";
 import type { App, Framework, Route, Setup } from "./framework.js";
 import { languageFolders } from "./languages.js";
 import { PORT } from "./launch.js";
@@ -21,8 +21,10 @@ interface Prerendered {
   dynamicRoutes: Record<string, { fallback: unknown }>;
 }
 
-/** API routes, Next's own pages, and routes that only show another inside a layout. */
-const NO_PAGE = /^\/(?:api(?:\/|$)|(?:_app|_document|_error|_not-found|_global-error|404|500)$)|\/\(\.+\)/;
+const OWN_PAGE = /^\/(?:_app|_document|_error|_not-found|_global-error|404|500)$/;
+const API_ROUTE = /^\/api(?:\/|$)/;
+/** An intercepting route, or a slot's dynamic one, only shows beside another page. */
+const OVERLAY = /\/\(\.+\)|\/@.*\[/;
 
 export const next: Framework = {
   name: "Next",
@@ -42,9 +44,11 @@ export const next: Framework = {
   open(setup, { config }): App {
     const dist = (setup.folder === undefined && quoted(config, "distDir")) || ".next";
     const built = readManifest<{ config: NextConfig & { output?: string } }>(join(dist, "required-server-files.json"));
-    if (built && built.config.output !== "export") return serverApp(dist, built.config);
     const exported = readManifest<{ outDirectory: string }>(join(dist, "export-detail.json"))?.outDirectory;
-    const folder = exported && existsSync(exported) ? shortPath(exported) : setup.folder;
+    // A server's build exports its prerendered pages too, but inside its own folder.
+    const isExport = exported !== undefined && existsSync(exported) && !exported.startsWith(resolve(dist) + sep);
+    if (built && built.config.output !== "export" && !isExport) return serverApp(dist, built.config);
+    const folder = isExport ? shortPath(exported) : setup.folder;
     if (folder === undefined) throw notBuilt("Next", `production build in ${dist}`);
     if (!built) return { ...setup, folder, out: folder };
     const { basePath, trailingSlash } = built.config;
@@ -60,9 +64,11 @@ export const next: Framework = {
 function serverApp(dist: string, { basePath, trailingSlash, i18n }: NextConfig): App {
   const read = <Shape>(name: string): Shape | undefined => readManifest<Shape>(join(dist, `${name}-manifest.json`));
   const appPaths = Object.entries(read<Record<string, string>>("app-path-routes") ?? {});
-  const ofApp = appPaths.flatMap(([file, route]) => (file.endsWith("/page") ? route : []));
+  const ofApp = appPaths.flatMap(([file, route]) => (file.endsWith("/page") && !OVERLAY.test(file) ? route : []));
   const ofPages = Object.keys(read<object>("server/pages") ?? {}).map((path) => withoutLocale(path, i18n?.locales));
-  const patterns = new Set([...ofApp, ...ofPages].filter((pattern) => !NO_PAGE.test(pattern)));
+  const patterns = new Set(
+    [...ofApp, ...ofPages.filter((path) => !API_ROUTE.test(path))].filter((path) => !OWN_PAGE.test(path)),
+  );
   const { routes: made = {}, dynamicRoutes = {} } = read<Prerendered>("prerender") ?? {};
   const routes = [...patterns].map((pattern): Route => {
     return { pattern, prerendered: dynamicRoutes[pattern]?.fallback === false };

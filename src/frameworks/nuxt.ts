@@ -89,21 +89,25 @@ export const nuxt: Framework = {
   builds: { pattern: /\bnux[ti] (?:build|generate)\b/, script: "nuxt build" },
   routeFiles: ["server/routes/**"],
 
-  describe: ({ config, file = "nuxt.config.ts" }): Setup => ({
-    folder: ".output/public",
-    site: quoted(/\bsite\s*:\s*\{[^}]*/.exec(config)?.[0] ?? "", "url"),
-    base: quoted(/\bapp\s*:\s*\{.*/s.exec(config)?.[0] ?? "", "baseURL"),
-    plugin: {
-      module: MODULE,
-      file,
-      blank: "export default defineNuxtConfig({});\n",
-      add: (text) => withItem(text, "modules", `"${MODULE}"`),
-      byHand: [`modules: ["${MODULE}"],`],
-    },
-  }),
+  describe({ config, file = "nuxt.config.ts", dependencies }): Setup {
+    // Nuxt 2 has no Nitro, and the module would break its build.
+    if (/^\D*2\./.test(dependencies.nuxt ?? "")) return { folder: "dist" };
+    return {
+      folder: ".output/public",
+      site: quoted(/\bsite\s*:\s*\{[^}]*/.exec(config)?.[0] ?? "", "url"),
+      base: quoted(/\bapp\s*:\s*\{.*/s.exec(config)?.[0] ?? "", "baseURL"),
+      plugin: {
+        module: MODULE,
+        file,
+        blank: "export default defineNuxtConfig({});\n",
+        add: (text) => withItem(text, "modules", `"${MODULE}"`),
+        byHand: [`modules: ["${MODULE}"],`],
+      },
+    };
+  },
 
-  open({ base }): App {
-    const [out, entry] = [".output/public", ".output/server/index.mjs"];
+  open({ folder: out = "", base }): App {
+    const entry = ".output/server/index.mjs";
     if (!existsSync(entry)) return { folder: out, out, base };
     return { out, base, server: [entry], sealed: "Nuxt's server has listed its files during the build" };
   },

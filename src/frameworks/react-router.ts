@@ -4,7 +4,7 @@ import { dirname, join, posix, resolve } from "node:path";
 import { globSync } from "tinyglobby";
 import { tryJson } from "../base/json.js";
 import type { App, Framework, Launch, Route, Setup } from "./framework.js";
-import { notBuilt, quoted, scripts } from "./project-files.js";
+import { firstText, notBuilt, quoted, scripts } from "./project-files.js";
 import { fromColons } from "./routes.js";
 
 interface ManifestRoute {
@@ -30,12 +30,15 @@ export const reactRouter: Framework = {
   open({ folder: client = "", base }, { config }): App {
     const [manifest] = globSync("**/manifest-*.js", { cwd: client, absolute: true });
     if (manifest === undefined) throw notBuilt("React Router", `route manifest in ${client}`);
-    // Prerendered pages lie below the basename, and the server serves the folder from the root.
-    const out = join(client, base ?? "");
-    const app = { out, base: base ?? "", routes: routesIn(manifest) };
+    const app = { base: base ?? "", routes: routesIn(manifest) };
+    const pages = join(client, app.base);
     const entry = join(client, "../server", quoted(config, "serverBuildFile") ?? "index.js");
     const server = /\bssr\s*:\s*false/.test(config) ? undefined : serverOf(entry);
-    return server ? { ...app, server } : { ...app, folder: out };
+    if (!server) return { ...app, folder: pages, out: pages };
+    // The server mounts the client folder at Vite's base, which may or may not be the basename.
+    const mount = quoted(firstText(scripts("vite.config")) ?? "", "base") ?? "/";
+    const below = posix.relative(posix.join("/", mount), posix.join("/", app.base));
+    return { ...app, server, out: join(client, below.startsWith("..") ? app.base : below), statics: pages };
   },
 };
 

@@ -5,6 +5,18 @@ import { barePath } from "../protocol/url-style.js";
 import type { Route } from "./framework.js";
 
 const OPTIONAL = /\/\[\[[^\]]*\]\](?=\/|$)/g;
+/** An address that is left out for such a reason may fit a dynamic route by chance, and says nothing about it. */
+const NO_PAGE = new Set([
+  "status",
+  "redirect",
+  "not-a-page",
+  "error-page",
+  "soft-404",
+  "verification-file",
+  "fragment",
+  "blocked",
+  "excluded",
+]);
 
 const keyOf = (path: string): string => barePath(decodePath(path));
 const isDynamic = (pattern: string): boolean => pattern.includes("[");
@@ -61,13 +73,12 @@ export class RouteTally {
     this.#prefixes = languageFolders.filter(Boolean).map((folder) => `/${folder}/`);
   }
 
-  /** An address that answered "not found" settles only a route that has no other. */
-  count(path: string, isMissing: boolean): void {
+  count(path: string, reason = ""): void {
     if (this.#open.size === 0) return;
     const key = keyOf(path);
     const prefix = this.#prefixes.find((folder) => `${key}/`.startsWith(folder));
     for (const each of prefix ? [key, key.slice(prefix.length - 1)] : [key]) {
-      const route = this.#plain.get(each) ?? (isMissing ? undefined : this.#dynamicAt(each));
+      const route = this.#plain.get(each) ?? (NO_PAGE.has(reason) ? undefined : this.#dynamicAt(each));
       if (route) this.#open.delete(route);
     }
   }

@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { posix } from "node:path";
 import type { App, Framework, Setup } from "./framework.js";
 import { builtLanguages } from "./languages.js";
@@ -21,8 +20,9 @@ export const vitepress: Framework = {
     };
   },
 
-  open({ folder = "", base }): App {
-    return { folder, out: folder, base, languages: existsSync(folder) ? builtLanguages(folder) : undefined };
+  open({ folder = "", base }, { config }): App {
+    const dropsHtml = /\bcleanUrls\s*:\s*true/.test(config);
+    return { folder, out: folder, base, dropsHtml, languages: builtLanguages(folder) };
   },
 
   rivals: ({ config }) => [

@@ -161,7 +161,7 @@ export class BuildRun {
       robots: site.basePath === "/" ? robots.rules : undefined,
       onListed: (entry, page): void => {
         this.#ledger?.record(entry, page && pageDetails(entry, page), page?.edited);
-        if (!page) this.#sources.guide?.onPage(site.pathOf(entry.loc), false);
+        if (!page) this.#sources.guide?.onPage(site.pathOf(entry.loc));
         this.#peoplePage?.add({ loc: entry.loc, title: page?.page?.title });
       },
     });

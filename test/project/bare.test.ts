@@ -57,6 +57,7 @@ describe("a route that gave no URL", () => {
       ...uses("@react-router/dev"),
       "build/client/assets/manifest-1.js": `window.__reactRouterManifest=${JSON.stringify({ routes })};`,
       "build/client/about/index.html": html(),
+      "build/client/404.html": html(),
       "sitemapsmith.config.json": JSON.stringify({ site: SITE, build: { framework: "react-router", ...build } }),
       ...files,
     });
@@ -65,7 +66,7 @@ describe("a route that gave no URL", () => {
   }
   const ALL = ["/[[lang]]/terms", "/[slug]", "/files/[...rest]", "/shop/[id]", "/shop/[id]/reviews/[[page]]"];
 
-  test("is named, although a page of another route fits its pattern", async () => {
+  test("is named, although an error page or a page of another route fits its pattern", async () => {
     expect(await unlisted({})).toEqual(ALL);
   });
 

@@ -104,6 +104,15 @@ describe("a framework's config", () => {
   });
 });
 
+test("Nuxt 2, which the module would break, gets a script", async () => {
+  const project = { scripts: { build: "nuxt generate" }, dependencies: { nuxt: "^2.15.8" } };
+  const { after } = await written({ "package.json": JSON.stringify(project), "nuxt.config.js": "export default {}" });
+  expect([after["nuxt.config.js"], JSON.parse(after["package.json"]).scripts.postbuild]).toEqual([
+    "export default {}",
+    "sitemapsmith build",
+  ]);
+});
+
 test("our own config keeps its values, and gains what it lacks", async () => {
   const { after, stdout } = await written({
     "hugo.toml": "baseURL = 'https://example.org/'",
@@ -143,6 +152,7 @@ test.each([
     "src/routes/sitemap.xml/+server.ts makes /sitemap.xml too",
   ],
   ["@astrojs/sitemap", { "astro.config.mjs": "export default {}" }, "sitemap-index.xml beside our sitemap.xml"],
+  ["next", { "netlify.toml": '[build]\ncommand = "next build"' }, "also run directly in netlify.toml"],
   ["next-sitemap", { "next.config.js": "" }, "whichever runs last"],
 ])("another maker is named in a project with %s", async (dependency, files, words) => {
   expect((await written({ "package.json": manifest(dependency), ...files })).stdout).toContain(words);

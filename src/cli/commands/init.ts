@@ -7,7 +7,7 @@ import { detectProject, type Project, siteOf } from "../../frameworks/detect.js"
 import { foldersUp, packageManagerOf } from "../../frameworks/package-manager.js";
 import { firstText } from "../../frameworks/project-files.js";
 import { buildChange, buildScript, type Change, configChange, ignoreChange } from "../../frameworks/set-up.js";
-import { workflowChanges } from "../../frameworks/workflows.js";
+import { directBuilds, workflowChanges } from "../../frameworks/workflows.js";
 import { configuredSettings, findConfigFile } from "../../options/config-file.js";
 import { INIT } from "../../options/init.js";
 import { spellFolderUrl } from "../../protocol/site.js";
@@ -37,6 +37,7 @@ export const command: Command<typeof INIT> = {
       site === undefined && SITE_STEP,
       ...(await disagreements(project, site)),
       ...rivals(project, site),
+      bypasses(project),
       installStep(project),
       nextStep(project),
       keyStep,
@@ -142,6 +143,14 @@ function rivals({ framework, workspace }: Project, site = "https://example.com")
   ];
 }
 
+function bypasses({ framework, setup }: Project): Paragraph {
+  const files = framework && !setup.plugin ? directBuilds(framework.builds.pattern) : [];
+  return (
+    files.length > 0 &&
+    `The build is also run directly in ${files.join(" and ")}. Add "sitemapsmith build" after it there, or that deploy gets no sitemap.`
+  );
+}
+
 function installStep(project: Project): Paragraph {
   const isThere = foldersUp().some((folder) => existsSync(join(folder, "node_modules/sitemapsmith")));
   if (isThere || project.workspace.depends("sitemapsmith") || buildScript(project) === undefined) return undefined;
@@ -155,7 +164,7 @@ function nextStep(project: Project): string {
     return `Add a folder, a list or an address to "sources" in the config, or crawl the site's server:\n\n  ${crawl}`;
   }
   const state =
-    "Each page's date is remembered in the .sitemapsmith folder. Netlify and Vercel keep it in their build cache. Elsewhere, commit or cache it.";
+    "Each page's date is remembered in the .sitemapsmith folder. Builds on Netlify, Vercel and Cloudflare use their build cache for it. Elsewhere, commit or cache it.";
   const script = buildScript(project);
   if (script !== undefined)
     return `Then build the site as always:\n\n  ${packageManagerOf(project).name} run ${script}\n\n${state}`;

@@ -80,8 +80,8 @@ export class GatheredPages extends VisitIndex<GatheredVisit> {
       if (guide) this.#appServer = start;
     }
     if (this.cutShort) for (const page of this.#unvisited()) this.add(recalled(page));
-    for (const { url, status } of guide ? this.visits : []) {
-      if (site.contains(url)) guide?.onPage(site.pathOf(url), status === 404 || status === 410);
+    for (const { url, verdict } of guide ? this.visits : []) {
+      if (site.contains(url)) guide?.onPage(site.pathOf(url), verdict.reason);
     }
     this.complete = folders.length + crawls.length > 0 && !this.cutShort;
   }

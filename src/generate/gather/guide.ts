@@ -2,6 +2,6 @@
 export interface Guide {
   /** Spelt, and without the first slash. A crawl visits them whether or not a link leads there. */
   paths: readonly string[];
-  /** Told of each address that was listed, or that was visited and left out. */
-  onPage(path: string, isMissing: boolean): void;
+  /** Told of each address that a list gave or that was visited, and why it is left out if it is. */
+  onPage(path: string, reason?: string): void;
 }
