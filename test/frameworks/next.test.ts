@@ -24,6 +24,7 @@ test("the app router, on its server and as a standalone build", async () => {
     "next.config.mjs": config(`output: "standalone",
       redirects: async () => [{ source: "/moved", destination: "/unlinked", permanent: true }]`),
     "app/page.js": page('<a href="/shop/bowl">Bowl</a> <a href="/moved">Moved</a>'),
+    "app/api/reference/page.js": page("Reference"),
     "app/today/page.js": page("Today", ON_DEMAND),
     "app/account/page.js": page("Account", ON_DEMAND + NOINDEX),
     "app/old/page.js": `import { redirect } from "next/navigation"; ${ON_DEMAND} export default () => redirect("/");`,
@@ -37,7 +38,16 @@ test("the app router, on its server and as a standalone build", async () => {
   });
   expect(await next.init()).toContain("app/sitemap.js makes /sitemap.xml too");
   expect(warningsIn(await next.run("npm run build"))).toEqual(["route-unlisted /users/[name]"]);
-  const paths = ["/", "/unlinked", "/today", "/blog/first", "/blog/caf%C3%A9", "/shop/bowl", "/legacy.html"];
+  const paths = [
+    "/",
+    "/unlinked",
+    "/today",
+    "/blog/first",
+    "/blog/caf%C3%A9",
+    "/shop/bowl",
+    "/legacy.html",
+    "/api/reference",
+  ];
   const { robots } = await expectSitemap(await next.start("npm start"), paths);
   expect(robots).toContain("Disallow: /cart");
   expect(await next.run("sitemapsmith audit")).not.toContain("error");
