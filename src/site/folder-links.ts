@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { countOf } from "../base/wording.js";
+import type { Host } from "../hosting/host.js";
 import { openInspector } from "../page/inspect.js";
 import { type VerdictRules, withoutIndexFile } from "../page/verdict.js";
 import type { Visit } from "../page/visit.js";
@@ -53,9 +54,12 @@ export async function styleOfLinks(
   return (["clean", "slash"] as const).find((style) => total > 0 && votes[style] >= total * AGREEMENT);
 }
 
-export function noteLinkedStyle(visits: readonly Visit[], { log }: SurveyOptions): void {
+export function noteLinkedStyle(visits: readonly Visit[], { log }: SurveyOptions, host: Host | undefined): void {
   const respelt = visits.filter(({ url, page, verdict: { loc } }) => {
-    return loc !== undefined && loc !== page?.canonical && loc !== withoutIndexFile(url);
+    const named = withoutIndexFile(url);
+    if (loc === undefined || loc === page?.canonical || loc === named) return false;
+    // Where the host does not serve the file's name, the links decided nothing.
+    return !host || host.answer(named).kind === "file";
   });
   if (respelt.length === 0) return;
   const listed = `${countOf(respelt.length, "page is", "pages are")} listed without it, such as ${respelt[0]?.verdict.loc}`;

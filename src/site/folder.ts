@@ -63,14 +63,18 @@ export async function surveyFolder(folder: string, options: SurveyOptions): Prom
     for await (const visit of pMapIterable(inTurns(), visitFile, { concurrency: MAX_RUNNING })) {
       if (!visit) continue;
       const { loc, reason, target } = visit.verdict;
-      links.add(loc ?? visit.url, reason === "redirect" && target ? [target] : (visit.links ?? []));
+      // A home page that answers just outside the site's scope still has its links.
+      links.add(
+        loc ?? visit.url,
+        reason === "redirect" && target && visit.status !== 200 ? [target] : (visit.links ?? []),
+      );
       visits.push(lean(visit));
     }
   } finally {
     pool.close();
   }
   reviewHosting(visits, hosts, options);
-  if (linkedStyle) noteLinkedStyle(visits, options);
+  if (linkedStyle) noteLinkedStyle(visits, options, hosts[0]);
   if (!options.links && doubtfulPages(visits, site).length + findTwins(visits, site).length > 0) {
     for await (const [url, found] of linksIn(pages, options)) links.add(url, found);
   }

@@ -40,6 +40,16 @@ test("what a function answers is not checked", async () => {
   expect(result).toMatchObject({ findings: [], outcomes: { indexable: 1, unchecked: 1 } });
 });
 
+test("the links of a home page that answers outside the scope still count", async () => {
+  const root = projectWith({
+    "vercel.json": { trailingSlash: false },
+    "dist/b/index.html": page("Docs").replace("</h1>", '</h1><a href="/b/c.html">C</a>'),
+    "dist/b/c.html": page("C"),
+    "dist/b/sitemap.xml": sitemap(SITE, ["/b/c.html"]),
+  });
+  expect((await audit(join(root, "dist/b"), { site: `${SITE}/b` })).findings).toEqual([]);
+});
+
 test("a damaged config is a finding", async () => {
   expect((await audited(["/"], { "vercel.json": "{" })).findings).toMatchObject([{ rule: "hosting-rule", line: 1 }]);
 });
