@@ -11,6 +11,13 @@ export type KeyPath = readonly (string | number)[];
 /** What a rule matches. The limit is Vercel's, and keeps a pattern within what a RegExp can hold. */
 export const PatternText = v.pipe(v.string(), v.maxLength(4096));
 
+/** A number, or text that starts with one. */
+export const StatusCode = v.pipe(
+  v.union([v.number(), v.string()]),
+  v.transform((code) => Number.parseInt(`${code}`, 10)),
+  v.number(),
+);
+
 interface Parsed {
   value: unknown;
   lineOf(path: KeyPath): number | undefined;

@@ -4,7 +4,7 @@ import picomatch from "picomatch";
 import * as v from "valibot";
 import { decodePath } from "../base/address.js";
 import type { Place } from "../base/finding.js";
-import { type Config, type KeyPath, PatternText } from "./config.js";
+import { type Config, type KeyPath, PatternText, StatusCode } from "./config.js";
 import { badPattern, badRule } from "./faults.js";
 import { type Answer, type Deployment, type Header, NOT_FOUND, type Router } from "./host.js";
 import { type HostRequest, redirect, requestFor, rewrittenPath, withoutSlash } from "./request.js";
@@ -15,7 +15,7 @@ const Pattern = v.object({
   glob: v.optional(PatternText),
   regex: v.optional(PatternText),
 });
-const Redirect = v.object({ ...Pattern.entries, destination: v.string(), type: v.optional(v.number(), 301) });
+const Redirect = v.object({ ...Pattern.entries, destination: v.string(), type: v.optional(StatusCode, 301) });
 const Rewrite = v.object({ ...Pattern.entries, destination: v.optional(v.string()) });
 const Headers = v.object({ ...Pattern.entries, headers: v.array(v.object({ key: v.string(), value: v.string() })) });
 

@@ -3,7 +3,7 @@ import * as v from "valibot";
 import type { Place } from "../base/finding.js";
 import { quote } from "../base/wording.js";
 import { spellUrl, urlKey } from "../protocol/url.js";
-import { type Config, PatternText } from "./config.js";
+import { type Config, PatternText, StatusCode } from "./config.js";
 import { badRule } from "./faults.js";
 import { type Answer, type Deployment, type Header, NOT_FOUND, type Router } from "./host.js";
 import {
@@ -21,12 +21,7 @@ import { RuleList } from "./rule-list.js";
 const Redirect = v.object({
   from: PatternText,
   to: v.optional(v.string()),
-  status: v.optional(
-    v.pipe(
-      v.union([v.number(), v.string()]),
-      v.transform((code) => Number.parseInt(`${code}`, 10)),
-    ),
-  ),
+  status: v.optional(StatusCode),
   force: v.optional(v.boolean()),
   query: v.optional(v.record(v.string(), v.unknown()), {}),
   conditions: v.optional(v.record(v.string(), v.unknown()), {}),

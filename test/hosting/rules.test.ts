@@ -22,7 +22,12 @@ test.each([
   ["cloudflare", { "dist/_headers": "https://e.test/b/*\n  X-Robots-Tag: none" }, "noindex", "dist/_headers:1"],
   ["vercel", { "vercel.json": { redirects: [{ source: "/b/(.*)", destination: "/" }] } }, "redirect", "vercel.json:3"],
   ["vercel", { "vercel.json": { headers: [{ source: "/b/(.*)", headers: NOINDEX }] } }, "noindex", "vercel.json:3"],
-  ["firebase", firebase({ redirects: [{ source: "/b", destination: "/" }] }), "redirect", "firebase.json:5"],
+  [
+    "firebase",
+    firebase({ redirects: [{ source: "/b", destination: "/", type: "302" }] }),
+    "redirect",
+    "firebase.json:5",
+  ],
   ["firebase", firebase({ headers: [{ regex: "/b/.*", headers: NOINDEX }] }), "noindex", "firebase.json:5"],
 ])("%s leaves a page out for %j", async (hosting, files, reason, rule) => {
   const { leftOut, warnings } = await built(files, { hosting });
