@@ -1,7 +1,7 @@
 import { describeCause, importOptional, SitemapError } from "../base/error.js";
 import { printable } from "../base/wording.js";
 
-export interface Credentials {
+interface Credentials {
   accessKeyId: string;
   secretAccessKey: string;
   sessionToken?: string;
