@@ -1,5 +1,6 @@
 import type { HttpClient } from "../http/client.js";
 import { RequestError } from "../http/failure.js";
+import { crawlDelayAt } from "../http/own-servers.js";
 import { toPreview } from "../http/preview.js";
 import type { HttpResponse } from "../http/response.js";
 import { describeStatus } from "../http/retry.js";
@@ -22,7 +23,8 @@ export function mediaProbe(
   const preview = kind === "live" ? previewOf(start, site) : undefined;
   const ownPolicy = robots?.policyFor(client.userAgent);
   const closedBy = robots && mediaPolicy(robots, site.origin);
-  if (ownPolicy?.crawlDelay) client.paceOf(originOf(preview ?? site.base)).setCrawlDelay(ownPolicy.crawlDelay);
+  const server = originOf(preview ?? site.base);
+  client.paceOf(server).setCrawlDelay(crawlDelayAt(server, ownPolicy));
 
   return async (media) => {
     const { url } = media;

@@ -88,7 +88,7 @@ async function buildRoutes(app: App, options: BuildOptions, robotsRoute?: string
 
   const robots = parseRobots(robotsRoute ?? firstText([join(app.out, "robots.txt")]) ?? "");
   const [policy, { basePath }] = [robots.policyFor(SEARCH_AGENT), new Site(result.site)];
-  const faults = tally.faults(options, (path) => policy.blockedBy(basePath + path.slice(1)) !== undefined);
+  const faults = tally.faults(options, (path) => policy.blockedBy(basePath + path.slice(1)) !== undefined, app.id);
   if (isLoopback(result.site)) faults.push(loopbackFault(result));
   if (robotsRoute === undefined) return withFaults(result, faults, options);
   if (!robots.sitemaps.some(({ url }) => spellUrl(url) === result.sitemap)) {

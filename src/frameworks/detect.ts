@@ -79,10 +79,10 @@ export function siteOf({ site = "", base }: Setup): string | undefined {
 }
 
 /** What the framework's build has left behind. Undefined if there is no framework. */
-export async function openApp({ framework, setup, workspace }: Project): Promise<App | undefined> {
+export async function openApp({ id, framework, setup, workspace }: Project): Promise<App | undefined> {
   if (!framework) return undefined;
   const { folder = ".", base, urlStyle } = setup;
   const app = (await framework.open?.(setup, workspace)) ?? { folder, out: folder, base, urlStyle };
   if (app.folder !== undefined && !existsSync(app.folder)) throw notBuilt(framework.name, app.folder);
-  return { ...app, site: siteOf({ ...setup, base: app.base }) };
+  return { ...app, id, site: siteOf({ ...setup, base: app.base }) };
 }

@@ -37,6 +37,8 @@ export interface PluginSetup {
 
 /** What a framework's build has left behind. Paths and routes are below the base path. */
 export interface App extends Pick<Setup, "folder" | "site" | "base" | "urlStyle"> {
+  /** Set outside a plugin, where a config with `sources` must name the framework too. */
+  id?: string;
   /** The folder whose files are served as they are. */
   out: string;
   /** The files that the server shows at the base path, if not those of `out`. */

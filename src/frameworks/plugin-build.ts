@@ -12,15 +12,27 @@ export async function buildForPlugin(app: App, own: BuildOptions): Promise<{ res
   const { json, watch, framework, start, ...configured } = await configuredSettings("build", BUILD);
   const options = overlay<BuildOptions>(configured, own);
   const { dryRun, sources } = checkOptions(BUILD, options).checked;
-  const server = typeof start === "string" ? start : app.server;
+  const built = buildLeniently(app, { ...options, sources }, typeof start === "string" ? start : undefined);
+  return { result: await built, dryRun };
+}
+
+/** With its prerendered pages in a folder, a site's build must not fail over a server that nobody asked for. */
+async function buildLeniently(app: App, options: BuildOptions, start: string | undefined): Promise<BuildResult> {
+  if (start !== undefined || !app.folder || !app.server)
+    return buildApp({ ...app, server: start ?? app.server }, options);
   try {
-    return { result: await buildApp({ ...app, server }, { ...options, sources }), dryRun };
+    const rules = { "site-unavailable": "warning", "crawl-incomplete": "warning", ...options.rules } as const;
+    return await buildApp(app, { ...options, rules });
   } catch (error) {
-    // With its prerendered pages in a folder, a site's build does not depend on a server that was not asked for.
-    const canDoWithout = app.folder !== undefined && app.server !== undefined && start === undefined;
-    if (!canDoWithout || !(error instanceof SitemapError) || error.code !== "network") throw error;
-    const result = await buildApp({ ...app, server: undefined }, { ...options, sources });
+    if (!(error instanceof SitemapError) || error.code !== "network") throw error;
+    const result = await buildApp({ ...app, server: undefined }, options);
     const message = `The pages that are rendered on demand could not be read. ${error.message.replace(/\s*\n\s*/g, " ")}`;
-    return { result: withFaults(result, [{ rule: "page-unreachable", message, hint: error.hint }], options), dryRun };
+    const { findings, ...rest } = withFaults(
+      result,
+      [{ rule: "page-unreachable", message, hint: error.hint }],
+      options,
+    );
+    // The cause goes before the routes that it cost, of which only the first are shown.
+    return { ...rest, findings: [...findings.slice(result.findings.length), ...result.findings] };
   }
 }

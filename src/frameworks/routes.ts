@@ -88,30 +88,32 @@ export class RouteTally {
   }
 
   /** For each route that gave no page and is not excluded. */
-  faults(options: PathFilterOptions, isBlocked: (path: string) => boolean): Fault[] {
+  faults(options: PathFilterOptions, isBlocked: (path: string) => boolean, framework?: string): Fault[] {
     const passes = pathFilter(options) ?? ((): boolean => true);
     return [...this.#open]
       .map(({ pattern }) => pattern)
       .filter((pattern) => passes(pattern) && !options.exclude?.includes(pattern) && !isBlocked(pattern))
       .sort()
-      .map(unlisted);
+      .map((pattern) => unlisted(pattern, framework));
   }
 }
 
-function unlisted(pattern: string): Fault {
+function unlisted(pattern: string, framework: string | undefined): Fault {
+  const supply = (source: string): string =>
+    `in the config: build: { ${framework ? `framework: "${framework}", ` : ""}sources: [${source}] }`;
   const fault = { rule: "route-unlisted", field: "route", value: pattern } as const;
   const exclude = `If it should not be listed, add: exclude: [${JSON.stringify(pattern)}]`;
   if (!isDynamic(pattern)) {
     return {
       ...fault,
       message: `The route ${pattern} is rendered on demand, and no server was there to show it, so it is not listed.`,
-      hint: `Prerender it, give --start, or add to "build" in the config: sources: [[${JSON.stringify(pattern)}]]\n${exclude}`,
+      hint: `Prerender it, give --start, or list it ${supply(JSON.stringify([pattern]))}\n${exclude}`,
     };
   }
   const template = pattern.replace(OPTIONAL, "").replace(/\[+\W*(\w+)[^\]]*\]+/g, (_, name) => `\${row.${name}}`);
   return {
     ...fault,
     message: `The route ${pattern} gave no URL: none of its pages is prerendered or linked to.`,
-    hint: `Supply its URLs under "build" in the config: sources: [async () => (await loadRows()).map((row) => \`${template}\`)]\n${exclude}`,
+    hint: `Supply its URLs ${supply(`async () => (await loadRows()).map((row) => \`${template}\`)`)}\n${exclude}`,
   };
 }

@@ -5,6 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
 import { SitemapError } from "../base/error.js";
 import { countOf } from "../base/wording.js";
+import { ownServers } from "../http/own-servers.js";
 import type { BuildOptions } from "../options/build.js";
 import type { Launch } from "./framework.js";
 import { ownProgram } from "./launch.js";
@@ -47,6 +48,7 @@ export async function withServer<T>(
   const origin = `http://localhost:${port}`;
   const signal = AbortSignal.any([death.signal, ...(interruption ? [interruption] : [])]);
   let isUp = false;
+  ownServers.add(origin);
   try {
     const seconds = crawl?.timeout ?? WAIT_SECONDS;
     isUp = await answers(origin, AbortSignal.any([signal, AbortSignal.timeout(Math.ceil(seconds * 1000))]));
@@ -65,6 +67,7 @@ export async function withServer<T>(
     if (!(error instanceof SitemapError) || error.code !== "network") throw error;
     throw new SitemapError("network", error.message + lastOutput(output), { hint: error.hint, cause: error });
   } finally {
+    ownServers.delete(origin);
     keeper.stdin.destroy();
     await ended;
   }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { cli } from "../support/cli.js";
-import { folder, html, locsIn, textOf } from "../support/folder.js";
+import { folder, html, locsIn, textOf, writeFiles } from "../support/folder.js";
 import { serveRoutes } from "../support/server.js";
 
 const SITE = "https://e.test";
@@ -51,13 +51,16 @@ test("a loopback address in a project's public folder is a warning that names --
 describe("a route that gave no URL", () => {
   const PATHS = [":slug", "about", "shop/:id", "shop/:id/reviews/:page?", "files/*", ":lang?/terms"];
   const routes = Object.fromEntries(PATHS.map((path) => [path, { path }]));
+  const FILES = {
+    ...uses("@react-router/dev"),
+    "build/client/about/index.html": html(),
+    "build/client/404.html": html(),
+  };
 
   async function unlisted(build, files = {}) {
     const cwd = folder({
-      ...uses("@react-router/dev"),
+      ...FILES,
       "build/client/assets/manifest-1.js": `window.__reactRouterManifest=${JSON.stringify({ routes })};`,
-      "build/client/about/index.html": html(),
-      "build/client/404.html": html(),
       "sitemapsmith.config.json": JSON.stringify({ site: SITE, build: { framework: "react-router", ...build } }),
       ...files,
     });
@@ -68,6 +71,20 @@ describe("a route that gave no URL", () => {
 
   test("is named, although an error page or a page of another route fits its pattern", async () => {
     expect(await unlisted({})).toEqual(ALL);
+  });
+
+  test("comes with a config that silences it when pasted", async () => {
+    const cwd = folder({
+      ...FILES,
+      "build/client/assets/manifest-1.js": JSON.stringify({ routes: { a: { path: "shop/:id" } } }),
+    });
+    const build = async () => JSON.parse((await cli(["build", "--site", SITE, "--json"], { cwd })).stdout);
+    const example = /build: \{.*/.exec((await build()).findings[0].hint)[0];
+    writeFiles(cwd, {
+      "sitemapsmith.config.mjs": `const loadRows = () => [{ id: 7 }]; export default { ${example} };`,
+    });
+    expect((await build()).findings).toEqual([]);
+    expect(locsIn(textOf(cwd, "build/client/sitemap.xml")).sort()).toEqual([`${SITE}/about/`, `${SITE}/shop/7`]);
   });
 
   test("is silenced by its own URLs", async () => {

@@ -91,6 +91,11 @@ test("a robots.txt that the app makes is not hidden by a file", async () => {
   expect(existsSync(join(cwd, "public/robots.txt"))).toBe(false);
 });
 
+test("the site's Crawl-delay does not slow the crawl of our own server", async () => {
+  const cwd = app("", { "/": html(), "/robots.txt": "User-agent: *\nCrawl-delay: 100\n" });
+  expect(await cli(BUILD, { cwd })).toMatchObject({ code: 0, stderr: expect.not.stringContaining("Crawl-delay") });
+});
+
 test("an audit starts the server too", async () => {
   const urlset = `<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"><url><loc>${SITE}/gone</loc></url></urlset>`;
   const cwd = app("", { "/": html(), "/sitemap.xml": urlset });

@@ -4,6 +4,7 @@ import type { RunOptions } from "../../base/progress.js";
 import { countOf } from "../../base/wording.js";
 import type { HttpClient } from "../../http/client.js";
 import { RequestError } from "../../http/failure.js";
+import { crawlDelayAt } from "../../http/own-servers.js";
 import { toPreview } from "../../http/preview.js";
 import { fetchRobots } from "../../http/robots.js";
 import { kindOfName } from "../../page/kind.js";
@@ -27,7 +28,7 @@ export async function obeyRobots(
   const { url, robots, text, error } = await fetchRobots(client, origin);
   if (error) throw error.kind === "status" ? new RequestError(url, { ...error, isOutage: true }, error) : error;
   const policy = robots.policyFor(client.userAgent);
-  const { crawlDelay = 0 } = policy;
+  const crawlDelay = crawlDelayAt(origin, policy);
   client.paceOf(origin).setCrawlDelay(crawlDelay);
   if (crawlDelay >= 1) {
     const detail = `${countOf(crawlDelay, "second")} between requests, as the Crawl-delay in robots.txt asks.`;
