@@ -80,7 +80,7 @@ function scriptChange(project: Project, name: string): Change | undefined {
   if ([name, target].some((each) => scripts[each]?.includes(BUILD_SITEMAP))) return undefined;
   const first = scripts[target] ?? (target === name ? project.framework?.builds.script : undefined);
   const script = first ? `${first} && ${BUILD_SITEMAP}` : BUILD_SITEMAP;
-  return change("package.json", [`"${target}": ${JSON.stringify(script)}`], (text = "") => {
+  return change("package.json", [`"scripts": { "${target}": ${JSON.stringify(script)} }`], (text = "") => {
     if (!(target in scripts)) return withValue(text, ["scripts", target], script);
     return applyEdits(text, modify(text, ["scripts", target], script, {}));
   });

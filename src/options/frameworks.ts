@@ -2,7 +2,7 @@ import { choice, text } from "./kinds.js";
 import { cliOnly, option, section } from "./schema.js";
 
 /** The values of `--framework`. The compiler asks for a description of each in frameworks/detect.ts. */
-export const FRAMEWORK_IDS = [
+const FRAMEWORK_IDS = [
   "next",
   "astro",
   "nuxt",

@@ -154,7 +154,7 @@ function bypasses({ framework, setup }: Project): Paragraph {
 function installStep(project: Project): Paragraph {
   const isThere = foldersUp().some((folder) => existsSync(join(folder, "node_modules/sitemapsmith")));
   if (isThere || project.workspace.depends("sitemapsmith") || buildScript(project) === undefined) return undefined;
-  return `The build needs the package in this project:\n\n  ${packageManagerOf(project).name} add -D sitemapsmith`;
+  return "The build needs sitemapsmith in this project's devDependencies. Install it as its README says.";
 }
 
 function nextStep(project: Project): string {
