@@ -19,6 +19,8 @@ export interface Foreign {
   at: number;
 }
 
+const viewOf = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+
 /** The decoder for what a byte order mark or a label names, else for the default. UTF-8 never needs to load it. */
 async function libraryDecoder(head: Uint8Array, options: SnifferOptions): Promise<InstanceType<typeof TextDecoder>> {
   const { getEncoding } = await import("encoding-sniffer/sniffer");
@@ -44,7 +46,7 @@ export class Decoder {
   }
 
   async write(chunk: Uint8Array, last = false): Promise<string> {
-    const all = Buffer.concat([this.#held, chunk]);
+    const all = this.#held.length > 0 ? Buffer.concat([this.#held, chunk]) : viewOf(chunk);
     const bytes = last ? all : all.subarray(0, endOfWholeCharacters(all));
     this.#held = all.subarray(bytes.length);
     if (bytes.length > 0) this.#head ??= bytes.subarray(0, HEAD_SIZE);
@@ -87,7 +89,7 @@ export function decodeBytes(bytes: Uint8Array): Promise<string> {
 
 /** A page's text as a browser reads it: by its byte order mark, else its Content-Type, else its own declaration. */
 export async function decodeHtml(body: Uint8Array, contentType = ""): Promise<string> {
-  const bytes = Buffer.from(body.buffer, body.byteOffset, body.byteLength);
+  const bytes = viewOf(body);
   // ISO-2022-JP and UTF-16 can consist of ASCII bytes, and mean something else by them.
   const isNarrow = !bytes.subarray(0, 2).includes(0);
   if (isNarrow && isAscii(bytes) && !bytes.includes(0x1b)) return bytes.toString("latin1");

@@ -14,7 +14,7 @@ import { XmlParser } from "./xml/document.js";
 /** The most that is read of a gzipped or remote file. It is far above the protocol's limit, so as to diagnose that. */
 export const MAX_INFLATED_BYTES = 256 * 1024 * 1024;
 
-const GROWTH = 4;
+const GROWTH = 8;
 
 const GZIPPED_TWICE = { message: "The file is gzipped twice.", hint: "Compress it once: crawlers inflate it once." };
 
@@ -73,7 +73,7 @@ export class FileParser {
     this.#add(text);
     const held = this.#output.window.end - (this.#parser?.keepFrom ?? 0);
     // A long token is scanned again only when its text has grown severalfold, which keeps time and garbage linear.
-    const awaited = Math.min(held * (GROWTH - 1), MAX_BYTES + 1 - held);
+    const awaited = (held * GROWTH > MAX_BYTES / 2 ? MAX_BYTES + 1 : held * GROWTH) - held;
     return this.#pendingLength < awaited ? undefined : this.#scan(false, false);
   }
 
