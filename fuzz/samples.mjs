@@ -109,9 +109,3 @@ export const SHEETS = [
 <c r="C3"><v>45657</v></c></row><row><c t="str"><v>/b</v></c><c t="e"><v>#REF!</v></c><c t="d"><v>2024-03-01</v></c></row>
 <row r="9"><c r="XFD9"><f>NOW()</f><v/></c></row></sheetData><hyperlinks><hyperlink ref="A4" r:id="a"/></hyperlinks></worksheet>`,
 ];
-
-/** Each is tried as both `_redirects` and `_headers`. */
-export const HOST_RULES = [
-  `# note\n/old/:year/* /new/:year/:splat 301! Country=it\n/a id=:id /b/:id 302\n${SITE}/é/* https://other.test/:splat 200\n/* /404.html 404\n`,
-  "/old/*\n  X-Robots-Tag: noindex\n  Link: </a>; rel=canonical\nhttps://:name.test/:page\n  ! X-Robots-Tag\n",
-];

@@ -1,12 +1,10 @@
 // Each target has samples, and a function that takes an input as text, as bytes or as a file.
 import { equal } from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { readFileSync } from "node:fs";
 import { strToU8, zipSync } from "fflate";
 import { redactUrl } from "../dist/base/address.js";
 import { PackedText } from "../dist/check/edits.js";
 import { repairText } from "../dist/check/repair.js";
-import { hostsOf } from "../dist/hosting/hosts.js";
 import { check, read, SitemapError } from "../dist/index.js";
 import { openInspector } from "../dist/page/inspect.js";
 import { isValidDate } from "../dist/protocol/date.js";
@@ -21,7 +19,6 @@ import { hostFiles } from "./hosts.mjs";
 import {
   DATES,
   HEADERS,
-  HOST_RULES,
   JSON_LISTS,
   LOGS,
   PAGES,
@@ -99,15 +96,6 @@ export const TARGETS = {
   hosts: hostFiles,
   html: { samples: PAGES, run: ({ bytes }) => inspect({}, bytes) },
   log: { samples: LOGS, run: ({ text }) => drain(readLog([text], "access.log", context)) },
-  hosting: {
-    samples: HOST_RULES,
-    async run({ bytes, file }) {
-      for (const name of ["_redirects", "_headers"]) writeFileSync(join(dirname(file), name), bytes);
-      for (const name of ["netlify", "cloudflare"]) {
-        for (const host of await hostsOf(dirname(file), site, name, context)) host.answer(`${SITE}/old/2024/a?id=1`);
-      }
-    },
-  },
   state: {
     samples: [readFileSync(new URL("../test/fixtures/version-1.state", import.meta.url), "utf8")],
     async run({ bytes }) {
