@@ -1,5 +1,5 @@
 import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join, resolve, sep } from "node:path";
+import { dirname, join, posix, resolve, sep } from "node:path";
 import { brotliCompressSync, constants, gzipSync } from "node:zlib";
 import { isLoopback } from "../base/address.js";
 import { SitemapError } from "../base/error.js";
@@ -26,12 +26,8 @@ const COMPRESSORS: Record<string, (bytes: Buffer) => Buffer> = {
 
 /** Builds the sitemap of what a framework has built. The user's options win, and their sources are read as well. */
 export async function buildApp(app: App, given: BuildOptions): Promise<BuildResult> {
-  const { folder, server, sealed } = app;
-  if (sealed && given.out === undefined && !given.dryRun) {
-    throw new SitemapError("usage", `A sitemap that is written now would not be served: ${sealed}.`, {
-      hint: 'Run "sitemapsmith init --write". The project\'s own build then makes it in time.',
-    });
-  }
+  const { folder, server } = app;
+  if (given.out === undefined && !given.dryRun) refuseOutput(app, given);
   // The config may name the same folder, or the one around it.
   const others = (given.sources ?? []).filter(
     (source) => typeof source !== "string" || !(resolve(folder ?? app.out) + sep).startsWith(resolve(source) + sep),
@@ -48,13 +44,31 @@ export async function buildApp(app: App, given: BuildOptions): Promise<BuildResu
   if (server === undefined) return buildRoutes(app, options);
   const site = siteAt(options.site, options);
   return withServer(server, options, async ({ origin, signal }) => {
-    const sources = [...(options.sources ?? []), addressOn(origin, app, site)];
+    const home = addressOn(origin, app, site);
+    const sources = [...(options.sources ?? []), home];
     const hasFile = existsSync(join(app.out, "robots.txt"));
-    const robotsRoute = hasFile ? undefined : await robotsAt(origin, signal);
+    const robotsRoute = hasFile ? undefined : await robotsAt(home, signal);
     // A new file would hide the route, and with it the site's rules.
     const robots = options.robots && robotsRoute === undefined;
     return buildRoutes(app, { ...options, sources, robots, signal }, robotsRoute);
   });
+}
+
+function refuseOutput({ out, sealed, reserved }: App, { name = "sitemap.xml" }: BuildOptions): void {
+  if (sealed) {
+    throw new SitemapError("usage", `A sitemap that is written now would not be served: ${sealed}.`, {
+      hint: 'Run "sitemapsmith init --write". The project\'s own build then makes it in time.',
+    });
+  }
+  if (reserved?.includes(`/${name}`)) {
+    throw new SitemapError(
+      "usage",
+      `The app has a page at /${name}, so a file of that name in ${out} would break its next build.`,
+      {
+        hint: "Remove that page, or give the sitemap another --name.",
+      },
+    );
+  }
 }
 
 function withoutHtml(then: BuildOptions["transform"] = (entry) => entry): BuildOptions["transform"] {
@@ -70,11 +84,11 @@ export async function publicAddress(app: App, given: Pick<BuildOptions, "site">)
 
 /** Where a started server has the site's home page. */
 export function addressOn(origin: string, { base }: App, { basePath }: Site): string {
-  return origin + (base === undefined ? basePath : base.replace(/\/?$/, "/"));
+  return origin + (base === undefined ? basePath : posix.join("/", base, "/"));
 }
 
-async function robotsAt(origin: string, signal: AbortSignal): Promise<string | undefined> {
-  const response = await fetch(`${origin}/robots.txt`, { redirect: "manual", signal });
+async function robotsAt(home: string, signal: AbortSignal): Promise<string | undefined> {
+  const response = await fetch(`${home}robots.txt`, { redirect: "manual", signal });
   const text = await response.text();
   return response.ok && !response.headers.get("content-type")?.includes("html") ? text : undefined;
 }

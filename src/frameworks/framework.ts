@@ -47,6 +47,8 @@ export interface App extends Pick<Setup, "folder" | "site" | "base" | "urlStyle"
   copy?: string;
   /** Why files that are written into `out` now would not be served. */
   sealed?: string;
+  /** Paths of routes beside which the framework allows no file of the same name in `out`. */
+  reserved?: string[];
   server?: Launch;
   routes?: Route[];
   /** Prerendered pages that only the server can show. */

@@ -85,6 +85,7 @@ function serverApp(dist: string, { basePath, trailingSlash, i18n }: NextConfig):
   return {
     out: "public",
     copy: join(dist, "standalone", "public"),
+    reserved: ofPages,
     server: `next start --hostname localhost --port ${PORT}`,
     base: basePath,
     trailingSlash,

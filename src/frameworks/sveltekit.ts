@@ -18,7 +18,8 @@ interface Builder {
   getClientDirectory(): string;
 }
 
-interface Manifest {
+/** SvelteKit 2 has `appDir`, `appPath` and `_`. */
+interface Manifest extends Partial<Record<"app_dir" | "app_path" | "appDir" | "appPath", string>> {
   routes?: { id: string; page: unknown }[];
   _?: Manifest;
 }
@@ -60,11 +61,13 @@ function routeOf(id: string): Route {
   return { pattern: pattern || "/" };
 }
 
-async function builtRoutes(): Promise<Route[] | undefined> {
+async function readBuild(): Promise<Pick<App, "routes" | "base"> | undefined> {
   const file = join(OUTPUT, "server/manifest-full.js");
   if (!existsSync(file)) return undefined;
   const { manifest }: { manifest: Manifest } = await import(pathToFileURL(file).href);
-  return (manifest._ ?? manifest).routes?.filter(({ page }) => page).map(({ id }) => routeOf(id));
+  const { appDir, appPath, app_dir: folder = appDir ?? "", app_path: path = appPath ?? "" } = manifest;
+  const routes = (manifest._ ?? manifest).routes?.filter(({ page }) => page).map(({ id }) => routeOf(id));
+  return { routes, base: `/${path.slice(0, -folder.length)}` };
 }
 
 /** @internal */
@@ -91,11 +94,11 @@ export const sveltekit: Framework = {
   },
 
   async open({ folder, base, urlStyle }): Promise<App> {
-    const routes = await builtRoutes();
-    if (folder !== undefined) return { folder, out: folder, base, urlStyle, routes };
-    if (!routes) throw notBuilt("SvelteKit", OUTPUT);
+    const built = await readBuild();
+    if (folder !== undefined) return { folder, out: folder, base, urlStyle, ...built };
+    if (!built) throw notBuilt("SvelteKit", OUTPUT);
     const sealed = "SvelteKit's adapter has packed the site's files";
-    return { out: join(OUTPUT, "client"), base, routes, server: PREVIEW, sealed };
+    return { out: join(OUTPUT, "client"), ...built, server: PREVIEW, sealed };
   },
 
   rivals: ({ depends }) => [

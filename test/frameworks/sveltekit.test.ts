@@ -46,7 +46,7 @@ test("adapter-node", async () => {
 test("adapter-static, with a base path and compressed files", async () => {
   const kit = await project("sveltekit", SCRIPTS, {
     ...PAGES,
-    "vite.config.js": config("static", "paths: { base: '/docs' }").replace(
+    "vite.config.js": config("static", "paths: { base: ['', 'docs'].join('/') }").replace(
       "adapter()",
       "adapter({ precompress: true })",
     ),

@@ -40,6 +40,16 @@ test.each(["next", "vite", "@react-router/dev", "@sveltejs/kit"])(
   },
 );
 
+test("no file is written that would break the next build of a Next page at /sitemap.xml", async () => {
+  const cwd = folder({
+    ...uses("next"),
+    ".next/required-server-files.json": '{ "config": { "basePath": "" } }',
+    ".next/server/pages-manifest.json": '{ "/": "", "/sitemap.xml": "" }',
+  });
+  const { code, stderr } = await cli(["build", "--site", SITE], { cwd });
+  expect([code, stderr]).toEqual([2, expect.stringContaining("has a page at /sitemap.xml")]);
+});
+
 test("a loopback address in a project's public folder is a warning that names --site", async () => {
   const { origin } = await serveRoutes({ "/": html() });
   const warnings = async (...flags) => (await cli(["build", origin, ...flags], { cwd: folder(uses("next")) })).stderr;
