@@ -236,6 +236,22 @@ describe("an answer that persists", () => {
     expect(textOf("out/sitemap.xml")).toContain(`${site.paths[1]}</loc><lastmod>2025-02-05`);
   });
 
+  test("holds up no edit for longer where more pages go every day", async () => {
+    const { site } = await builtSite(120);
+    const edit = ({ path }) => path === site.paths[1] && site.pageAt(path, { text: "Edited" });
+    const results = [];
+    for (const [day, last] of [
+      ["01", 40],
+      ["03", 70],
+      ["04", 100],
+    ]) {
+      site.answer = (request) => edit(request) || (site.paths.slice(10, last).includes(request.path) && reply(404));
+      results.push(...(await onDays(site, [day])));
+    }
+    expect(results.map(([urls]) => urls)).toEqual([120, 120, 90]);
+    expect(textOf("out/sitemap.xml")).toContain(`${site.paths[1]}</loc><lastmod>2025-02-04`);
+  });
+
   test("is never believed of the whole site", async () => {
     const { site } = await builtSite(30);
     site.answer = OUTAGES["a maintenance page everywhere"];

@@ -62,23 +62,23 @@ export class OutageWatch {
       .concat({ pages: turnedAway.flatMap((visit) => suspectOf(visit, undefined) ?? []), isSiteWide: true })
       .filter(({ pages }) => pages.length > 0);
     if (outages.length === 0) outages.push({ pages: await this.#lookAgain(groups.flat()) });
+    const believed = outages.some(({ isSiteWide }) => isSiteWide) ? [] : suspects.filter(hasLasted);
+    // A page that still fails keeps its entry, and must not start the wait again.
+    for (const { visit, known } of believed) if (isUnread(visit)) visit.held = known?.held;
     const [largest] = outages.sort((a, b) => b.pages.length - a.pages.length);
     const finding = largest && this.#finding(largest);
+    if (finding) this.#hold(visits, outages, new Set(believed.map(({ visit }) => visit)));
+    return finding;
+  }
 
-    const believed = new Set<Visit>();
-    for (const { visit, known } of outages.some(({ isSiteWide }) => isSiteWide) ? [] : suspects.filter(hasLasted)) {
-      believed.add(visit);
-      // A page that still fails keeps its entry, and must not start the wait again.
-      if (visit.verdict.reason === "unreachable") visit.held = known?.held;
-    }
-    if (!finding) return undefined;
+  #hold(visits: Visit[], outages: readonly Outage[], believed: ReadonlySet<Visit>): void {
     const time = formatTime(Math.floor(now() / 1000) * 1000);
     for (const { pages, isSiteWide } of outages)
       for (const { visit, known } of isSiteWide ? [] : pages) visit.held = known && (known.held ?? time);
-    // Pages that look well may be missing what the others gave them, such as a list of posts.
-    for (const visit of this.#known.isEmpty ? standIns(outages, visits) : visits)
-      if (!believed.has(visit)) setAside(visit);
-    return finding;
+    // Pages that look well may be missing what the others gave them, such as a list of posts. But where earlier pages
+    // have gone for good, more may go every day, and the rest cannot wait for ever.
+    const holdsAll = !this.#known.isEmpty && [...believed].every(isUnread);
+    for (const visit of holdsAll ? visits : standIns(outages, visits)) if (!believed.has(visit)) setAside(visit);
   }
 
   /** Only a page that was fetched has facts. One whose file has left a folder is gone for certain. */
@@ -154,7 +154,7 @@ export class OutageWatch {
   #finding({ pages, isSiteWide }: Outage): Fault | undefined {
     const example = pages.at(-1);
     if (!example) return undefined;
-    const effect = this.#known.isEmpty ? "They were left out." : "Every entry of this crawl stays as it was.";
+    const effect = this.#known.isEmpty ? "They were left out." : "Their entries and dates stay as they were.";
     const waiting = isSiteWide || this.#known.isEmpty ? "" : `, or wait: it is believed after ${PATIENCE_DAYS} days`;
     return {
       rule: "site-unavailable",
@@ -170,6 +170,10 @@ export class OutageWatch {
 function suspectOf(visit: Visit, known: KnownPage | undefined): Suspect | undefined {
   const symptom = symptomOf(visit, known);
   return symptom && { visit, known, symptom };
+}
+
+function isUnread({ verdict }: Visit): boolean {
+  return verdict.reason === "unreachable";
 }
 
 function hasLasted({ known }: Suspect): boolean {
