@@ -14,11 +14,12 @@ export interface Anatomy {
 }
 
 const COMMENT_TYPE = /\/(?:Comment|UserComments)$/;
-const COMMENT_NAME = /(?:^|[_-])(?:comments?|replies|respond|responses|discussion)(?:$|[_-]|list)/i;
+const COMMENT_NAME = /(?:^|[_-])(?:comments?|replies|respond)(?:$|[_-]|list)/i;
 const MAX_TEASER = 1500;
 /** Room for a breadcrumb, a byline and a headline before the content. */
 const MAX_PREAMBLE = 300;
 const PROSE_LENGTH = 80;
+const MIN_PROSE_PIECE = 30;
 
 export function anatomyOf(blocks: Block[], lines: Line[], lang: string, isOwn: (url: string) => boolean): Anatomy {
   const parts = measuredParts(blocks, lines, lang);
@@ -27,16 +28,22 @@ export function anatomyOf(blocks: Block[], lines: Line[], lang: string, isOwn: (
   markTeasers(parts, lines, headline);
   lines.forEach((line, index) => {
     const part = parts[line.block.index];
-    if (part && !part.teaser && unlinked(line) >= PROSE_LENGTH) part.host.addProse(index);
+    if (part && !part.teaser && isProse(line)) part.host.addProse(index);
   });
   const isText = (line: Line, index: number): boolean =>
     index > headline && !isHeading(line.block) && unlinked(line) > 0 && !parts[line.block.index]?.teaser;
   const articleEnd = endOfArticle(parts, opening.length, (part) =>
     lines.some((line, index) => part.holds(index) && isText(line, index)),
   );
-  const prose = lines.findIndex((line, index) => unlinked(line) >= PROSE_LENGTH && isText(line, index));
+  const prose = lines.findIndex((line, index) => isProse(line) && isText(line, index));
   markComments(parts, [headline, prose < 0 ? lines.findIndex(isText) : prose], articleEnd);
   return { parts, headline, articleEnd };
+}
+
+/** A byline may be as long, but is made of many short pieces. */
+function isProse(line: Line): boolean {
+  const length = unlinked(line);
+  return length >= PROSE_LENGTH && (line.block.name === "p" || length >= line.pieces.length * MIN_PROSE_PIECE);
 }
 
 function measuredParts(blocks: Block[], lines: Line[], lang: string): Part[] {
@@ -99,9 +106,11 @@ function markComments(parts: Part[], ownLines: number[], articleEnd: number): vo
     const { block, parent, hasMessageForm, hasTime } = part;
     const isAfter = part.first > articleEnd;
     part.inComments = parent?.inComments ?? false;
+    part.isCalledComments = parent?.isCalledComments ?? false;
     if (part.inComments || part.length === 0 || part.host !== part) continue;
     if (!isAfter && ownLines.some((line) => part.holds(line))) continue;
     const isNamed = COMMENT_NAME.test(block.label) || COMMENT_NAME.test(block.id);
+    part.isCalledComments ||= isNamed;
     // The times in a list of posts are not those of comments.
     const isDated = hasTime && (hasMessageForm || !part.hasLinkLine);
     const signs = Number(isNamed) + Number(isAfter) + Number(hasMessageForm) + Number(isDated);

@@ -23,7 +23,11 @@ const MAX_FIGURE = 40;
 const DIGIT = /\d/;
 
 /** Hashes what a reader or a search engine gets from the page: see "The fingerprint" in docs/pages.md. */
-export function fingerprintOf(source: PageSource, url: string): Pick<Page, "fingerprint" | "outline"> {
+export function fingerprintOf(
+  source: PageSource,
+  url: string,
+  isDated: boolean,
+): Pick<Page, "fingerprint" | "outline"> {
   const { markup, data } = source;
   const writer = new OutlineWriter(source);
   const key = pageNumber(url);
@@ -36,7 +40,7 @@ export function fingerprintOf(source: PageSource, url: string): Pick<Page, "fing
   writer.addText(Role.summary, within(0, "description"), `|${markup.metaValue("description") ?? ""}|`);
   // Where the user has named the content, all of it counts.
   const isNamed = (markup.found & Region.selected) !== 0;
-  const cast = isNamed ? undefined : new Cast(markup, lines, isOwn);
+  const cast = isNamed ? undefined : new Cast(markup, lines, isOwn, isDated);
   lines.forEach((line, index) => {
     const casting = cast ? cast.of(line, index) : { role: Role.text, slot: 0 };
     if (casting) writer.addLine(line, casting);

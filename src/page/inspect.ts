@@ -109,7 +109,7 @@ export async function openInspector(settings: InspectorSettings): Promise<Inspec
       const source = { markup, data: parseJsonLd(markup.jsonLd, problems), resolver: fromHtml, site, problems };
       page.kinds = declaredKinds(markup.bodyClass);
       page.modified = modifiedOf(source);
-      if (settings.fingerprint) Object.assign(page, fingerprintOf(source, url));
+      if (settings.fingerprint) Object.assign(page, fingerprintOf(source, url, page.modified !== undefined));
       if (settings.images && !directives.noImages) page.images = imagesOf(source);
       if (settings.videos) page.videos = videosOf(source);
       if (settings.news && !directives.noNews) page.article = articleOf(source);

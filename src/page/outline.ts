@@ -15,7 +15,7 @@ export const Role = {
   teaser: 4,
   /** A figure, a link to elsewhere or structured data, which a theme may fill in by itself. */
   trimming: 5,
-  /** It follows the page's article. */
+  /** It follows the page's article, or is called comments. */
   afterword: 6,
   /** The description, which themes often cut from the text. */
   summary: 7,
@@ -33,7 +33,7 @@ export interface Run extends Stretch {
 
 const ROLE_BITS = 3;
 const ENDING = /\/(?:index\.html?)?$|\.html?$/;
-const FIELDS = 4;
+const RUN_BYTES = 16;
 /** A template lies before and after the content, so the middle of a long page is kept as one run. */
 const RUNS_AT_EACH_END = 100;
 
@@ -57,17 +57,21 @@ export function packOutline(runs: readonly Run[]): string {
       length,
     });
   }
-  const numbers = new Int32Array(kept.length * FIELDS);
-  kept.forEach(({ role, slot, target, hash, length }, index) => {
-    numbers.set([slot, target, hash, (length << ROLE_BITS) | role], index * FIELDS);
-  });
-  return Buffer.from(numbers.buffer).toString("base64");
+  const bytes = Buffer.allocUnsafe(kept.length * RUN_BYTES);
+  let at = 0;
+  for (const { role, slot, target, hash, length } of kept) {
+    at = bytes.writeInt32LE(slot, at);
+    at = bytes.writeInt32LE(target, at);
+    at = bytes.writeInt32LE(hash, at);
+    at = bytes.writeInt32LE((length << ROLE_BITS) | role, at);
+  }
+  return bytes.toString("base64");
 }
 
 export function unpackOutline(outline: string): Run[] {
   const bytes = Buffer.from(outline, "base64");
   const runs: Run[] = [];
-  for (let at = 0; at < bytes.length; at += FIELDS * 4) {
+  for (let at = 0; at < bytes.length; at += RUN_BYTES) {
     const last = bytes.readUInt32LE(at + 12);
     runs.push({
       slot: bytes.readInt32LE(at),

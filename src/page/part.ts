@@ -28,6 +28,8 @@ export class Part {
   /** The outermost part around it that stands for another page: a card, or an item of a list of pages. */
   teaser: Part | undefined;
   inComments = false;
+  /** It or a part around it has such a name, which alone proves nothing. */
+  isCalledComments = false;
   /** Of a host: its first and last long paragraph. */
   #firstProse = NO_LINE;
   #lastProse = -1;

@@ -15,18 +15,27 @@ export interface Casting {
 }
 
 const SHORT_LINE = 40;
-const MAX_BYLINE = 160;
+const MAX_BYLINE = 240;
+/** Bylines stand in cards, or near the start or end of a page. The middle of a long table or index has none. */
+const EDGE_LINES = 40;
 const PRICE = /\p{Sc} ?\d|\d ?(?:\p{Sc}|[A-Z]{3}\b|zł|kr\b|Kč|円|元|원|руб)|\b[A-Z]{3} ?\d+[.,]\d\d\b|^\d+[.,]\d\d$/u;
 
 /** Says what each line of one page is. */
 export class Cast {
   readonly #html: string;
   readonly #anatomy: Anatomy;
+  readonly #count: number;
   /** The index of the first line that does not name the page. */
   readonly #start: number;
+  /** The first price is the page's own, even beside links to its variants. */
+  readonly #price: number;
+  readonly #isDated: boolean;
 
-  constructor({ html, blocks, lang = "" }: Markup, lines: Line[], isOwn: (url: string) => boolean) {
+  constructor({ html, blocks, lang = "" }: Markup, lines: Line[], isOwn: (url: string) => boolean, isDated: boolean) {
     this.#html = html;
+    this.#count = lines.length;
+    this.#isDated = isDated;
+    this.#price = lines.slice(0, EDGE_LINES).findIndex((line) => this.#isPrice(line));
     this.#anatomy = anatomyOf(blocks.all, lines, lang, isOwn);
     const isUnnamed = this.#anatomy.headline < 0;
     // Headings before the text name the page, and so does a short first line where nothing else does.
@@ -40,18 +49,21 @@ export class Cast {
   of(line: Line, index: number): Casting | undefined {
     const { parts, headline, articleEnd } = this.#anatomy;
     const part = parts[line.block.index];
-    if (!part || part.inComments || (line.local === line.length && !isHeading(line.block))) return undefined;
+    const isInContents = line.local === line.length && line.block.name === "li";
+    if (!part || part.inComments || isInContents) return undefined;
     const { slot, teaser } = part;
     if (index === headline || (index < this.#start && !teaser && !line.target)) return { role: Role.label, slot };
-    const text = index > articleEnd ? Role.afterword : Role.text;
+    const text = index > articleEnd || (this.#isDated && part.isCalledComments) ? Role.afterword : Role.text;
     // What stands between paragraphs is the author's, except a box of teasers that a plugin put there.
     const prose = teaser && teaser.host === teaser ? undefined : part.proseAround(index);
     if (prose || line.block.name === "pre") return { role: text, slot: prose?.slot ?? slot };
 
-    const isByline = line.length <= MAX_BYLINE;
+    if (index === this.#price) return { role: Role.fixed, slot };
+    const isNearEdge = index < EDGE_LINES || index >= this.#count - EDGE_LINES;
+    const isByline = line.length <= MAX_BYLINE && (isNearEdge || (teaser !== undefined && teaser.host === teaser));
     if (teaser) {
       const role = line.target !== undefined && unlinked(line) === 0 ? Role.link : Role.teaser;
-      return { role, slot: within(slot, role), target: teaser.link?.target, isByline };
+      return { role, slot: role === Role.link ? within(slot, role) : slot, target: teaser.link?.target, isByline };
     }
     if (isLinkLine(line)) {
       // "Next:" tells one link from another, and a date or a number belongs to this one.
@@ -59,10 +71,14 @@ export class Cast {
       const role = /\d/.test(label) ? Role.teaser : Role.link;
       return { role, slot: within(slot, role === Role.link ? label : role), target: line.target, isByline };
     }
-    if (line.length <= SHORT_LINE && PRICE.test(this.#unlinkedText(line))) return { role: Role.fixed, slot };
+    if (this.#isPrice(line)) return { role: Role.fixed, slot };
     const isTemplated = slot !== part.parent?.slot && !isHeading(line.block);
     if (isTemplated && line.outward > 0 && unlinked(line) <= SHORT_LINE) return { role: Role.trimming, slot, isByline };
     return { role: text, slot, isByline, mayHoldFigures: isTemplated && text === Role.text };
+  }
+
+  #isPrice(line: Line): boolean {
+    return line.length <= SHORT_LINE && PRICE.test(this.#unlinkedText(line));
   }
 
   #unlinkedText({ pieces }: Line): string {

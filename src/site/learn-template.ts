@@ -33,8 +33,8 @@ export function learnTemplate(outlines: Outlines): Template {
 
   const isShared = (run: Run): boolean =>
     counts.of(Fact.shared(run)) >= Math.max(MIN_PAGES, slots.of(run.slot) * NEARLY_ALL);
-  const leadsToPeer = ({ slot, target }: Run): boolean =>
-    unpackOutline(outlines.get(target) ?? "").some((run) => run.slot === slot);
+  const leadsToPeer = ({ role, slot, target }: Run): boolean =>
+    unpackOutline(outlines.get(target) ?? "").some((run) => run.slot === slot && run.role === role);
   // An excerpt belongs to the page that it leads to, and so recurs. What a page says around a link of its own does not.
   const isBorrowed = ({ role, hash }: Run): boolean => role === Role.link || counts.of(hash) > 1;
   const sideways = [...samples.values()].flatMap((runs) => {

@@ -46,6 +46,7 @@ test.each([
     "<main><article>A</article>One</main>",
     "<main><article>A</article>Two</main>",
   ],
+  ["a price on a button", '<p><a href="#buy">Buy for €20</a></p>', '<p><a href="#buy">Buy for €25</a></p>'],
   ["a header within main", "<main><header>One</header></main>", "<main><header>Two</header></main>"],
   ["main within an unclosed nav", "<nav><main>One</main>", "<nav><main>Two</main>"],
   [

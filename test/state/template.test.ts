@@ -128,6 +128,12 @@ describe("a figure with a name that we do not know", () => {
     expect(result.notes.join()).toMatch(/changed on 6 pages, such as .*bowl\.html.*--content/);
   });
 
+  test("is found in a long byline too", async () => {
+    const byline = ({ text, index, more = 0 }) =>
+      `<div class="n">${each(["Written by Ann", "in the north studio", "filed under glazes"], (words) => `<i>${words}</i>&nbsp;&middot;&nbsp;`)}<i>${index + more} ord</i></div>${text}`;
+    expect(await moves(blog(byline), blog(byline, { more: 1 }))).toEqual([]);
+  });
+
   test("was edited if it changes on one", async () => {
     expect(await moves(blog(layout), blog(layout, { more: (index) => Number(index === 1) }))).toEqual(["/bowl.html"]);
   });
@@ -164,16 +170,28 @@ describe("a comment", () => {
     expect(await moves(blog(layout), blog(layout, { size: "large" }))).toEqual(["/bowl.html"]);
   });
 
-  test("leaves a declared date alone, and the same change counts when that date moves", async () => {
+  test.each([
+    ["after the article", (more) => `<article><p>A recipe.</p></article><div>${more}</div>`],
+    ["by its name", (more) => `<p>A recipe.</p><div id="comments">${more}</div>`],
+  ])("%s leaves a declared date alone, and the same change counts when that date moves", async (_, layout) => {
     const post = (date, more) => ({
       "index.html": html({
         head: `<meta property="article:modified_time" content="${date}">`,
-        body: `<main><article><p>A recipe.</p></article><div>${more}</div></main>`,
+        body: `<main>${layout(more)}</main>`,
       }),
     });
     expect(await moves(post("2023-03-01", ""), post("2023-03-01", "Nice post!"))).toEqual([]);
     expect(await moves(post("2023-03-01", ""), post("2023-04-01", "Serves four."))).toEqual(["/"]);
   });
+});
+
+test("a price beside links to other products moves its own page, and not those that show it", async () => {
+  const layout = ({ text, name, others, sale }) => {
+    const price = (product) => `<p>${product === sale ? "€15" : "€20"}</p>`;
+    const more = each(others.slice(0, 2), (other) => `<div class="o"><h3>${link(other)}</h3>${price(other)}</div>`);
+    return `${text}<div class="v"><p>${link(others[0])}</p>${price(name)}</div><section>${more}</section>`;
+  };
+  expect(await moves(blog(layout), blog(layout, { sale: "glaze" }))).toEqual(["/glaze.html"]);
 });
 
 test("a list of links that the author wrote counts", async () => {
