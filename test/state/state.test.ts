@@ -77,6 +77,21 @@ describe("the file", () => {
     expect(site.lastmodOf("/page.html")).toBe("2024-03-05T10:00:00Z");
   });
 
+  test("with the first release's fingerprints redates nothing, and notices the next edit", async () => {
+    const site = project();
+    writeFiles(site.root, {
+      "state/site.state": readFileSync(new URL("../fixtures/version-1-pages.state", import.meta.url)),
+    });
+    const page = (text) => [
+      `${text[0].toLowerCase()}.html`,
+      `<main><p>${text}</p><div class="f">Made in Bath</div></main>`,
+    ];
+    const buildOf = (...texts) => site.build([folder(Object.fromEntries(texts.map(page)))]);
+    expect(await buildOf("A", "b", "c")).toMatchObject({ changes: { changed: 0 }, dated: 1, pending: 1 });
+    expect(site.lastmodOf("/a.html")).toBe("2024-03-05T10:00:00Z");
+    expect(await buildOf("A", "B", "c")).toMatchObject({ changes: { changed: 1 }, dated: 2, pending: 2 });
+  });
+
   test("survives a checkout on Windows", async () => {
     const site = project();
     await site.build([paths(3000)]);
