@@ -84,7 +84,7 @@ describe("the file", () => {
     });
     const page = (text) => [
       `${text[0].toLowerCase()}.html`,
-      `<main><p>${text}</p><div class="f">Made in Bath</div></main>`,
+      `<!doctype html><html><main><p>${text}</p><div class="f">Made in Bath</div></main>`,
     ];
     const buildOf = (...texts) => site.build([folder(Object.fromEntries(texts.map(page)))]);
     expect(await buildOf("A", "b", "c")).toMatchObject({ changes: { changed: 0 }, dated: 1, pending: 1 });
