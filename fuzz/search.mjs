@@ -28,6 +28,8 @@ async function slowdownOf(grow) {
   for (let round = 0; round < 3; round++) {
     const [small, large] = [await attempt(grow(SMALL)), await attempt(grow(SMALL * GROWTH))];
     if (large < MIN_SLOW_MS || large < small * MAX_SLOWDOWN) return undefined;
+    // A reader may take another path once its input passes some size, which is a step and no growth.
+    if ((await attempt(grow(SMALL * GROWTH * 4))) < large * 4) return undefined;
     times = `${Math.round(large)} ms against ${small.toFixed(1)} ms`;
   }
   return `input ${GROWTH} times as long took ${times}`;
