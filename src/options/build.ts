@@ -162,7 +162,7 @@ export const BUILD = {
       "refuse to lose more than this share of 20 or more URLs (default: 50%)",
     ),
     /** Publish however many URLs are lost. */
-    force: option(onOff, "--force", "publish however many URLs are lost"),
+    force: option(onOff, "--force", "publish however many URLs are lost or alike"),
   }),
   ...section("Lists and databases", {
     /** The kind of every named source. Default: detected. */

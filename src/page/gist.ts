@@ -4,9 +4,8 @@ import type { Page } from "./page.js";
 
 /** A challenge, a maintenance page or a login form has less text than this. */
 const MAX_LETTERS = 1500;
-const ASCII_WORD = /[!-~]+/g;
-/** Request ids, times and addresses differ each time that such a page is shown. */
-const VARIES = /[\d/]/;
+/** A word with a digit or a slash. Request ids, times and addresses differ each time that such a page is shown. */
+const VARYING_WORD = /(?<![!-~])[!-.:-~]*[/-9][!-~]*/g;
 
 /** A hash of how a page's content starts, which is the same wherever one page stands in for others. */
 export function gistOf({ html, blocks, title, inContent }: Markup): Pick<Page, "gist" | "long"> {
@@ -20,7 +19,6 @@ export function gistOf({ html, blocks, title, inContent }: Markup): Pick<Page, "
     // A login wall may keep each page's heading.
     if (!title.includes(text)) wording += ` ${text.slice(0, MAX_LETTERS)}`;
   }
-  const steady = wording.replace(ASCII_WORD, (word) => (VARIES.test(word) ? "" : word)).replace(/\s+/g, "");
-  const gist = hashText(steady).slice(0, 8);
+  const gist = hashText(wording.replace(VARYING_WORD, "").replace(/\s{2,}|[^\S ]/g, " ")).slice(0, 8);
   return letters > MAX_LETTERS ? { gist, long: true } : { gist };
 }
