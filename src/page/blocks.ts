@@ -33,6 +33,8 @@ export interface Piece {
 }
 
 const SPACE = 32;
+/** The rest of a page with more is read as plain text, which bounds the memory that it takes. */
+const MAX_BLOCKS = 50_000;
 /** What follows a digit may be the page's number, or a hash. */
 const LABEL = /[^\s\d]+/;
 const BLOCKS = nameSet(
@@ -77,7 +79,7 @@ export class Blocks {
     const parent = this.#blocks[depth] ?? this.root;
     this.#depth = depth + 1;
     // Highlighters cut code into countless elements.
-    const isBlock = BLOCKS.has(name) && parent.name !== "pre";
+    const isBlock = BLOCKS.has(name) && parent.name !== "pre" && this.all.length < MAX_BLOCKS;
     this.#blocks[depth + 1] = isBlock ? this.#add(tag, parent) : parent;
     this.#links[depth + 1] = name === "a" ? tag.attribute("href") : this.#links[depth];
     if (name === "form") this.#form = this.all.at(-1);

@@ -2,7 +2,7 @@ import { decodeHTML } from "entities/decode";
 import { isRecord } from "../base/json.js";
 import { withoutAssetHash } from "./asset-names.js";
 import type { Piece } from "./blocks.js";
-import { MAX_JSON_DEPTH, valuesOf } from "./json-ld.js";
+import { MAX_JSON_DEPTH, textOf, valuesOf } from "./json-ld.js";
 import { type Line, linesOf } from "./lines.js";
 import { packOutline, pageNumber, Role, type Run, within } from "./outline.js";
 import type { Page } from "./page.js";
@@ -93,7 +93,7 @@ class OutlineWriter {
   }
 
   addData(node: unknown): void {
-    this.#enter(Role.trimming, within(0, `data ${isRecord(node) ? JSON.stringify(node["@type"]) : ""}`));
+    this.#enter(Role.trimming, within(0, `data ${isRecord(node) ? textOf(node["@type"]) : ""}`));
     this.#addJson(node, 0);
   }
 

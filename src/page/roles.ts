@@ -30,11 +30,16 @@ export class Cast {
   /** The first price is the page's own, even beside links to its variants. */
   readonly #price: number;
   readonly #isDated: boolean;
+  /** On a page without a paragraph, a short line with a figure may be all that it says. */
+  readonly #hasText: boolean;
 
   constructor({ html, blocks, lang = "" }: Markup, lines: Line[], isOwn: (url: string) => boolean, isDated: boolean) {
     this.#html = html;
     this.#count = lines.length;
     this.#isDated = isDated;
+    this.#hasText = lines.some(
+      (line) => unlinked(line) > (line.block.name === "p" && !line.block.label ? 0 : SHORT_LINE),
+    );
     this.#price = lines.slice(0, EDGE_LINES).findIndex((line) => this.#isPrice(line));
     this.#anatomy = anatomyOf(blocks.all, lines, lang, isOwn);
     const isUnnamed = this.#anatomy.headline < 0;
@@ -74,7 +79,7 @@ export class Cast {
     if (this.#isPrice(line)) return { role: Role.fixed, slot };
     const isTemplated = slot !== part.parent?.slot && !isHeading(line.block);
     if (isTemplated && line.outward > 0 && unlinked(line) <= SHORT_LINE) return { role: Role.trimming, slot, isByline };
-    return { role: text, slot, isByline, mayHoldFigures: isTemplated && text === Role.text };
+    return { role: text, slot, isByline, mayHoldFigures: isTemplated && text === Role.text && this.#hasText };
   }
 
   #isPrice(line: Line): boolean {

@@ -6,7 +6,7 @@ import { joinHash } from "../page/text-hash.js";
 interface OwnContent {
   fingerprint: string;
   /** Eight hex digits for each trimming: three for its slot, and five for what it says. */
-  trimmings: string | undefined;
+  trimmings?: string;
 }
 
 /** The slot of what follows the article on this page alone. It may be a comment, or the author's. */
@@ -33,6 +33,7 @@ export const Fact = {
 
 const hex = (value: number, digits: number): string => (value >>> 0).toString(16).padStart(8, "0").slice(0, digits);
 const lengthOf = (runs: Run[]): number => runs.reduce((sum, { length }) => sum + length, 0);
+const fingerprintOf = (runs: Run[]): string => hex(runs.reduce(joinHash, 0), 8) + hex(lengthOf(runs), 8);
 const isSubstance = ({ role }: Run): boolean => role === Role.text || role === Role.fixed;
 const isPointer = ({ role }: Run): boolean => role === Role.link || role === Role.teaser;
 
@@ -73,10 +74,9 @@ export class Template {
     const apart = trimmingsOf(runs, (run) => modified !== undefined || !this.#keys.has(Fact.regular(run, kind)));
     const bySlot = new Map<string, number>();
     for (const [run, slot] of apart) bySlot.set(slot, joinHash(bySlot.get(slot) ?? 0, run));
-    if (bySlot.size > MAX_TRIMMINGS) for (const all of [apart, bySlot]) all.clear();
-    const own = runs.filter((run) => !apart.has(run));
+    if (bySlot.size > MAX_TRIMMINGS) return { fingerprint: fingerprintOf(runs) };
     return {
-      fingerprint: hex(own.reduce(joinHash, 0), 8) + hex(lengthOf(own), 8),
+      fingerprint: fingerprintOf(runs.filter((run) => !apart.has(run))),
       trimmings: Array.from(bySlot, ([slot, hash]) => slot + hex(within(hash, 0), 5)).join("") || undefined,
     };
   }
@@ -85,12 +85,8 @@ export class Template {
   #withoutLayout(runs: Run[]): Run[] {
     const unshared = runs.filter((run) => run.role === Role.fixed || !this.#keys.has(Fact.shared(run)));
     const own = unshared.filter((run) => !isPointer(run) || !this.#keys.has(Fact.sideways(run)));
-    if (
-      own.some(isSubstance) ||
-      lengthOf(own.filter(isPointer)) > MAX_BREADCRUMB ||
-      own.some(({ role }) => role === Role.teaser)
-    )
-      return own;
+    const hasList = lengthOf(own.filter(isPointer)) > MAX_BREADCRUMB || own.some(({ role }) => role === Role.teaser);
+    if (hasList || own.some(isSubstance)) return own;
     return unshared.some(isPointer) ? unshared : runs;
   }
 }

@@ -128,6 +128,13 @@ describe("a figure with a name that we do not know", () => {
     expect(result.notes.join()).toMatch(/changed on 6 pages, such as .*bowl\.html.*--content/);
   });
 
+  test("is the content of a page that says nothing else", async () => {
+    const bare = ({ name, index, others, more = 0 }) =>
+      `<h1>${name}</h1><div class="n">Batch ${index + more}</div><div class="r">${link(others[0])}</div>`;
+    expect(await moves(blog(bare), blog(bare, { more: 10 }))).toEqual(ALL);
+    expect(await moves(blog(bare), blog(bare, { count: 8 }))).toEqual(["/", "/hump.html"]);
+  });
+
   test("is found in a long byline too", async () => {
     const byline = ({ text, index, more = 0 }) =>
       `<div class="n">${each(["Written by Ann", "in the north studio", "filed under glazes"], (words) => `<i>${words}</i>&nbsp;&middot;&nbsp;`)}<i>${index + more} ord</i></div>${text}`;
