@@ -73,7 +73,10 @@ class OutlineWriter {
     this.#hash.add(text);
   }
 
-  addLine({ pieces }: Line, { role, slot, target, isByline, mayHoldFigures }: Casting): void {
+  addLine(line: Line, { role, slot, target, isByline, mayHoldFigures }: Casting): void {
+    const { pieces } = line;
+    // Each entry of a list must be seen to recur, whatever its neighbours are.
+    if (role === Role.teaser && line.target !== undefined) this.#cut();
     const texts = isByline ? this.#steadyTexts(pieces) : undefined;
     let figures = 0;
     pieces.forEach((piece, index) => {
@@ -121,6 +124,7 @@ class OutlineWriter {
   #cut(): void {
     const stretch = this.#hash.cut();
     if (this.#run && stretch.length > 0) this.#runs.push(Object.assign(this.#run, stretch));
+    this.#run = undefined;
   }
 
   #addAddress(href: string, isAsset: boolean): void {

@@ -50,6 +50,10 @@ describe.each([
     ({ text, names }) => `<div class="x">${each(names.slice(-3), link)}</div><div class="y">${text}</div>`,
   ],
   [
+    "a list of all other posts, each with a note",
+    ({ text, others }) => `${text}<ul class="l">${each(others, (name) => `<li>${link(name)} ${name.length} May`)}</ul>`,
+  ],
+  [
     "cards within the article",
     ({ text, others }) =>
       `<article>${text}<div class="q"><h2>More</h2>${each(
