@@ -51,6 +51,10 @@ export function fingerprintOf(
   return { fingerprint, outline: isNamed ? undefined : packOutline(runs) };
 }
 
+function byLink({ link: a = "" }: Piece, { link: b = "" }: Piece): number {
+  return Number(a > b) - Number(a < b);
+}
+
 function topNodes(block: unknown): unknown[] {
   return valuesOf(isRecord(block) ? (block["@graph"] ?? block) : block);
 }
@@ -74,7 +78,8 @@ class OutlineWriter {
   }
 
   addLine(line: Line, { role, slot, target, isByline, mayHoldFigures }: Casting): void {
-    const { pieces } = line;
+    // Some generators write a post's tags in another order at each build.
+    const pieces = role === Role.link && line.targetLength < line.inward ? line.pieces.toSorted(byLink) : line.pieces;
     // Each entry of a list must be seen to recur, whatever its neighbours are.
     if (role === Role.teaser && line.target !== undefined) this.#cut();
     const texts = isByline ? this.#steadyTexts(pieces) : undefined;

@@ -102,6 +102,7 @@ test.each([
   ],
   ["a relative time in Japanese", { lang: "ja", body: "投稿 3日前" }, { lang: "ja", body: "投稿 2 週間前" }],
   ["a counter", "Ann · <b>999</b> views · No comments", "Ann · <b>1.2k</b> views · 1 comment"],
+  ["the order of tags", '<p><a href="/a">A</a>, <a href="/b">B</a>', '<p><a href="/b">B</a>, <a href="/a">A</a>'],
   ["a table of contents", "<p>Text</p>", '<ul><li><a href="#one">One</a></ul><p>Text</p>'],
   ["other metadata", meta("csrf-token", "1"), meta("csrf-token", "2")],
 ])("a change of %s does not", async (_, before, after) => {
