@@ -93,7 +93,6 @@ test.each([
   ["a mistyped command", ["biuld"], "Did you mean build?"],
   ["a mistyped flag", ["build", "dist", "--gzpi"], "Did you mean --gzip?"],
   ["a mistyped choice", ["build", "dist", "--url-style", "claen"], 'Did you mean "clean"?'],
-  ["no source", ["build"], "There is no source"],
   ["a missing folder", ["build", "dsit", "--site", SITE], "Cannot read dsit: no such file or folder"],
   ["no --site", ["build", "dist"], "--site https://example.com"],
   ["--site without a scheme", ["build", "dist", "--site", "e.test"], "--site https://e.test"],
@@ -105,6 +104,11 @@ test.each([
   expect([code, stdout, stderr]).toEqual([2, "", expect.stringContaining(message)]);
   expect(stderr).not.toMatch(/^ +at /m);
   expect(filesIn(cwd)).toEqual(["dist/index.html"]);
+});
+
+test("no source, and no built site to find, exits with 2 and a way out", async () => {
+  const { code, stdout, stderr } = await cli(["build"], { cwd: folder({ "notes.md": "" }) });
+  expect([code, stdout, stderr]).toEqual([2, "", expect.stringContaining("There is no source")]);
 });
 
 describe.each(["build", "check", "audit"])("%s of a path that is not there", (command) => {

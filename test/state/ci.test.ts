@@ -15,7 +15,7 @@ async function buildIn(cwd, number, env = {}, flags = []) {
     env: { ...env, ...clock },
   });
   const { findings, notes } = JSON.parse(stdout);
-  const lastmod = /a\.html<\/loc><lastmod>(.*?)</.exec(textOf(cwd, "dist/sitemap.xml"))?.[1];
+  const lastmod = /\/a(?:\.html)?<\/loc><lastmod>(.*?)</.exec(textOf(cwd, "dist/sitemap.xml"))?.[1];
   return { lastmod, findings, notes: notes.join() };
 }
 
