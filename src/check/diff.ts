@@ -41,7 +41,7 @@ class StoredList<Value> implements Iterable<Value> {
 }
 
 /** A result that can be printed without making an object of each of millions of changes at once. */
-export interface Comparison {
+export interface Differences {
   added: StoredList<string>;
   removed: StoredList<string>;
   changed: StoredList<DiffResult["changed"][number]>;
@@ -72,7 +72,7 @@ export async function compare(
   oldTarget: string | URL,
   newTarget: string | URL,
   options: DiffOptions,
-): Promise<Comparison> {
+): Promise<Differences> {
   const { checked, warnings } = checkOptions(DIFF, options);
   for (const fault of warnings) checked.onFinding?.(toFinding(fault, "warning"));
   if (oldTarget === "-" && newTarget === "-") {
@@ -84,7 +84,7 @@ export async function compare(
   const oldEntries = new TextStore();
   const isInNew = new Column(Uint8Array);
   const [added, removed] = [new StoredList<string>(), new StoredList<string>()];
-  const result: Omit<Comparison, "notes"> = { added, removed, changed: new StoredList(), unchanged: 0 };
+  const result: Omit<Differences, "notes"> = { added, removed, changed: new StoredList(), unchanged: 0 };
   const idOf = ({ loc }: FoundEntry): number => urls.add(urlKey((/^https?:\/\//i.test(loc) && spellUrl(loc)) || loc));
 
   const oldNotes = await eachEntry(oldTarget, checked, (entry) => {

@@ -30,7 +30,7 @@ export class PackedText implements Iterable<string> {
 }
 
 /** Edits of one text, in any order. There may be millions, so they are kept outside the garbage-collected heap. */
-export class Edits {
+export class TextEdits {
   size = 0;
   readonly #starts = new Column(Uint32Array);
   readonly #ends = new Column(Uint32Array);

@@ -8,7 +8,7 @@ import type { Row } from "../read/row.js";
 import { sniff } from "../read/sniff.js";
 import { TextWindow } from "../read/window.js";
 import type { RuleContext } from "./context.js";
-import { Edits, type PackedText, type Repairs } from "./edits.js";
+import { type PackedText, type Repairs, TextEdits } from "./edits.js";
 import { RowCheck } from "./row-check.js";
 
 type IsOn = (rule: RuleId) => boolean;
@@ -29,9 +29,9 @@ class Round implements RuleContext {
   readonly #idOf: (key: string) => number;
   readonly #hasUrl = new Column(Uint8Array);
   readonly #records = new UrlTable();
-  readonly #ofSyntax = new Edits();
+  readonly #ofSyntax = new TextEdits();
   /** The spans of elements can be trusted only once the XML is well-formed, so the first fault of it drops these. */
-  #ofContent: Edits | undefined = new Edits();
+  #ofContent: TextEdits | undefined = new TextEdits();
 
   /** `idOf` numbers the original's URLs, and gives -1 for any other. */
   constructor(text: PackedText, isOn: IsOn, idOf: (key: string) => number) {
@@ -49,7 +49,7 @@ class Round implements RuleContext {
     this.#take(parser.end(""), rowCheck);
   }
 
-  get edits(): Edits {
+  get edits(): TextEdits {
     return this.#ofContent ?? this.#ofSyntax;
   }
 

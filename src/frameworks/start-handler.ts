@@ -7,7 +7,7 @@ import { getRequestListener } from "@hono/node-server";
 import { decodePath } from "../base/address.js";
 import { kindOfName } from "../page/kind.js";
 
-interface Entry {
+interface ServerModule {
   /** Nitro's prerenderer. */
   localFetch?(path: string, init: RequestInit): Promise<Response>;
   handler?: RequestListener;
@@ -19,7 +19,7 @@ const prefix = base.replace(/\/?$/, "/");
 // Astro's Node adapter would listen by itself.
 process.env.ASTRO_NODE_AUTOSTART = "disabled";
 
-function listenerOf({ localFetch, handler, default: main }: Entry): RequestListener {
+function listenerOf({ localFetch, handler, default: main }: ServerModule): RequestListener {
   const options = { overrideGlobalObjects: false };
   if (localFetch) {
     const pathOf = (url: string): string => url.slice(new URL(url).origin.length);

@@ -3,7 +3,7 @@ import * as v from "valibot";
 import { decodePath } from "../base/address.js";
 import type { Place } from "../base/finding.js";
 import { formatNumber, quote } from "../base/wording.js";
-import type { Config, KeyPath } from "./config.js";
+import type { HostConfig, KeyPath } from "./config.js";
 import { badRule } from "./faults.js";
 import { type Answer, type Deployment, type Header, NOT_FOUND, type Router } from "./host.js";
 import { ignoredBy } from "./ignore-file.js";
@@ -38,11 +38,11 @@ const STATUSES = [200, 301, 302, 303, 307, 308];
 const MAX_RULES = { static: 2000, dynamic: 100, headers: 100 };
 const PLACEHOLDER = /\*|:[A-Za-z]\w*/g;
 
-function assetsKey(config: Config): KeyPath {
+function assetsKey(config: HostConfig): KeyPath {
   return config.at(["env", "production", "assets"]) ? ["env", "production", "assets"] : ["assets"];
 }
 
-export function foldersIn(config: Config): string[] | undefined {
+export function foldersIn(config: HostConfig): string[] | undefined {
   const assets = assetsKey(config);
   const folder = config.get(["pages_build_output_dir"], v.string()) ?? config.get([...assets, "directory"], v.string());
   if (folder !== undefined) return [folder];
@@ -241,7 +241,7 @@ function readHeaders(deployment: Deployment): (request: HostRequest) => Map<stri
 }
 
 /** Gives the setting's place for the paths that go to the Worker's code before any file. */
-function readWorkerFirst(config: Config, key: KeyPath): (path: string) => Place | undefined {
+function readWorkerFirst(config: HostConfig, key: KeyPath): (path: string) => Place | undefined {
   const setting = config.get(key, v.union([v.boolean(), v.array(v.string())])) || [];
   const globs = (setting === true ? ["*"] : setting).map((glob) => ({
     excepts: glob.startsWith("!"),

@@ -4,7 +4,7 @@ import * as v from "valibot";
 import type { Place } from "../base/finding.js";
 import { isFields } from "../base/json.js";
 import { quote } from "../base/wording.js";
-import { badRule, type Report } from "./faults.js";
+import { badRule, type OnFault } from "./faults.js";
 
 export type KeyPath = readonly (string | number)[];
 
@@ -29,13 +29,13 @@ interface Damage {
 }
 
 /** A host's config file. What does not have the expected form is reported and passed over. */
-export class Config {
+export class HostConfig {
   readonly file: string;
   readonly folder: string;
   readonly #parsed: Parsed;
-  readonly #report: Report;
+  readonly #report: OnFault;
 
-  private constructor(file: string, parsed: Parsed, report: Report) {
+  private constructor(file: string, parsed: Parsed, report: OnFault) {
     this.file = file;
     this.folder = dirname(file);
     this.#parsed = parsed;
@@ -43,9 +43,9 @@ export class Config {
   }
 
   /** Undefined if its syntax is wrong. */
-  static async parse(file: string, text: string, report: Report): Promise<Config | undefined> {
+  static async parse(file: string, text: string, report: OnFault): Promise<HostConfig | undefined> {
     const parsed = await (file.endsWith(".toml") ? parseToml(text) : parseJsonc(text)).catch(tooDeep);
-    if ("value" in parsed) return new Config(file, parsed, report);
+    if ("value" in parsed) return new HostConfig(file, parsed, report);
     const cause = text.includes("\0") ? "it is UTF-16, not UTF-8" : parsed.cause;
     const message = `The file cannot be read (${cause}), so the host's rules are not applied.`;
     report(badRule({ file, line: parsed.line }, message, "Correct it. The host will reject it too."));

@@ -3,7 +3,7 @@ import { join, resolve, sep } from "node:path";
 import { unescaped } from "../protocol/respelling.js";
 import type { Site } from "../protocol/site.js";
 
-interface Listing {
+interface FolderContent {
   /** By name: whether it is a folder. */
   entries: Map<string, boolean>;
   byLowerCase?: Map<string, string>;
@@ -22,7 +22,7 @@ export class DeployedFiles {
   /** What is deployed: the folder, or `dist` where `dist/docs` is the site at `/docs/`. */
   readonly root: string;
   readonly #basePath: string;
-  readonly #listings = new Map<string, Listing>();
+  readonly #listings = new Map<string, FolderContent>();
 
   constructor(folder: string, site: Site) {
     this.folder = folder;
@@ -55,7 +55,7 @@ export class DeployedFiles {
     return isFolder || isLeftBehind?.(this.root === this.folder ? below : path.slice(1)) ? undefined : found;
   }
 
-  #listingOf(folder: string): Listing {
+  #listingOf(folder: string): FolderContent {
     let listing = this.#listings.get(folder);
     if (listing) return listing;
     listing = { entries: new Map() };
@@ -68,7 +68,7 @@ export class DeployedFiles {
   }
 }
 
-function nameInAnyCase(listing: Listing, name: string): string {
+function nameInAnyCase(listing: FolderContent, name: string): string {
   listing.byLowerCase ??= new Map([...listing.entries.keys()].map((entry) => [entry.toLowerCase(), entry]));
   return listing.byLowerCase.get(name.toLowerCase()) ?? name;
 }

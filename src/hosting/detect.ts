@@ -3,7 +3,7 @@ import { join, relative, resolve } from "node:path";
 import { isFile, isFolder } from "../base/files.js";
 import type { Fault } from "../findings/log.js";
 import type { HostName } from "../options/common.js";
-import type { Config } from "./config.js";
+import type { HostConfig } from "./config.js";
 import type { Deployment, Host } from "./host.js";
 import { requestFor } from "./request.js";
 import { HOSTS } from "./signs.js";
@@ -12,7 +12,7 @@ import { textIn } from "./text-file.js";
 export type Search = Pick<Deployment, "site" | "files" | "project">;
 
 export interface Candidate extends Pick<Host, "name" | "evidence" | "isPresumed"> {
-  config?: Config;
+  config?: HostConfig;
   /** Its config cannot be read. */
   isDamaged?: boolean;
   faults: Fault[];
@@ -56,8 +56,8 @@ async function configured(name: HostName, { files, project }: Search, isCertain:
     const file = configs.map((config) => join(folder, config)).find(isFile);
     if (file === undefined) continue;
     const faults: Fault[] = [];
-    const { Config } = await import("./config.js");
-    const config = await Config.parse(file, textIn(file) ?? "", (fault) => faults.push(fault));
+    const { HostConfig } = await import("./config.js");
+    const config = await HostConfig.parse(file, textIn(file) ?? "", (fault) => faults.push(fault));
     const deployed = config && (await load()).foldersIn?.(config);
     const namesIt = deployed?.some((path) => resolve(folder, path) === resolve(files.root));
     const mayBeIts = !config || deployed?.length === 0 || (isCertain && deployed !== undefined);

@@ -2,7 +2,7 @@ import { describeCause } from "../base/error.js";
 import type { Place } from "../base/finding.js";
 import type { Fault } from "../findings/log.js";
 
-export type Report = (fault: Fault) => void;
+export type OnFault = (fault: Fault) => void;
 
 /** A line that the host ignores or rejects, or that cannot be understood here. */
 export function badRule(place: Place, message: string, hint = "Correct or remove it."): Fault {

@@ -4,7 +4,7 @@ import picomatch from "picomatch";
 import * as v from "valibot";
 import { decodePath } from "../base/address.js";
 import type { Place } from "../base/finding.js";
-import { type Config, type KeyPath, PatternText, StatusCode } from "./config.js";
+import { type HostConfig, type KeyPath, PatternText, StatusCode } from "./config.js";
 import { badPattern, badRule } from "./faults.js";
 import { type Answer, type Deployment, type Header, NOT_FOUND, type Router } from "./host.js";
 import { type HostRequest, redirect, requestFor, rewrittenPath, withoutSlash } from "./request.js";
@@ -25,19 +25,19 @@ type Match<Rule> = Rule & { captures: Captures; place: Place };
 
 const GLOB_OPTIONS = { windows: false, strictSlashes: true };
 
-function sitesIn(config: Config): KeyPath[] {
+function sitesIn(config: HostConfig): KeyPath[] {
   const hosting = config.at(["hosting"]);
   if (Array.isArray(hosting)) return hosting.map((_, index) => ["hosting", index]);
   return hosting ? [["hosting"]] : [];
 }
 
-export function foldersIn(config: Config): string[] | undefined {
+export function foldersIn(config: HostConfig): string[] | undefined {
   const folders = sitesIn(config).flatMap((key) => config.get([...key, "public"], v.string()) ?? []);
   return folders.length > 0 ? folders.map((folder) => join(".", folder)) : undefined;
 }
 
 /** The settings for this folder. Several sites may deploy it, such as one for staging that is all noindex. */
-function siteIn(config: Config, { site, files, report }: Deployment): KeyPath {
+function siteIn(config: HostConfig, { site, files, report }: Deployment): KeyPath {
   const all = sitesIn(config);
   const own = all.filter((key) => resolve(config.folder, `./${config.at([...key, "public"])}`) === resolve(files.root));
   const keys = own.length > 0 ? own : all;

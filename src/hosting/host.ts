@@ -1,10 +1,10 @@
 import type { Place } from "../base/finding.js";
 import type { HostName } from "../options/common.js";
 import type { Site } from "../protocol/site.js";
-import type { Config } from "./config.js";
+import type { HostConfig } from "./config.js";
 import type { DeployedFiles } from "./deployed-files.js";
-import type { Report } from "./faults.js";
-import type { Project } from "./project.js";
+import type { OnFault } from "./faults.js";
+import type { HostedProject } from "./project.js";
 
 export interface Header {
   value: string;
@@ -49,15 +49,15 @@ export interface Deployment {
   site: Site;
   files: DeployedFiles;
   /** The host's own config file, if the project has one. */
-  config?: Config;
-  project: Project;
-  report: Report;
+  config?: HostConfig;
+  project: HostedProject;
+  report: OnFault;
 }
 
 /** What each host's file exports. */
 export interface HostModule {
   /** The folders that a config deploys, as written. Empty if it names none, and undefined if it is not for a site. */
-  foldersIn?(config: Config): string[] | undefined;
+  foldersIn?(config: HostConfig): string[] | undefined;
   routerFor(deployment: Deployment): Router | Promise<Router>;
 }
 

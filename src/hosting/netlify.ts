@@ -3,7 +3,7 @@ import * as v from "valibot";
 import type { Place } from "../base/finding.js";
 import { quote } from "../base/wording.js";
 import { spellUrl, urlKey } from "../protocol/url.js";
-import { type Config, PatternText, StatusCode } from "./config.js";
+import { type HostConfig, PatternText, StatusCode } from "./config.js";
 import { badRule } from "./faults.js";
 import { type Answer, type Deployment, type Header, NOT_FOUND, type Router } from "./host.js";
 import {
@@ -53,7 +53,7 @@ interface Found {
 const IS_URL = /^https?:\/\//;
 const isTarget = (word: string): boolean => word.startsWith("/") || IS_URL.test(word);
 
-export function foldersIn(config: Config): string[] {
+export function foldersIn(config: HostConfig): string[] {
   const setting = (key: string): string | undefined =>
     config.get(["context", "production", key], v.string()) ?? config.get(["build", key], v.string());
   const publish = setting("publish");

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 
 /** Where a site's folder stands. Folders are written as it was given: relative to the current one, or absolute. */
-export interface Project {
+export interface HostedProject {
   /** The nearest folder with a package.json or a repository, else the current or the parent one. */
   folder: string;
   /** From the site's folder up to that one. */
@@ -11,7 +11,7 @@ export interface Project {
   above: string[];
 }
 
-export function projectOf(siteFolder: string): Project {
+export function projectOf(siteFolder: string): HostedProject {
   const trail = [resolve(siteFolder)];
   for (let last = resolve(siteFolder); dirname(last) !== last; last = dirname(last)) trail.push(dirname(last));
   const withFile = (name: string): number => trail.findIndex((folder) => existsSync(join(folder, name)));

@@ -2,7 +2,7 @@ import { join, resolve } from "node:path";
 import { type Key, pathToRegexp } from "path-to-regexp";
 import * as v from "valibot";
 import type { Place } from "../base/finding.js";
-import { Config, PatternText } from "./config.js";
+import { HostConfig, PatternText } from "./config.js";
 import { badPattern } from "./faults.js";
 import { type Answer, type Deployment, type Header, NOT_FOUND, type Router } from "./host.js";
 import { ignoredBy } from "./ignore-file.js";
@@ -47,7 +47,7 @@ const CRAWLER_HEADERS: Record<string, string> = {
 /** Stands for a server of the project's own. */
 const SERVICE = "https://service.invalid/";
 
-export function foldersIn(config: Config): string[] {
+export function foldersIn(config: HostConfig): string[] {
   const folder = config.get(["outputDirectory"], v.string());
   return folder === undefined ? [] : [join(".", folder), ".vercel/output/static"];
 }
@@ -123,10 +123,10 @@ export async function routerFor(deployment: Deployment): Promise<Router> {
 }
 
 /** The routes that an adapter wrote beside `.vercel/output/static`. */
-async function adapterOutput({ files, report }: Deployment): Promise<Config | undefined> {
+async function adapterOutput({ files, report }: Deployment): Promise<HostConfig | undefined> {
   const file = join(files.root, "..", "config.json");
   const text = files.isVercelOutput ? textIn(file) : undefined;
-  return text === undefined ? undefined : Config.parse(file, text, report);
+  return text === undefined ? undefined : HostConfig.parse(file, text, report);
 }
 
 function frameworkDropsExtension({ config, project }: Deployment): boolean {
@@ -137,7 +137,7 @@ function frameworkDropsExtension({ config, project }: Deployment): boolean {
 }
 
 /** The routes that are tried before the files, and those after. */
-function readPhases({ config, report }: Deployment, output: Config | undefined): [Phase, Phase] {
+function readPhases({ config, report }: Deployment, output: HostConfig | undefined): [Phase, Phase] {
   const [early, late]: [Phase, Phase] = [new RuleList(), new RuleList()];
   function add(phase: Phase, place: Place | undefined, make: () => Route, path?: string): void {
     try {
@@ -151,7 +151,7 @@ function readPhases({ config, report }: Deployment, output: Config | undefined):
       report(badPattern(place ?? {}, error));
     }
   }
-  function addRoutes(from: Config | undefined): void {
+  function addRoutes(from: HostConfig | undefined): void {
     let phase: Phase | undefined = early;
     for (const [route, place] of from?.rules(["routes"], Route) ?? []) {
       if (route.handle !== undefined) phase = route.handle === "filesystem" ? late : undefined;
@@ -173,7 +173,7 @@ function readPhases({ config, report }: Deployment, output: Config | undefined):
   return [early, late];
 }
 
-function spellingRoutes(config: Config): Route[] {
+function spellingRoutes(config: HostConfig): Route[] {
   const trailingSlash = config.get(["trailingSlash"], v.boolean());
   const moved = (src: string, location: string): Route => ({ src, headers: { location }, status: 308 });
   const routes: Route[] = [];

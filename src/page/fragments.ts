@@ -1,6 +1,6 @@
 import { isRouteFile } from "../protocol/suspect-url.js";
 import type { Markup } from "./markup.js";
-import type { Doubt } from "./page.js";
+import type { FragmentSign } from "./page.js";
 import { isShell } from "./placeholders.js";
 import { Region } from "./regions.js";
 
@@ -19,7 +19,7 @@ const MIN_BARE_TEXT = 300;
  * Why a file looks like no whole page, if it does. That is only a doubt: one link to it outweighs it. `path` is below
  * the site.
  */
-export function doubtAbout(path: string, markup: Markup, callsItselfCanonical: boolean): Doubt | undefined {
+export function fragmentSignOf(path: string, markup: Markup, callsItselfCanonical: boolean): FragmentSign | undefined {
   if (path === "/" || path === "/index.html") return undefined;
   if (isRouteFile(path)) return "route";
   const { title } = markup;

@@ -8,7 +8,7 @@ import { articleOf, modifiedOf } from "./dates.js";
 import { detachedCopy } from "./detach.js";
 import { readDirectives } from "./directives.js";
 import { fingerprintOf } from "./fingerprint.js";
-import { doubtAbout } from "./fragments.js";
+import { fragmentSignOf } from "./fragments.js";
 import { gistOf } from "./gist.js";
 import { headerValues, parseLinkHeader, refreshTarget } from "./headers.js";
 import { imagesOf } from "./images.js";
@@ -103,7 +103,7 @@ export async function openInspector(settings: InspectorSettings): Promise<Inspec
     if (isShell(markup)) page.shell = true;
     if (status !== undefined) Object.assign(page, gistOf(markup), { size: markup.html.length });
     if ((verdict.loc ?? verdict.ownLoc) !== undefined) {
-      page.doubt = doubtAbout(site.pathOf(url), markup, canonical !== undefined && isOwn(canonical));
+      page.doubt = fragmentSignOf(site.pathOf(url), markup, canonical !== undefined && isOwn(canonical));
       if ((markup.found & (Region.selected | Region.main | Region.article)) === 0) page.unstructured = true;
       if (newMatcher && (markup.found & Region.selected) === 0) page.contentMissing = true;
       const source = { markup, data: parseJsonLd(markup.jsonLd, problems), resolver: fromHtml, site, problems };

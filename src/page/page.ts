@@ -2,7 +2,7 @@ import type { PageKind } from "../options/page-kinds.js";
 import type { Alternate, Image, Video } from "../protocol/entry.js";
 
 /** What makes a file look like no whole page. */
-export type Doubt = "route" | "template" | "fallback" | "shell" | "bare";
+export type FragmentSign = "route" | "template" | "fallback" | "shell" | "bare";
 
 /** What a page says of itself. Plain data. Its URLs are absolute and spelt, and its dates are valid. */
 export interface Page {
@@ -33,7 +33,7 @@ export interface Page {
   kinds?: PageKind[];
   /** It is empty until its scripts have run. */
   shell?: true;
-  doubt?: Doubt;
+  doubt?: FragmentSign;
   /** The `content` selector matches nothing in it. */
   contentMissing?: true;
   /** Nothing marks its content off from the rest of its body. */

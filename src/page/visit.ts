@@ -69,6 +69,10 @@ export interface Visit {
   lacks?: string;
 }
 
+export type ListedVisit = Visit & { verdict: { loc: string } };
+
+export const isListed = (visit: Visit): visit is ListedVisit => visit.verdict.loc !== undefined;
+
 /** One run writes visits to a crawl's journal or queue for another. Raise it whenever their shape or meaning changes. */
 export const VISIT_FORMAT = 4;
 

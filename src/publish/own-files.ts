@@ -2,7 +2,7 @@ import { decodePath } from "../base/address.js";
 import { isValidDate } from "../protocol/date.js";
 import { unescapeUrl } from "../protocol/escape.js";
 import { MAX_BYTES } from "../protocol/limits.js";
-import { generatorComment, type Role } from "../protocol/own-mark.js";
+import { type FileRole, generatorComment } from "../protocol/own-mark.js";
 import { GzipError, type OpenedBytes, openBytes } from "../read/bytes.js";
 import { type Collection, dateRank, type Layout } from "../sitemap/index.js";
 import { blocksOf, textOf } from "../sources/lines.js";
@@ -30,7 +30,11 @@ export class OwnFiles {
   }
 
   /** What `use` makes of a file, if that is there and has our comment for one of these roles. */
-  async #ifOurs<T>(path: string, roles: Role[], use: (file: OpenedBytes) => T | Promise<T>): Promise<T | undefined> {
+  async #ifOurs<T>(
+    path: string,
+    roles: FileRole[],
+    use: (file: OpenedBytes) => T | Promise<T>,
+  ): Promise<T | undefined> {
     const chunks = await this.#output.stream(path);
     let file: OpenedBytes | undefined;
     try {

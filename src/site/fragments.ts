@@ -1,9 +1,9 @@
-import type { Doubt } from "../page/page.js";
+import type { FragmentSign } from "../page/page.js";
 import type { Visit } from "../page/visit.js";
 import type { Site } from "../protocol/site.js";
 import type { LinkIndex } from "./link-index.js";
 
-const SIGNS: Record<Doubt, string> = {
+const SIGNS: Record<FragmentSign, string> = {
   route: "it is the template of a route",
   template: "it is a template",
   fallback: "it is an app's fallback",

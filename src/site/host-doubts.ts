@@ -6,14 +6,12 @@ import { follow } from "../hosting/follow.js";
 import type { Answer, Host } from "../hosting/host.js";
 import { notCanonical, withoutIndexFile } from "../page/verdict.js";
 import type { Visit } from "../page/visit.js";
+import { isListed, type ListedVisit } from "../page/visit.js";
 import { HOST_REASONS, noindexRule } from "./hosted-files.js";
 import type { SurveyOptions } from "./survey.js";
 
-type Listed = Visit & { verdict: { loc: string } };
-
 const SHOWN = "shows the page";
 
-const isListed = (visit: Visit): visit is Listed => visit.verdict.loc !== undefined;
 const pages = ({ length }: readonly unknown[]): string => `${countOf(length, "page")}${length > 1 ? ", such as" : ","}`;
 
 /** Says whose rules were applied to a folder, where they overruled the site, and what about them is not certain. */
@@ -63,7 +61,7 @@ function reviewCanonicals(visits: readonly Visit[], host: Host, { log }: SurveyO
   });
 }
 
-function reviewStyle(listed: Listed[], host: Host, { site, log }: SurveyOptions): void {
+function reviewStyle(listed: ListedVisit[], host: Host, { site, log }: SurveyOptions): void {
   const styled = ({ url }: Visit): string => site.styled(withoutIndexFile(url));
   const overruled = listed.filter(
     (visit) => visit.page && ![styled(visit), visit.page.canonical].includes(visit.verdict.loc),
@@ -79,7 +77,7 @@ function reviewStyle(listed: Listed[], host: Host, { site, log }: SurveyOptions)
   });
 }
 
-function reviewUnjudged(listed: Listed[], host: Host, { log }: SurveyOptions): void {
+function reviewUnjudged(listed: ListedVisit[], host: Host, { log }: SurveyOptions): void {
   const doubts = listed.flatMap(({ verdict: { loc } }) => {
     const { first, end } = follow(host, loc);
     const place = end?.kind === "unknown" ? end.rule : first.unjudged;

@@ -1,6 +1,7 @@
 import { Column } from "../base/column.js";
 import { UrlTable } from "../base/url-table.js";
 import type { Visit } from "../page/visit.js";
+import { isListed, type ListedVisit } from "../page/visit.js";
 import type { Site } from "../protocol/site.js";
 import { withSingleSlashes } from "../protocol/suspect-url.js";
 import { readStart } from "./files.js";
@@ -10,16 +11,14 @@ const EXTENSION = "\\.(?:[sx]?html?|php\\d?|aspx?|jsp|cfm|cgi)";
 /** What a server may add to a path: a slash, an extension, or the name of a folder's default page. */
 const ENDING = new RegExp(`(?:/index|(?:/index|/default)?${EXTENSION})?/?(?=$|\\?)`, "i");
 
-type Listed = Visit & { verdict: { loc: string } };
-
 /** What the addresses share that a server may answer with one page, if it ignores their case too. */
-function spellingOf({ verdict }: Listed, site: Site): string {
+function spellingOf({ verdict }: ListedVisit, site: Site): string {
   return withSingleSlashes(verdict.loc)
     .slice(site.base.length - 1)
     .replace(ENDING, "");
 }
 
-function showSame(one: Listed, other: Listed, site: Site): boolean {
+function showSame(one: ListedVisit, other: ListedVisit, site: Site): boolean {
   if (one.file !== undefined && other.file !== undefined) return readStart(one.file).equals(readStart(other.file));
   const [page, twin] = [one.page, other.page];
   if (!page || !twin || page.title !== twin.title) return false;
@@ -30,12 +29,12 @@ function showSame(one: Listed, other: Listed, site: Site): boolean {
 }
 
 /** The groups of visits that are one page, and would be listed under several spellings. */
-export function findTwins(visits: readonly Visit[], site: Site): Listed[][] {
+export function findTwins(visits: readonly Visit[], site: Site): ListedVisit[][] {
   const spellings = new UrlTable();
   /** By spelling: the place of its first visit, plus one. */
   const firsts = new Column(Uint32Array);
-  const alike = new Map<number, Listed[][]>();
-  const listed = visits.filter((visit): visit is Listed => visit.verdict.loc !== undefined && visit.page !== undefined);
+  const alike = new Map<number, ListedVisit[][]>();
+  const listed = visits.filter((visit): visit is ListedVisit => isListed(visit) && visit.page !== undefined);
   for (const [index, visit] of listed.entries()) {
     const id = spellings.add(spellingOf(visit, site).toLowerCase());
     const first = listed[firsts.get(id) - 1];
@@ -53,7 +52,7 @@ export function findTwins(visits: readonly Visit[], site: Site): Listed[][] {
 }
 
 /** The spelling to list. Each test leaves only those that do best in it. */
-function bestOf(group: Listed[], site: Site, links: LinkIndex | undefined): string {
+function bestOf(group: ListedVisit[], site: Site, links: LinkIndex | undefined): string {
   const timesLinked = (loc: string): number => {
     const found = group.filter(({ verdict }) => verdict.loc === loc).map(({ url }) => url);
     return [...new Set([loc, ...found])].reduce((sum, url) => sum + (links?.timesLinked(url) ?? 0), 0);

@@ -1,5 +1,5 @@
 import { formatNumber, printable } from "../../base/wording.js";
-import { type Comparison, compare, type FieldChanges } from "../../check/diff.js";
+import { compare, type Differences, type FieldChanges } from "../../check/diff.js";
 import { Log } from "../../findings/log.js";
 import { DIFF } from "../../options/read.js";
 import { toJson } from "../../report/json.js";
@@ -37,7 +37,7 @@ export const command: Command<typeof DIFF> = {
   },
 };
 
-function* linesOf({ added, removed, changed }: Omit<Comparison, "notes">, terminal: Terminal): Generator<string> {
+function* linesOf({ added, removed, changed }: Omit<Differences, "notes">, terminal: Terminal): Generator<string> {
   const [plus, minus, tilde] = [
     terminal.paint("green", "+"),
     terminal.paint("red", "-"),

@@ -5,7 +5,7 @@ import { kindOfName } from "../../page/kind.js";
 import type { Alternate } from "../../protocol/entry.js";
 import type { Site } from "../../protocol/site.js";
 import { outOf } from "../../publish/location.js";
-import type { Seed } from "../../site/seeds/reading.js";
+import type { Seed } from "../../site/seeds/pass.js";
 import type { Seeds } from "../../site/seeds/seeds.js";
 import type { Past } from "../../state/past.js";
 import type { GatheredPages, GatheredVisit } from "./gathered-pages.js";

@@ -1,5 +1,5 @@
 import { now } from "../../base/clock.js";
-import type { Role } from "../../protocol/own-mark.js";
+import type { FileRole } from "../../protocol/own-mark.js";
 import { indexXml, type Layout, nameFiles, urlsetXml } from "../../sitemap/index.js";
 import { FileBody, type FindFile, type FoundFile } from "../respond.js";
 import type { Database } from "./database.js";
@@ -86,7 +86,7 @@ export class StoredFiles {
     const rows = nameFiles(layout, [...all.keys()]).flatMap((file) =>
       file.urls > 0 ? { ...(all.get(file) as FileRow), path: file.path } : [],
     );
-    const found = (row: FileRow, role: Role): FoundFile => ({
+    const found = (row: FileRow, role: FileRole): FoundFile => ({
       version: row.version,
       read: () => this.#read(row, role),
     });
@@ -103,7 +103,7 @@ export class StoredFiles {
     return files.set(layout.indexName, { version: body.version, read: () => body });
   }
 
-  #read({ id, version, bytes }: FileRow, role: Role): Promise<FileBody | undefined> {
+  #read({ id, version, bytes }: FileRow, role: FileRole): Promise<FileBody | undefined> {
     const key = `${role} ${id}`;
     const known = this.#cache.get(key);
     const cached = known?.version === version ? known : { version, bytes, body: this.#render(id, role) };
@@ -123,7 +123,7 @@ export class StoredFiles {
     this.#cache.delete(key);
   }
 
-  async #render(id: number, role: Role): Promise<FileBody | undefined> {
+  async #render(id: number, role: FileRole): Promise<FileBody | undefined> {
     const [{ version = "", xml = null } = {}] = await this.#database.read((session) =>
       session.query<{ version?: string; xml?: string | null }>(FILE_CONTENT, id),
     );

@@ -1,3 +1,4 @@
+import { groupBy } from "../../base/groups.js";
 import type { Site } from "../../protocol/site.js";
 
 /** A page that could be listed. */
@@ -54,13 +55,11 @@ function shapeOf(title: string | undefined): string {
  * `/comics/2/` the second comic: the titles must show a series too.
  */
 export function laterPages(pages: readonly TitledPage[], site: Site): string[] {
-  const series = new Map<string, Member[]>();
-  for (const page of pages) {
+  const placed = pages.flatMap((page) => {
     const position = /\d/.test(site.below(page.loc)) ? positionOf(page.loc, site) : undefined;
-    if (!position) continue;
-    const member = { ...page, ...position };
-    if (!series.get(position.first)?.push(member)) series.set(position.first, [member]);
-  }
+    return position ? { ...page, ...position } : [];
+  });
+  const series = groupBy(placed, ({ first }) => first);
   if (series.size === 0) return [];
   const titles = new Map(pages.map(({ loc, title }) => [site.pageKey(loc), title]));
   return [...series].flatMap(([first, members]) => {

@@ -32,7 +32,7 @@ export interface Seed {
 }
 
 /** One pass over a site's sitemaps and feeds: the rows that are about its pages, and what is to be said of the rest. */
-export class Reading {
+export class SeedPass {
   readonly #site: Site;
   readonly #preview: string | undefined;
   readonly #takesOurs: boolean;

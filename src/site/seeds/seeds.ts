@@ -7,7 +7,7 @@ import type { ReadFault } from "../../read/fault.js";
 import { LocalTarget } from "../../read/local.js";
 import type { Lead, Target } from "../../read/target.js";
 import { Walker } from "../../read/walk.js";
-import { Reading, type Seed } from "./reading.js";
+import { type Seed, SeedPass } from "./pass.js";
 
 interface SeedOptions {
   site: Site;
@@ -58,25 +58,25 @@ export class Seeds {
   /** Gives the number of pages that it has newly dated. `served` is the address that stands for the site's there. */
   async read(target: Target, leads: (Lead | ReadFault)[], served?: string): Promise<number> {
     const { site, signal, log } = this.#options;
-    const reading = new Reading(site, served, this.#wants.ours);
+    const pass = new SeedPass(site, served, this.#wants.ours);
     try {
       for await (const event of new Walker({ signal }).walk(target, leads)) {
-        if ("rule" in event) reading.complain(event);
-        else if ("rows" in event) reading.take(event);
-        if (reading.isFull) break;
+        if ("rule" in event) pass.complain(event);
+        else if ("rows" in event) pass.take(event);
+        if (pass.isFull) break;
       }
     } catch (error) {
       signal?.throwIfAborted();
       if (!(error instanceof SitemapError)) throw error;
-      reading.complain({ message: error.message, loses: true });
+      pass.complain({ message: error.message, loses: true });
     }
     const datedBefore = this.#dated;
-    const files = reading.seedsByFile();
+    const files = pass.seedsByFile();
     // A stamp may fill one small file, or be spread thinly over many.
     const groups = [files.flat().filter(({ source }) => source === "sitemap"), ...files];
     for (const seed of groups.flatMap(disbelieved)) Object.assign(seed, { lastmod: undefined, isDoubted: true });
     for (const seed of files.flat()) this.#keep(seed);
-    for (const note of reading.notes()) log.note(note);
+    for (const note of pass.notes()) log.note(note);
     return this.#dated - datedBefore;
   }
 

@@ -1,14 +1,14 @@
 import type { BuildOptions } from "../../options/build.js";
 import { escapeXml } from "../../protocol/escape.js";
 import { NAMESPACES } from "../../protocol/namespaces.js";
-import { generatorComment, type Role } from "../../protocol/own-mark.js";
+import { type FileRole, generatorComment } from "../../protocol/own-mark.js";
 import { EXTENSIONS } from "./entry-xml.js";
 
 export type DocumentOptions = Pick<BuildOptions, "protocol" | "stylesheet">;
 
 export const URLSET_END = "</urlset>\n";
 
-function prolog(role: Role, { stylesheet }: DocumentOptions): string {
+function prolog(role: FileRole, { stylesheet }: DocumentOptions): string {
   const head = `<?xml version="1.0" encoding="UTF-8"?>\n${generatorComment(role)}\n`;
   if (stylesheet === undefined) return head;
   const type = /\.css(?:$|\?)/i.test(stylesheet) ? "text/css" : "text/xsl";
@@ -20,7 +20,7 @@ function namespace({ protocol }: DocumentOptions): string {
 }
 
 /** All that comes before the first entry. `extensions` holds the bits of `EXTENSIONS`. */
-export function urlsetStart(extensions: number, role: Role, options: DocumentOptions = {}): string {
+export function urlsetStart(extensions: number, role: FileRole, options: DocumentOptions = {}): string {
   const declarations = (["image", "video", "news", "xhtml"] as const)
     .filter((prefix) => extensions & EXTENSIONS[prefix])
     .map((prefix) => ` xmlns:${prefix}="${NAMESPACES[prefix]}"`);
@@ -28,7 +28,7 @@ export function urlsetStart(extensions: number, role: Role, options: DocumentOpt
 }
 
 /** A file around `<url>` elements. Users' text in them is escaped, so only an element can look like one. */
-export function urlsetXml(entries: string, role: Role, options: DocumentOptions): string {
+export function urlsetXml(entries: string, role: FileRole, options: DocumentOptions): string {
   const used = Object.entries(EXTENSIONS).filter(([prefix]) => entries.includes(`<${prefix}:`));
   return (
     urlsetStart(

@@ -6,7 +6,7 @@ import { holdsStatus } from "./crawler-export.js";
 import { type Check, type Field, foldName, isVagueName, meaningOf } from "./names.js";
 
 /** Which columns of a table hold what. */
-export interface Layout {
+export interface TableLayout {
   /** Empty when there is none. */
   header: string[];
   /** Only images may have several columns. */
@@ -55,7 +55,7 @@ function chosenColumn(wanted: string, header: string[], width: number, name: str
   });
 }
 
-function urlColumn({ header, columns }: Layout, named: number[], rows: Cell[][], name: string): number {
+function urlColumn({ header, columns }: TableLayout, named: number[], rows: Cell[][], name: string): number {
   const taken = [...columns.values()].flat();
   const holdingUrls = columnsWhere(rows, isAddress).filter((column) => !taken.includes(column));
   const byName =
@@ -85,8 +85,8 @@ function urlColumn({ header, columns }: Layout, named: number[], rows: Cell[][],
 }
 
 /** Finds each field's column: by the user's choice, then by its name, then by its values. `rows` is a sample. */
-export function layOut(header: string[], rows: Cell[][], chosen: Map<Field, string>, name: string): Layout {
-  const layout: Layout = { header, columns: new Map() };
+export function layOut(header: string[], rows: Cell[][], chosen: Map<Field, string>, name: string): TableLayout {
+  const layout: TableLayout = { header, columns: new Map() };
   const { columns } = layout;
   const width = rows.reduce((widest, row) => Math.max(widest, row.length), header.length);
   const isFree = (column: number): boolean => ![...columns.values()].flat().includes(column);
@@ -119,7 +119,7 @@ export function layOut(header: string[], rows: Cell[][], chosen: Map<Field, stri
 }
 
 /** For the summary. */
-export function describeLayout({ header, columns }: Layout, name: string): string {
+export function describeLayout({ header, columns }: TableLayout, name: string): string {
   const used = [...columns]
     .filter(([, found]) => found.length > 0)
     .sort(([a, [first = 0]], [b, [second = 0]]) => Number(b === "loc") - Number(a === "loc") || first - second)
@@ -128,7 +128,7 @@ export function describeLayout({ header, columns }: Layout, name: string): strin
 }
 
 /** Dates that the user may have meant as lastmod, in a table where no column is sure to be that. */
-export function unusedDates({ header, columns }: Layout, rows: Cell[][]): Fault | undefined {
+export function unusedDates({ header, columns }: TableLayout, rows: Cell[][]): Fault | undefined {
   if (columns.has("lastmod")) return undefined;
   const [column] = [
     ...columnsWhere(rows, CONTENT_TESTS.lastmod),

@@ -15,7 +15,7 @@ import {
 import { crawlerRefusal } from "./crawler-export.js";
 import { withColumnDates } from "./dates.js";
 import { findHeader } from "./header.js";
-import { describeLayout, type Layout, layOut, unusedDates } from "./layout.js";
+import { describeLayout, layOut, type TableLayout, unusedDates } from "./layout.js";
 import { type Check, chosenColumns, type Field } from "./names.js";
 
 /** Some rows of a table, and the line or row number of each. */
@@ -90,7 +90,7 @@ export function commonestLength(rows: Cell[][]): number {
 const PLAIN_FIELDS = ["lastmod", "changefreq", "priority", "lang", "group"] as const;
 
 class RowReader {
-  readonly #layout: Layout;
+  readonly #layout: TableLayout;
   readonly #options: TableOptions;
   /** The result of a query has no empty rows, headings or totals to pass over. */
   readonly #isQuery: boolean;
@@ -104,7 +104,7 @@ class RowReader {
   #shortRows = 0;
   #fullRows = 0;
 
-  constructor(layout: Layout, sample: Cell[][], options: TableOptions, isQuery: boolean) {
+  constructor(layout: TableLayout, sample: Cell[][], options: TableOptions, isQuery: boolean) {
     this.#isQuery = isQuery;
     this.#layout = layout;
     this.#isCrawl = layout.columns.has("status") || layout.columns.has("indexability");
