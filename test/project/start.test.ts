@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { cli, startCli } from "../support/cli.js";
-import { folder, html, locsIn, textOf } from "../support/folder.js";
+import { folder, html, locsIn, textOf, writeFiles } from "../support/folder.js";
 
 const SITE = "https://e.test";
 const BUILD = ["build", "--start", "node launcher.mjs", "--site", SITE, "--out", "public"];
@@ -94,6 +94,13 @@ test("a robots.txt that the app makes is not hidden by a file", async () => {
 test("the site's Crawl-delay does not slow the crawl of our own server", async () => {
   const cwd = app("", { "/": html(), "/robots.txt": "User-agent: *\nCrawl-delay: 100\n" });
   expect(await cli(BUILD, { cwd })).toMatchObject({ code: 0, stderr: expect.not.stringContaining("Crawl-delay") });
+});
+
+test("a framework's unlinked route is crawled too, under its escaped address", async () => {
+  const cwd = app("", { "/": html(), "/caf%C3%A9%20noir": html({ body: "<p>Coffee.</p>" }) });
+  writeFiles(cwd, { "build/client/manifest-1.js": JSON.stringify({ routes: { a: { path: "café noir" } } }) });
+  expect(await cli([...BUILD, "--framework", "react-router"], { cwd })).toMatchObject({ code: 0, stderr: "" });
+  expect(locsIn(textOf(cwd, "public/sitemap.xml"))).toEqual([`${SITE}/`, `${SITE}/caf%C3%A9%20noir`]);
 });
 
 test("an audit starts the server too", async () => {

@@ -72,7 +72,7 @@ export class GatheredPages extends VisitIndex<GatheredVisit> {
     for (const start of crawls) {
       const { surveyByLinks } = await import("../../site/crawl/crawl.js");
       const known = this.#unvisited().map((page) => page.url);
-      const routes = guide?.paths.map((path) => site.base + path) ?? [];
+      const routes = guide?.paths.flatMap((path) => site.resolve(site.base + path) ?? []) ?? [];
       const survey = await surveyByLinks(start, known, { ...this.#options, seeds }, routes);
       for (const visit of survey.visits) if (survey.seeded?.has(visit.url)) Object.assign(visit, { onlySeeded: true });
       // An app's server also shows the prerendered pages, which were read from their files.
