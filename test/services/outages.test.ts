@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished } from "vitest";
 import { crawl, enterFolder } from "../support/crawl.js";
@@ -55,10 +56,11 @@ describe("nginx", () => {
 });
 
 describe("WordPress", { timeout: 180_000 }, () => {
-  let [wordpress, before] = [null, null];
+  let [wordpress, before, root] = [null, null, ""];
   beforeAll(async () => {
     wordpress = await startWordPress();
     await wordpress.php("$wpdb->query(\"delete from wp_posts where post_type = 'post' and ID > 20\");");
+    root = await wordpress.php("return ABSPATH;");
   });
   afterAll(() => wordpress?.stop());
   beforeEach(async () => {
@@ -74,6 +76,14 @@ describe("WordPress", { timeout: 180_000 }, () => {
     wordpress.addPlugin("outage", code);
     onTestFinished(() => wordpress.addPlugin("outage", ""));
   }
+
+  // Its 503s slow the crawl down, which then waits a minute before it gives up.
+  it("in its maintenance mode, from the start or from midway, changes nothing", async () => {
+    const start = () => writeFiles(root, { ".maintenance": "<?php $upgrading = time();" });
+    onTestFinished(() => rmSync(join(root, ".maintenance"), { force: true }));
+    await expectOutage(wordpress.url, before, midway(start));
+    await expectOutage(wordpress.url, before);
+  }, 240_000);
 
   it.each([
     ["a coming-soon page", "wp_die('Wir sind bald wieder da.', 'Demnächst', ['response' => 200]);"],
@@ -93,6 +103,16 @@ describe("WordPress", { timeout: 180_000 }, () => {
 
   it("has not changed after all that", async () => {
     expect((await crawl(wordpress.url, OPTIONS)).xml).toBe(before.xml);
+  });
+
+  it("whose new permalinks leave the old ones at 404 goes through with force", async () => {
+    await wordpress.setPermalinks("/%postname%/");
+    await expectOutage(wordpress.url, before);
+    const { findings, paths } = await crawl(wordpress.url, { ...OPTIONS, force: true });
+    expect(findings.filter(({ severity }) => severity === "error")).toEqual([]);
+    expect(paths.filter((path) => /^\/\d{4}\/\d\d\/(?!page)[a-z]/.test(path))).toEqual([]);
+    expect(paths).toContain("/vase-copper-smoke-vase/");
+    before = { xml: textOf("out/sitemap.xml"), state: textOf("site.state") };
   });
 
   it("whose database stops, midway or before the start, changes nothing", async () => {
