@@ -60,14 +60,13 @@ test.each([
 });
 
 test("a text's hash does not depend on how it is cut or spaced", () => {
-  const hash = new TextHash();
   const word = fc.tuple(fc.constantFrom("a", "bc", "é", "😀"), fc.nat(5000)).map(([text, times]) => text.repeat(times));
   fc.assert(
     fc.property(fc.array(word), (words) => {
+      const [hash, whole] = [new TextHash(), new TextHash()];
       for (const piece of words) hash.addHtml(`<p> ${piece}\n</p>`, 3, piece.length + 5);
-      const cut = hash.digest();
-      hash.add(words.join(""));
-      expect(hash.digest()).toBe(cut);
+      whole.add(words.join(""));
+      expect(whole.digest()).toBe(hash.digest());
     }),
     { seed: 1, numRuns: 100 },
   );
