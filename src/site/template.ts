@@ -97,13 +97,17 @@ function trimmingsOf(runs: Run[], isIrregular: (run: Run) => boolean): Map<Run, 
   const pointers = lengthOf(runs.filter(isPointer));
   const isAfterword = (run: Run): boolean => run.role === Role.afterword && isIrregular(run);
   const mayBeComment = substance > 0 && lengthOf(runs.filter(isAfterword)) <= Math.max(MAX_AFTERWORD, substance);
-  const isBody = (run: Run): boolean => isSubstance(run) && run.length > MAX_BYLINE;
+  // The words between two figures belong to the same byline.
+  const isShort = ({ length }: Run, index: number): boolean =>
+    length <= MAX_BYLINE ||
+    (length <= 2 * MAX_BYLINE && runs[index - 1]?.role === Role.trimming && runs[index + 1]?.role === Role.trimming);
+  const isBody = (run: Run, index: number): boolean => isSubstance(run) && !isShort(run, index);
   const [first, last] = [runs.findIndex(isBody), runs.findLastIndex(isBody)];
 
   function isTrimming(run: Run, index: number): boolean {
     if (run.role === Role.trimming || run.role === Role.summary) return substance + pointers > 0;
     if (isPointer(run)) return pointers * DWARFED < substance;
-    const isByline = first >= 0 && run.length <= MAX_BYLINE && (index < first || index > last);
+    const isByline = first >= 0 && isShort(run, index) && (index < first || index > last);
     return isByline && run.role !== Role.fixed && run.role !== Role.label && run.length * DWARFED < substance;
   }
 
