@@ -8,6 +8,8 @@ const shared = { server, env, testTimeout: 60_000, hookTimeout: 120_000 };
 
 export default defineConfig({
   test: {
+    // By default one core is left free, which is half of a small machine.
+    maxWorkers: "100%",
     projects: [
       { test: { ...shared, name: "main", include: ["test/**/*.test.ts"], exclude: ["test/{services,frameworks}/**"] } },
       { test: { ...shared, name: "services", include: ["test/services/**/*.test.ts"], fileParallelism: false } },
