@@ -80,7 +80,7 @@ describe("the file", () => {
   test("with the first release's fingerprints redates nothing, and notices the next edit", async () => {
     const site = project();
     writeFiles(site.root, {
-      "state/site.state": readFileSync(new URL("../fixtures/version-1-pages.state", import.meta.url)),
+      "state/site.state": readFileSync(new URL("../fixtures/version-1-fingerprints.state", import.meta.url)),
     });
     const page = (text) => [
       `${text[0].toLowerCase()}.html`,
