@@ -91,7 +91,11 @@ export async function migrate(session: Session, version: number): Promise<number
 
 /** Every use starts here, so that a process notices when a newer one has migrated the tables under it. */
 export async function readStoreRow(session: Session): Promise<StoreRow> {
-  const [row] = await session.query<StoreRow>("select * from sitemapsmith_store");
+  const read = async (): Promise<StoreRow | undefined> =>
+    (await session.query<StoreRow>("select * from sitemapsmith_store"))[0];
+  const first = await read();
+  // node:sqlite counts the columns before it learns that another connection has added one.
+  const row = first && first.schema_version >= 2 && first.settings === undefined ? await read() : first;
   if (!row) {
     throw new SitemapError("state", "The store is damaged: the table sitemapsmith_store is empty.", {
       hint: "Restore the database from a backup, or start a new store.",
