@@ -18,6 +18,8 @@ const SHORT_LINE = 40;
 const MAX_BYLINE = 240;
 /** Bylines stand in cards, or near the start or end of a page. The middle of a long table or index has none. */
 const EDGE_LINES = 40;
+/** Fewer links are a box of related pages. */
+const LIST_LINKS = 6;
 const PRICE = /\p{Sc} ?\d|\d ?(?:\p{Sc}|[A-Z]{3}\b|zł|kr\b|Kč|円|元|원|руб)|\b[A-Z]{3} ?\d+[.,]\d\d\b|^\d+[.,]\d\d$/u;
 
 /** Says what each line of one page is. */
@@ -30,16 +32,16 @@ export class Cast {
   /** The first price is the page's own, even beside links to its variants. */
   readonly #price: number;
   readonly #isDated: boolean;
-  /** On a page without a paragraph, a short line with a figure may be all that it says. */
-  readonly #hasText: boolean;
+  /** On a page without a paragraph or a list, a short line with a figure may be all that it says. */
+  readonly #saysMore: boolean;
 
   constructor({ html, blocks, lang = "" }: Markup, lines: Line[], isOwn: (url: string) => boolean, isDated: boolean) {
     this.#html = html;
     this.#count = lines.length;
     this.#isDated = isDated;
-    this.#hasText = lines.some(
-      (line) => unlinked(line) > (line.block.name === "p" && !line.block.label ? 0 : SHORT_LINE),
-    );
+    this.#saysMore =
+      lines.some((line) => unlinked(line) > (line.block.name === "p" && !line.block.label ? 0 : SHORT_LINE)) ||
+      lines.filter(isLinkLine).length >= LIST_LINKS;
     this.#price = lines.slice(0, EDGE_LINES).findIndex((line) => this.#isPrice(line));
     this.#anatomy = anatomyOf(blocks.all, lines, lang, isOwn);
     const isUnnamed = this.#anatomy.headline < 0;
@@ -79,7 +81,7 @@ export class Cast {
     if (this.#isPrice(line)) return { role: Role.fixed, slot };
     const isTemplated = slot !== part.parent?.slot && !isHeading(line.block);
     if (isTemplated && line.outward > 0 && unlinked(line) <= SHORT_LINE) return { role: Role.trimming, slot, isByline };
-    return { role: text, slot, isByline, mayHoldFigures: isTemplated && text === Role.text && this.#hasText };
+    return { role: text, slot, isByline, mayHoldFigures: isTemplated && text === Role.text && this.#saysMore };
   }
 
   #isPrice(line: Line): boolean {

@@ -139,6 +139,12 @@ describe("a figure with a name that we do not know", () => {
     expect(await moves(blog(bare), blog(bare, { count: 8 }))).toEqual(["/", "/hump.html"]);
   });
 
+  test("is not the content of a page that is a list of others", async () => {
+    const list = ({ name, others, more = 0 }) =>
+      `<h1>${name}</h1>${each([...others, ...others], (other) => `<article>${link(other)}</article>`)}<div class="n">Run ${more}</div>`;
+    expect(await moves(blog(list), blog(list, { more: 10 }))).toEqual([]);
+  });
+
   test("is found in a long byline too", async () => {
     const byline = ({ text, index, more = 0 }) =>
       `<div class="n">${each(["Written by Ann", "in the north studio", "filed under glazes"], (words) => `<i>${words}</i>&nbsp;&middot;&nbsp;`)}<i>${index + more} ord</i></div>${text}`;
