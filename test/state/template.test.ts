@@ -140,8 +140,8 @@ describe("a figure with a name that we do not know", () => {
   });
 
   test("is not the content of a page that is a list of others", async () => {
-    const list = ({ name, others, more = 0 }) =>
-      `<h1>${name}</h1>${each([...others, ...others], (other) => `<article>${link(other)}</article>`)}<div class="n">Run ${more}</div>`;
+    const list = ({ name, index, others, more = 0 }) =>
+      `<h1>${name}</h1>${each(others, (other) => `<article>${link(other)}</article>`)}<div class="n">Run ${index + more}</div>`;
     expect(await moves(blog(list), blog(list, { more: 10 }))).toEqual([]);
   });
 
