@@ -7,7 +7,10 @@ import { findProgram, freePort, listening, serverHome, startMariaDb, startNginx,
 
 const DEBIAN_WORDPRESS = "/usr/share/wordpress";
 const BLOG = readFileSync(new URL("wordpress-blog.php", import.meta.url), "utf8").replace("<?php", "");
-const PHP_SETTINGS = ["sendmail_path=/bin/true", "allow_url_fopen=0"].flatMap((setting) => ["-d", setting]);
+// Left alone, PHP would run a plugin's old code for two more seconds.
+const PHP_SETTINGS = ["sendmail_path=/bin/true", "allow_url_fopen=0", "opcache.revalidate_freq=0"].flatMap(
+  (setting) => ["-d", setting],
+);
 const run = promisify(execFile);
 
 /** WordPress still lets itself reach its own host, so a hook can call another loopback server. */
