@@ -1,3 +1,4 @@
+import { groupBy } from "../../base/groups.js";
 import type { Visit } from "../../page/visit.js";
 import type { KnownPage, Symptom } from "./symptom.js";
 
@@ -15,13 +16,7 @@ export const MANY = 10;
 
 /** Suspects by their answer. */
 export function groupsOf(suspects: readonly Suspect[]): Suspect[][] {
-  const groups = new Map<string, Suspect[]>();
-  for (const suspect of suspects) {
-    const group = groups.get(suspect.symptom.key);
-    if (group) group.push(suspect);
-    else groups.set(suspect.symptom.key, [suspect]);
-  }
-  return [...groups.values()];
+  return [...groupBy(suspects, ({ symptom }) => symptom.key).values()];
 }
 
 /** Whether nothing is lost, and the pages were as alike before as now: a gallery, or one page at several addresses. */
