@@ -1,0 +1,22 @@
+import type { AuditedSite } from "../audited-site.js";
+import type { AuditContext } from "../context.js";
+import type { Listing } from "../listing.js";
+import type { Indexing } from "./result.js";
+import type { Stories } from "./story.js";
+
+/** What an input is given, once the site has been read. */
+export interface IndexingContext extends AuditContext {
+  listing: Listing;
+  survey: AuditedSite;
+  stories: Stories;
+}
+
+/**
+ * A source of stories. It is opened before the audit starts, so that a wrong file or key wastes no crawl. `tell` fills
+ * in its part of the stories, and `judge` reports its findings when every input has told.
+ */
+export interface EngineInput {
+  /** Gives its own keys of the result, if it has any. */
+  tell(context: IndexingContext): Promise<Partial<Indexing> | undefined>;
+  judge?(context: IndexingContext): void;
+}

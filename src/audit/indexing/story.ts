@@ -1,0 +1,96 @@
+import type { Site } from "../../protocol/site.js";
+import { spellUrl, urlKey, withoutFragment } from "../../protocol/url.js";
+
+export const BOTS = ["googlebot", "bingbot"] as const;
+
+export type Bot = (typeof BOTS)[number];
+
+/** What the server's logs show of one bot at one URL. */
+export interface BotVisits {
+  visits: number;
+  /** The time of the latest, in UTC. */
+  lastFetch: string;
+  /** What the latest was answered with. */
+  lastStatus: number;
+}
+
+/** What Google says of a URL's place in its index. */
+export interface IndexStatus {
+  indexed: boolean;
+  /** In Google's words, such as "Crawled - currently not indexed". */
+  reason?: string;
+  /** The canonical that Google chose. */
+  canonical?: string;
+  /** A date or a time. `null` if Google says that it never crawled the URL. */
+  lastCrawled?: string | null;
+  source: "inspection" | "export";
+  /** The day on which Google said so, if known. */
+  date?: string;
+}
+
+/** How a URL did in Google's results. */
+export interface SearchTraffic {
+  clicks: number;
+  impressions: number;
+  source: "search-analytics" | "export";
+  /** The first and last day counted, if known. */
+  from?: string;
+  to?: string;
+}
+
+/** What the search engines did with one URL. A part that is absent is not known. */
+export interface Story {
+  /** From the logs. `null` if they cover the URL and show no fetch of it. */
+  googlebot?: BotVisits | null;
+  bingbot?: BotVisits | null;
+  status?: IndexStatus;
+  traffic?: SearchTraffic;
+}
+
+export type Answer = "yes" | "no" | "unknown";
+
+/** Google's own verdict counts first. Without one, a page that was shown in results is taken to be indexed. */
+export function isIndexed({ status, traffic }: Story = {}): Answer {
+  if (status) return status.indexed ? "yes" : "no";
+  return traffic?.impressions ? "yes" : "unknown";
+}
+
+/** Whether the bot has fetched the URL: in the days of the logs or, by Google's word, at any time. */
+export function wasFetched(story: Story = {}, bot: Bot = "googlebot"): Answer {
+  if (story[bot]) return "yes";
+  if (bot === "googlebot" && (story.status?.lastCrawled || isIndexed(story) === "yes")) return "yes";
+  return story[bot] === null || (bot === "googlebot" && story.status?.lastCrawled === null) ? "no" : "unknown";
+}
+
+/** Googlebot's latest known fetch. */
+export function lastCrawled({ googlebot, status }: Story = {}): string | undefined {
+  const [logged, told] = [googlebot?.lastFetch, status?.lastCrawled ?? undefined];
+  return logged === undefined || (told !== undefined && Date.parse(told) > Date.parse(logged)) ? told : logged;
+}
+
+/** The stories of a site's URLs. Each input fills in its own parts, under any spelling of the URL. */
+export class Stories {
+  readonly #byKey = new Map<string, Story>();
+  readonly #site: Site;
+
+  constructor(site: Site) {
+    this.#site = site;
+  }
+
+  find(url: string): Story | undefined {
+    return this.#byKey.get(storyKey(url));
+  }
+
+  /** The URL's story, begun if it has none. Undefined for another site's URL. */
+  open(url: string): Story | undefined {
+    const key = storyKey(url);
+    if (!this.#site.contains(this.#site.clean(key))) return undefined;
+    if (!this.#byKey.has(key)) this.#byKey.set(key, {});
+    return this.#byKey.get(key);
+  }
+}
+
+/** To an engine, a URL with a tracking parameter or without its final slash is another URL. */
+export function storyKey(url: string): string {
+  return urlKey(withoutFragment(spellUrl(url) ?? url));
+}
