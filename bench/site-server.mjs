@@ -1,6 +1,6 @@
 // Serves the generated site from memory on a loopback port, which it prints. Ends when its input closes.
 import { createServer } from "node:http";
-import { page, pagePath } from "./data.mjs";
+import { page, pagePath } from "./site-data.mjs";
 
 const pages = Number(process.argv[2]);
 const bodies = new Map(
