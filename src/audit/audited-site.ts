@@ -5,6 +5,7 @@ import { urlKey } from "../protocol/url.js";
 import { surveyFolder } from "../site/folder.js";
 import type { Survey, SurveyOptions } from "../site/survey.js";
 import { finderInFolder } from "./folder-files.js";
+import { LinkGraph } from "./link-graph.js";
 import type { Subject } from "./subject.js";
 
 /** A survey, ready to be asked about each listed URL. */
@@ -16,15 +17,19 @@ export interface AuditedSite extends Survey {
   find(url: string): Visit | undefined;
   /** Why some of the site's links were not seen, if so. */
   partial?: string;
+  /** Absent where no link was followed. */
+  graph?: LinkGraph;
 }
 
 /** Reads the folder. Of a running site, it fetches the listed URLs, and with `links` all that the start leads to. */
-export async function surveySubject(
-  { kind, start }: Subject,
-  urls: string[],
-  options: SurveyOptions,
-): Promise<AuditedSite> {
-  const { site, links, exclude = [], log } = options;
+export async function surveySubject(subject: Subject, urls: string[], options: SurveyOptions): Promise<AuditedSite> {
+  const survey = await visitSubject(subject, urls, options);
+  const { visits, links, find, site } = survey;
+  return { ...survey, graph: options.links && links ? new LinkGraph(visits, links, find, site) : undefined };
+}
+
+async function visitSubject({ kind, start }: Subject, urls: string[], options: SurveyOptions): Promise<AuditedSite> {
+  const { site, links, log } = options;
   if (kind === "folder") {
     const survey = await surveyFolder(start, options);
     return { ...survey, site, offline: true, find: finderInFolder(start, site, survey) };
@@ -36,9 +41,6 @@ export async function surveySubject(
   const barred = survey.visits.length - visits.length;
   let partial = survey.cutShort?.reason;
   if (barred > 0) partial ??= `robots.txt keeps this crawler, though not Googlebot, from ${countOf(barred, "page")}`;
-  if (exclude.length > 0 && visits.some(({ verdict }) => verdict.reason === "excluded")) {
-    partial ??= "the pages that --exclude names were not read";
-  }
   if (partial !== undefined && !links) log.note(`Part of the sample was not fetched: ${partial}.`);
   const byUrl = new Map(visits.map((visit) => [urlKey(site.clean(visit.url)), visit]));
   return { ...survey, visits, site, offline: false, partial, find: (url) => byUrl.get(urlKey(site.clean(url))) };

@@ -3,14 +3,16 @@ import { UrlTable } from "../base/url-table.js";
 import { countOf } from "../base/wording.js";
 import type { Fault, Log } from "../findings/log.js";
 import type { AuditOptions } from "../options/audit.js";
-import type { Verdict, Visit } from "../page/visit.js";
+import type { Visit } from "../page/visit.js";
 import { urlKey } from "../protocol/url.js";
 import { Unlisting } from "../site/kinds/unlisting.js";
 import type { AuditedSite } from "./audited-site.js";
 import { hreflangProblem, lastmodProblem } from "./disagreements.js";
 import { hreflangTargetJudge } from "./hreflang-targets.js";
+import type { LinkGraph } from "./link-graph.js";
 import { judgeListed } from "./listed-page.js";
 import type { Listed, Listing } from "./listing.js";
+import { describeOrphan, orphanTest } from "./orphans.js";
 import { OUTCOMES, type PageOutcome } from "./result.js";
 
 /** Holds a sitemap against a survey of its site, in both directions. Call `judge` first. */
@@ -70,36 +72,29 @@ export class CrossCheck {
     return outcomes;
   }
 
-  /** Reports the listed pages to which nothing links, and counts them and those of which that cannot be known. */
-  findOrphans(): { orphans: number; undecided: number } {
-    const { site, linkedFrom, nearTrap } = this.#survey;
-    const homes = this.#homes();
-    // A separate mobile page, an image or a feed is not found through links.
-    const unlinked = this.#indexable.filter(
-      ([{ url }, visit]) =>
-        visit.verdict.loc !== undefined &&
-        !homes.has(site.pageKey(site.clean(url))) &&
-        (linkedFrom(visit.url) ?? linkedFrom(site.clean(url))) === undefined,
-    );
-    const orphans = unlinked.filter(([, visit]) => !nearTrap?.(visit.url));
-    for (const [listed] of orphans) {
-      this.#reportAt(listed, {
-        rule: "page-orphan",
-        message: `${listed.url} is in the sitemap, but no page links to it.`,
-        hint: "Link to it from a related page, or remove it if it is a leftover. Search engines give little weight to a page that only a sitemap names.",
-      });
+  /** Reports the listed pages to which no way leads, and counts them and those of which that cannot be known. */
+  findOrphans(graph: LinkGraph): { orphans: number; undecided: number } {
+    const isOrphan = orphanTest(this.#survey, graph);
+    const counts = { orphans: 0, undecided: 0 };
+    for (const [listed, visit] of this.#indexable) {
+      // A separate mobile page, an image or a feed is not found through links.
+      const answer = visit.verdict.loc !== undefined && isOrphan(visit);
+      if (answer === undefined) counts.undecided++;
+      if (!answer) continue;
+      counts.orphans++;
+      this.#reportAt(listed, describeOrphan(listed.url, visit, graph));
     }
-    return { orphans: orphans.length, undecided: unlinked.length - orphans.length };
+    return counts;
   }
 
   /** Reports the indexable pages that the sitemap lacks and should have, and gives their number. */
   findUnlisted(options: AuditOptions): number {
-    const { site, visits, linkedFrom } = this.#survey;
+    const { site, visits, graph } = this.#survey;
     const unlisting = new Unlisting(visits, site, options);
     const optional: Visit[] = [];
     const before = this.#covered.size;
     for (const visit of visits) {
-      const { url, file, page, verdict } = visit;
+      const { file, page, verdict } = visit;
       if (verdict.loc === undefined || !(page || options.documents) || unlisting.verdictOn(visit)) continue;
       const known = this.#covered.size;
       if (this.#listing.has(verdict.loc) || this.#covered.add(this.#keyOf(verdict.loc)) < known) continue;
@@ -107,7 +102,7 @@ export class CrossCheck {
         optional.push(visit);
         continue;
       }
-      const source = linkedFrom(url);
+      const source = graph?.linksTo(visit)[0];
       this.#log.add({
         rule: "page-unlisted",
         message: `${verdict.loc} can be indexed, but is not in the sitemap.${source ? ` ${source} links to it.` : ""}`,
@@ -133,18 +128,6 @@ export class CrossCheck {
       message: `${listed.url} is the same page as ${target}, which is listed too.`,
       hint: "List one of them, and give the page that one as its canonical.",
     });
-  }
-
-  /** The home page, and the pages to which it hands its visitors on, as to a default language. */
-  #homes(): Set<string> {
-    const { site, find } = this.#survey;
-    const homes = new Set<string>();
-    for (let url: string | undefined = site.base; url !== undefined && !homes.has(site.pageKey(url)); ) {
-      homes.add(site.pageKey(url));
-      const verdict: Verdict | undefined = find(url)?.verdict;
-      url = verdict?.reason && verdict.target;
-    }
-    return homes;
   }
 
   /** A server may show one page as `/a` and as `/a/`. In a folder, those would be two files. */

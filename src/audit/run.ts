@@ -126,11 +126,12 @@ function noteRemarks({ findings, counts }: Log, log: Log, options: AuditOptions)
 /** Finds unlisted pages and orphans, each only where the evidence allows it. */
 function compareLinks(
   crossCheck: CrossCheck,
-  { visits, partial, trapped }: AuditedSite,
+  { visits, partial, trapped, graph, offline }: AuditedSite,
   { run, options }: AuditContext,
 ): Coverage | undefined {
   if (partial !== undefined) run.log.note(`Not all of the site was seen, so no page is called an orphan: ${partial}.`);
-  const { orphans, undecided } = partial === undefined ? crossCheck.findOrphans() : { orphans: 0, undecided: 0 };
+  const { orphans, undecided } =
+    graph && partial === undefined ? crossCheck.findOrphans(graph) : { orphans: 0, undecided: 0 };
   if (undecided > 0) {
     const pages = countOf(undecided, "listed page");
     run.log.note(`No link was seen to ${pages} in an endless section, but its unvisited part may have one.`);
@@ -138,6 +139,8 @@ function compareLinks(
   // No crawl could read these, so it still counts as whole.
   const failed = visits.filter(({ verdict }) => verdict.reason === "unreachable").length;
   const blindSpots = failed > 0 ? [`${countOf(failed, "page")} that failed`] : [];
+  const unread = visits.filter(({ verdict, status }) => !offline && verdict.reason === "excluded" && !status).length;
+  if (unread > 0) blindSpots.push(`${countOf(unread, "page")} that --exclude left unread (--unlist reads them)`);
   if (trapped) blindSpots.push("the unvisited part of an endless section");
   if (orphans > 0 && blindSpots.length > 0 && run.log.isOn("page-orphan")) {
     run.log.note(`An orphan may yet be linked from ${blindSpots.join(" or from ")}.`);
@@ -152,6 +155,6 @@ function compareLinks(
     both,
     onlyListed: crossCheck.checked - both,
     onlyLinked,
-    complete: partial === undefined && undecided === 0,
+    complete: partial === undefined && undecided === 0 && unread === 0,
   };
 }

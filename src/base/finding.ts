@@ -30,6 +30,10 @@ export interface Finding extends Problem, Place {
   severity: Severity;
   /** A short piece of the file around the place, and the column of the place within that piece. */
   excerpt?: { text: string; column: number };
+  /** For a broken link or an orphan: the first 100 pages that link to `url`. */
+  pages?: string[];
+  /** How many such pages there are. */
+  pageCount?: number;
 }
 
 /** A page or row that was not listed. */

@@ -26,9 +26,24 @@ interface LogOptions {
 const MAX_VALUE_LENGTH = 2048;
 
 export function toFinding(fault: Fault, severity: Severity): Finding {
-  const { rule, message, hint, file, line, column, url, field, target, excerpt } = fault;
+  const { rule, message, hint, file, line, column, url, field, target, excerpt, pages, pageCount } = fault;
   const value = fault.value === undefined ? undefined : asText(fault.value).slice(0, MAX_VALUE_LENGTH);
-  return compact({ rule, severity, message, hint, file, line, column, url, field, value, target, excerpt });
+  return compact({
+    rule,
+    severity,
+    message,
+    hint,
+    file,
+    line,
+    column,
+    url,
+    field,
+    value,
+    target,
+    excerpt,
+    pages,
+    pageCount,
+  });
 }
 
 /**

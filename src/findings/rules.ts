@@ -71,7 +71,7 @@ export const RULES = {
   "page-not-canonical": error("Listed URL is not canonical"),
   "page-soft-404": warning("Listed page looks like an error page"),
   "page-unlisted": warning("Indexable page is not listed"),
-  "page-orphan": warning("Nothing links to a listed page"),
+  "page-orphan": warning("No links lead to a listed page"),
   "page-hreflang": warning("hreflang differs from the page"),
   "hreflang-target": warning("Translation cannot be indexed"),
   "page-lastmod": warning("lastmod differs from the page"),

@@ -68,6 +68,7 @@ export async function surveyFolder(folder: string, options: SurveyOptions): Prom
         loc ?? visit.url,
         reason === "redirect" && target && visit.status !== 200 ? [target] : (visit.links ?? []),
       );
+      if (options.links) links.keep(visit);
       visits.push(lean(visit));
     }
   } finally {
@@ -81,7 +82,7 @@ export async function surveyFolder(folder: string, options: SurveyOptions): Prom
   return {
     visits: settle(visits, options, { from: "folder", links, host: hosts[0] }),
     hosts,
-    linkedFrom: (url) => links.linkedFrom(url),
+    links,
   };
 }
 

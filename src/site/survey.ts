@@ -5,6 +5,7 @@ import type { CrawlOptions, HostName } from "../options/common.js";
 import type { InspectorSettings } from "../page/inspect.js";
 import type { Visit } from "../page/visit.js";
 import type { Site } from "../protocol/site.js";
+import type { LinkIndex } from "./link-index.js";
 import type { KnownPages } from "./outage/symptom.js";
 import type { Seeds } from "./seeds/seeds.js";
 
@@ -31,8 +32,8 @@ export interface Survey {
   cutShort?: { reason: string; byUser: boolean };
   /** The site did not answer as itself. The visits that cannot be believed are `unreachable`. */
   outage?: Fault;
-  /** If `links` was asked for: another page that links to this address. */
-  linkedFrom(url: string): string | undefined;
+  /** If `links` was asked for, it has kept those of every page. */
+  links?: LinkIndex;
   /** The addresses that would not have been visited without `seeds`. */
   seeded?: Set<string>;
   /** Whether links into a trap were left unfollowed. Every known URL was still visited. */

@@ -144,10 +144,7 @@ function chainSite(site, extra = {}) {
 }
 
 describe("a partial crawl claims no orphans", () => {
-  test.each([
-    ["--max-pages 2", { crawl: { maxPages: 2 } }, 2],
-    ["--exclude", { exclude: ["/a"] }, 1],
-  ])("under %s", async (flag, options, unchecked) => {
+  test.each([["--max-pages 2", { crawl: { maxPages: 2 } }, 2]])("under %s", async (flag, options, unchecked) => {
     const { origin } = await serveSite(chainSite);
     const result = await audit(origin, options);
     expect(result.findings).toEqual([]);

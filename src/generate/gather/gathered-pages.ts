@@ -100,7 +100,7 @@ export class GatheredPages extends VisitIndex<GatheredVisit> {
     return [...this.#past.pages.values()].filter((page) => !this.find(page.url));
   }
 
-  #take({ visits, cutShort, outage, robots }: Omit<Survey, "linkedFrom">, folder?: string): void {
+  #take({ visits, cutShort, outage, robots }: Survey, folder?: string): void {
     this.robots ??= robots;
     const isUnreachable = ({ verdict }: Visit): boolean => verdict.reason === "unreachable";
     for (const visit of visits) if (!isUnreachable(visit)) this.add(Object.assign(visit, { folder }));

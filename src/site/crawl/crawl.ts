@@ -56,7 +56,7 @@ export async function surveyByLinks(
     robots: session.connection.settings.robots,
     cutShort,
     outage: session.outage,
-    linkedFrom: (url) => frontier.links.linkedFrom(url),
+    links: frontier.links,
     seeded: frontier.seeded,
     trapped: frontier.keptOut("trapped") > 0,
     nearTrap: (url) => frontier.traps.surround(url),
@@ -75,12 +75,18 @@ async function followLinks(
   const given = site.clean(toPublic(spellUrl(start) ?? start, site, settings.preview));
   const first = site.contains(given) ? given : site.base;
   const address = access.admitStart(first);
-  session.keepJournal([first, crawl?.maxDepth]);
+  session.keepJournal([first, crawl?.maxDepth, options.links]);
   await session.probe();
 
+  // Where all links are wanted, the journal must hold them too.
+  const trimEarly = options.links ? undefined : (found: Visit): void => frontier.trim(found);
   async function drain(from: number): Promise<void> {
-    for await (const [step, visit] of session.visit(frontier.steps, from, (found) => frontier.trim(found))) {
+    for await (const [step, visit] of session.visit(frontier.steps, from, trimEarly)) {
       if (step.url === first) checkStart(address, visit, known.length > 0);
+      if (options.links) {
+        frontier.links.keep(visit);
+        frontier.trim(visit);
+      }
       frontier.commit(step, visit);
     }
   }
@@ -138,7 +144,7 @@ function countUnlinked(
  */
 export async function surveyUrls(urls: readonly string[], options: SurveyOptions, start?: string): Promise<Survey> {
   const { site, crawl: { maxPages, resume } = {} } = options;
-  const survey: Survey = { visits: [], linkedFrom: () => undefined };
+  const survey: Survey = { visits: [] };
   if (urls.length === 0) return survey;
   const session = new CrawlSession(await connect(start ?? site.base, { ...options, links: false }), options);
   survey.robots = session.connection.settings.robots;
