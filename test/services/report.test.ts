@@ -2,14 +2,13 @@ import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parse } from "csv-parse/sync";
-import { afterAll, expect, onTestFinished, test } from "vitest";
-import { launchBrowser } from "../../src/site/crawl/render/browser.js";
+import { expect, test } from "vitest";
 import { page as htmlPage, robots, SITE, sitemap } from "../audit/site.js";
+import { PHONE, pdfText, seriousViolations, sharedBrowser } from "../support/browser.js";
 import { cli } from "../support/cli.js";
 import { folder } from "../support/folder.js";
 
-const browser = await launchBrowser();
-afterAll(() => browser.close());
+const open = await sharedBrowser();
 
 const paths = (prefix, count) => Array.from({ length: count }, (_, index) => `${prefix}${index}`);
 
@@ -36,20 +35,7 @@ async function openReport(files, { command = "audit", ...settings } = {}) {
   const { stderr } = await cli([command, ".", "--site", SITE, "--report", "report.html"], { cwd });
   expect(stderr).toContain("The report is in");
   const file = join(cwd, "report.html");
-  const address = pathToFileURL(file).href;
-  const context = await browser.newContext({ offline: true, ...settings });
-  const page = await context.newPage();
-  const incidents = [];
-  context.on("request", (request) => request.url() !== address && incidents.push(request.url()));
-  page.on("pageerror", (error) => incidents.push(error.message));
-  page.on("console", (message) => incidents.push(message.text()));
-  page.on("dialog", (dialog) => incidents.push(dialog.message()));
-  onTestFinished(async () => {
-    await context.close();
-    expect(incidents).toEqual([]);
-  });
-  await page.goto(address);
-  return { page, file };
+  return { page: await open(pathToFileURL(file).href, settings), file };
 }
 
 const shownRules = (page) => page.locator(".rule:visible").evaluateAll((rules) => rules.map(({ id }) => id));
@@ -149,11 +135,13 @@ test("text from the sitemap stays text, in the rows that the script draws too", 
 
 test("a phone needs no sideways scrolling, and gets dark colours when it asks", async () => {
   const files = { ...SHOP, [`${"long".repeat(50)}.html`]: htmlPage("Long") };
-  const { page } = await openReport(files, { viewport: { width: 320, height: 640 }, colorScheme: "dark" });
+  const { page } = await openReport(files, { ...PHONE, colorScheme: "dark" });
   await page.getByRole("searchbox").fill("example");
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(320);
   const background = await page.evaluate(() => getComputedStyle(document.body).backgroundColor);
   expect(Math.max(...background.match(/\d+/g))).toBeLessThan(50);
+  expect(await seriousViolations(page)).toEqual([]);
+  expect(await pdfText(page)).toContain("The sitemap needs fixing");
 });
 
 test("100,000 findings make a small file and a small document, and all can be found and exported", async () => {
