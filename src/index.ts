@@ -1,4 +1,5 @@
 export { audit } from "./audit/audit.js";
+export type { PageRow } from "./audit/pages/row.js";
 export type { AuditResult } from "./audit/result.js";
 export { type ErrorCode, SitemapError } from "./base/error.js";
 export type { Finding } from "./base/finding.js";

@@ -2,6 +2,7 @@ import { Log } from "../findings/log.js";
 import { AUDIT, type AuditOptions } from "../options/audit.js";
 import { checkOptions } from "../options/schema.js";
 import { targetName } from "../read/target.js";
+import { openPagesFile } from "./pages/file.js";
 import type { AuditResult } from "./result.js";
 
 /**
@@ -14,5 +15,8 @@ import type { AuditResult } from "./result.js";
 export async function audit(target: string | URL, options: AuditOptions = {}): Promise<AuditResult> {
   const { checked, warnings } = checkOptions(AUDIT, options);
   const { runAudit } = await import("./run.js");
-  return runAudit(targetName(target), checked, new Log(checked, warnings));
+  const savePages = await openPagesFile(checked.pages);
+  const result = await runAudit(targetName(target), checked, new Log(checked, warnings));
+  await savePages?.(result);
+  return result;
 }

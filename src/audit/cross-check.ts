@@ -13,12 +13,14 @@ import type { LinkGraph } from "./link-graph.js";
 import { judgeListed } from "./listed-page.js";
 import type { Listed, Listing } from "./listing.js";
 import { describeOrphan, orphanTest } from "./orphans.js";
-import { OUTCOMES, type PageOutcome } from "./result.js";
+import { OUTCOMES, type PageOutcome } from "./pages/row.js";
 
 /** Holds a sitemap against a survey of its site, in both directions. Call `judge` first. */
 export class CrossCheck {
   /** The listed URLs of which the survey could tell. */
   checked = 0;
+  /** What `findUnlisted` has reported. */
+  readonly missing = new Set<Visit>();
   readonly #listing: Listing;
   readonly #survey: AuditedSite;
   readonly #log: Log;
@@ -102,6 +104,7 @@ export class CrossCheck {
         optional.push(visit);
         continue;
       }
+      this.missing.add(visit);
       const source = graph?.linksTo(visit)[0];
       this.#log.add({
         rule: "page-unlisted",

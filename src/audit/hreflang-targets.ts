@@ -10,7 +10,7 @@ import type { Listing } from "./listing.js";
 
 type Translation = Required<Pick<Alternate, "hreflang" | "href">>;
 
-function spelt(alternates: readonly Alternate[]): Translation[] {
+export function translationsIn(alternates: readonly Alternate[]): Translation[] {
   return alternates.flatMap(({ hreflang, href }) => {
     const url = spellUrl(href);
     return hreflang === undefined || url === undefined ? [] : [{ hreflang, href: withoutFragment(url) }];
@@ -19,7 +19,7 @@ function spelt(alternates: readonly Alternate[]): Translation[] {
 
 /** The translations on the site that the sitemap does not list. Those that it lists are judged as entries. */
 export function unlistedTranslations(alternates: readonly Alternate[], site: Site, listing: Listing): Translation[] {
-  return spelt(alternates).filter(({ href }) => site.contains(site.clean(href)) && !listing.has(href));
+  return translationsIn(alternates).filter(({ href }) => site.contains(site.clean(href)) && !listing.has(href));
 }
 
 /** Makes the judge of where an entry's hreflang links lead. It reports each target once. */
@@ -31,7 +31,7 @@ export function hreflangTargetJudge(survey: AuditedSite, listing: Listing): (alt
       const { hreflang, href } = link;
       if (reported.find(urlKey(href)) >= 0) return [];
       const visit = find(href);
-      if (leadsToLanguageChooser(link, visit, spelt(alternates), site)) return [];
+      if (leadsToLanguageChooser(link, visit, translationsIn(alternates), site)) return [];
       const { outcome, problem } = judgeListed(href, visit, survey);
       const cause = outcome === "blocked" ? `${href} is disallowed by robots.txt.` : problem?.message;
       if (cause === undefined) return [];

@@ -1,11 +1,12 @@
 import { decodePath } from "../base/address.js";
+import { compact } from "../base/json.js";
 import type { Fault } from "../findings/log.js";
 import { describeStatus } from "../http/retry.js";
 import { samePage } from "../page/relations.js";
 import type { Visit } from "../page/visit.js";
 import { urlKey } from "../protocol/url.js";
 import type { AuditedSite } from "./audited-site.js";
-import type { PageOutcome } from "./result.js";
+import type { Hop, PageOutcome } from "./pages/row.js";
 
 interface Judgement {
   outcome: PageOutcome;
@@ -107,20 +108,27 @@ function judgeFailure(url: string, status: number | undefined, detail: string, {
   return { outcome: gone ? "not-found" : "failed", problem };
 }
 
-/** Names the end of a chain of redirects too, as far as the survey has seen it. */
-function describeRedirect(start: Visit, survey: AuditedSite): string {
+/** Each address to which a redirect leads on, as far as the survey has seen them. */
+export function redirectsFrom(start: Visit, survey: AuditedSite): { hops: Hop[]; loops: boolean } {
   const chain = [start];
-  let end: string | undefined;
+  const hops: Hop[] = [];
   for (let visit: Visit | undefined = start; visit?.verdict.reason === "redirect" && visit.verdict.target; ) {
-    end = visit.verdict.target;
-    visit = survey.find(end);
-    if (visit === undefined || end === survey.site.base.slice(0, -1)) break;
-    if (chain.includes(visit)) return `redirects in a loop, through ${end}`;
-    chain.push(visit);
+    const url: string = visit.verdict.target;
+    visit = url === survey.site.base.slice(0, -1) ? undefined : survey.find(url);
+    hops.push(compact({ url, status: visit?.status }));
+    if (visit && chain.includes(visit)) return { hops, loops: true };
+    if (visit) chain.push(visit);
   }
+  return { hops, loops: false };
+}
+
+/** Names the end of a chain of redirects too. */
+function describeRedirect(start: Visit, survey: AuditedSite): string {
+  const { hops, loops } = redirectsFrom(start, survey);
+  const { url: end, status = 0 } = hops.at(-1) ?? {};
+  if (loops) return `redirects in a loop, through ${end}`;
   const kind = start.status !== undefined && start.status >= 300 ? start.status : "by a refresh";
-  const first = start.verdict.loc === undefined ? start.verdict.target : undefined;
-  const status = chain.at(-1)?.status ?? 0;
+  const first = start.verdict.target;
   const ending = status >= 400 ? `, which ${survey.offline ? "has no file" : `answers ${status}`}` : "";
   return `redirects (${kind}) to ${first}${end === first ? "" : ` and on to ${end}`}${ending}`;
 }

@@ -1,19 +1,6 @@
 import type { CheckResult } from "../check/result.js";
-
-/** What can become of a listed URL. `unchecked` ones lay outside the sample, the site or the part that was crawled. */
-export const OUTCOMES = [
-  "indexable",
-  "redirect",
-  "not-canonical",
-  "noindex",
-  "blocked",
-  "soft-404",
-  "not-found",
-  "failed",
-  "unchecked",
-] as const;
-
-export type PageOutcome = (typeof OUTCOMES)[number];
+import type { PageOutcome, PageRow } from "./pages/row.js";
+import type { Section } from "./pages/sections.js";
 
 /** The sitemap against the site's indexable pages. */
 export interface Coverage {
@@ -34,4 +21,8 @@ export interface AuditResult extends CheckResult {
   outcomes: Record<PageOutcome, number>;
   /** Absent for a sample, which follows no links. */
   coverage?: Coverage;
+  /** A row for each URL that was seen: the listed ones, then the others. With a sample, only its own. */
+  pages: PageRow[];
+  /** Counts for each top-level path, the worst first. */
+  sections: Section[];
 }

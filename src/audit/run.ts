@@ -11,6 +11,7 @@ import type { AuditContext } from "./context.js";
 import { CrossCheck } from "./cross-check.js";
 import { unlistedTranslations } from "./hreflang-targets.js";
 import { Listing, type Sample } from "./listing.js";
+import { tabulatePages } from "./pages/rows.js";
 import type { AuditResult, Coverage } from "./result.js";
 import { findSubject, siteOfListing } from "./subject.js";
 
@@ -65,7 +66,8 @@ export async function runAudit(target: string, options: AuditOptions, log: Log):
   if (log.isOn("media-unreachable") && wanted.some(({ media }) => media)) {
     await (await import("./media.js")).auditMedia(context);
   }
-  return { ...run.result(), site: site.base, outcomes, coverage };
+  const { pages, sections } = tabulatePages({ entries, survey, missing: crossCheck.missing }, context);
+  return { ...run.result(), site: site.base, outcomes, coverage, pages, sections };
 }
 
 function sampleOf({ sample, seed }: AuditOptions): Sample | undefined {

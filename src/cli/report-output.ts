@@ -1,13 +1,12 @@
-import { access, constants, mkdir, stat, writeFile } from "node:fs/promises";
-import { dirname, resolve } from "node:path";
 import { redactUrl } from "../base/address.js";
-import { cannot, SitemapError } from "../base/error.js";
+import { SitemapError } from "../base/error.js";
+import { openOutput } from "../base/output-file.js";
+import { joined } from "../base/pieces.js";
 import { packageVersion } from "../base/version.js";
-import { countOf, formatNumber, printable, quote } from "../base/wording.js";
+import { countOf, formatNumber, printable } from "../base/wording.js";
 import type { CheckResult } from "../check/result.js";
 import type { ReportOptions } from "../options/check.js";
 import { FORMATS, formatOfFile, type ReportFormat } from "../report/formats.js";
-import { joined } from "../report/pieces.js";
 import { describeRun, notesOf, type Report } from "../report/report.js";
 import type { ExitCode } from "./command.js";
 import type { Terminal } from "./terminal.js";
@@ -22,8 +21,7 @@ export async function reportOn(
   const file = options.report === "-" ? undefined : options.report;
   const format: ReportFormat = options.format ? FORMATS[options.format] : (formatOfFile(file ?? "") ?? FORMATS.pretty);
   if (options.maxFindings === 0) throw new SitemapError("usage", "--max-findings must be 1 or more.");
-  // An audit can take an hour, which a mistyped path must not waste.
-  if (file !== undefined) await prepare(file);
+  const save = file === undefined ? undefined : await openOutput(file, { flag: "--report", what: "the report" });
 
   const result = terminal.secrets.hideIn(await run(options.maxFindings ?? format.maxFindings));
   const { errors, warnings } = result.summary;
@@ -44,8 +42,8 @@ export async function reportOn(
     }),
   );
 
-  if (file === undefined) for (const text of pieces) await terminal.writeData(text);
-  else await save(file, pieces, result);
+  if (save) await save(pieces, result.files);
+  else for (const text of pieces) await terminal.writeData(text);
   if (file !== undefined || !format.speaksForItself) {
     for (const note of notesOf(result)) terminal.say(`note: ${printable(note)}`);
   }
@@ -54,30 +52,4 @@ export async function reportOn(
     terminal.alert("error", `${countOf(warnings, "warning")}, and --max-warnings allows ${formatNumber(maxWarnings)}.`);
   }
   return failed ? 1 : 0;
-}
-
-async function prepare(file: string): Promise<void> {
-  try {
-    const existing = await stat(file).catch(() => undefined);
-    if (existing?.isDirectory()) throw new Error("it is a folder");
-    await mkdir(dirname(file), { recursive: true });
-    await access(existing ? file : dirname(file), constants.W_OK);
-  } catch (cause) {
-    throw unwritable(file, cause);
-  }
-}
-
-async function save(file: string, pieces: Iterable<string>, { files }: CheckResult): Promise<void> {
-  if (files.some((checked) => resolve(checked.file) === resolve(file))) {
-    throw new SitemapError("usage", `--report ${quote(file)} is one of the sitemaps, and was left as it is.`, {
-      hint: "Give the report a file of its own.",
-    });
-  }
-  await writeFile(file, pieces).catch((cause: unknown) => {
-    throw unwritable(file, cause);
-  });
-}
-
-function unwritable(file: string, cause: unknown): SitemapError {
-  return cannot("unwritable", `write the report to ${quote(file)}`, cause, "Name another file with --report.");
 }

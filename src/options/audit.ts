@@ -2,7 +2,7 @@ import { BUILD } from "./build.js";
 import { REPORT } from "./check.js";
 import { CRAWL, crawlFlags, HOSTING, RUN, SITE } from "./common.js";
 import { PROJECT } from "./frameworks.js";
-import { address, amount, onOff, texts, wholeNumber, words } from "./kinds.js";
+import { address, amount, onOff, text, texts, wholeNumber, words } from "./kinds.js";
 import { type OptionsOf, option, section } from "./schema.js";
 
 export const AUDIT = {
@@ -42,6 +42,10 @@ export const AUDIT = {
   }),
   ...PROJECT,
   ...REPORT,
+  ...section("Pages", {
+    /** Write the result's `pages` to this `.csv` or `.jsonl` file. */
+    pages: option(text, "--pages <file>", "write a row for each URL to this .csv or .jsonl file"),
+  }),
   ...section("Crawling", { crawl: CRAWL, ...crawlFlags() }),
   ...RUN,
 };

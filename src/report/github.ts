@@ -7,7 +7,8 @@ import { describeRun, notesOf, type Report } from "./report.js";
 
 /** Workflow commands for GitHub Actions. Errors come first, because GitHub shows only the first few annotations. */
 export function* render({ result }: Report): Generator<string> {
-  for (const { findings } of groupByRule(result)) for (const finding of findings) yield `${annotation(finding)}\n`;
+  const groups = groupByRule(result).sort((a, b) => a.severity.localeCompare(b.severity));
+  for (const { findings } of groups) for (const finding of findings) yield `${annotation(finding)}\n`;
   for (const note of notesOf(result)) yield `::notice title=sitemapsmith::${escapeData(note)}\n`;
   yield `${describeRun(result)}\n`;
 }

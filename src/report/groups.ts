@@ -2,6 +2,7 @@ import type { Finding, Severity } from "../base/finding.js";
 import { groupBy } from "../base/groups.js";
 import { countOf } from "../base/wording.js";
 import type { CheckResult } from "../check/result.js";
+import { type Harm, harmOf } from "../findings/harm.js";
 import { isRuleId, RULES } from "../findings/rules.js";
 
 export interface RuleGroup {
@@ -9,12 +10,13 @@ export interface RuleGroup {
   title: string;
   /** The graver one, where a rule has findings of both. */
   severity: Severity;
+  harm: Harm;
   /** Exact, so at least `findings.length`. */
   count: number;
   findings: Finding[];
 }
 
-/** The findings by rule: errors first, then the more frequent. */
+/** The findings by rule: the most harmful first, then errors, then the more frequent. */
 export function groupByRule({ findings, counts }: CheckResult): RuleGroup[] {
   const groups = Array.from(
     groupBy(findings, ({ rule }) => rule),
@@ -24,13 +26,15 @@ export function groupByRule({ findings, counts }: CheckResult): RuleGroup[] {
         rule,
         title: isRuleId(rule) ? RULES[rule].title : rule,
         severity,
+        harm: harmOf(rule, severity),
         count: counts[rule] ?? 0,
         findings: own,
       };
     },
   );
   return groups.sort(
-    (a, b) => a.severity.localeCompare(b.severity) || b.count - a.count || a.rule.localeCompare(b.rule),
+    (a, b) =>
+      b.harm - a.harm || a.severity.localeCompare(b.severity) || b.count - a.count || a.rule.localeCompare(b.rule),
   );
 }
 

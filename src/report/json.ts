@@ -1,13 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { isRecord } from "../base/json.js";
+import { each } from "../base/pieces.js";
 import { printable } from "../base/wording.js";
-import { each } from "./pieces.js";
 import type { Report } from "./report.js";
 
 export function render({ result }: Report): Generator<string> {
-  const { summary, counts, omitted, notes, site, outcomes, coverage } = result;
+  const { summary, counts, omitted, notes, site, outcomes, coverage, sections } = result;
   const findings = each(result.findings, ({ excerpt, ...finding }) => finding);
-  return toJson({ summary, findings, counts, omitted, notes, site, outcomes, coverage });
+  return toJson({ summary, findings, counts, omitted, notes, site, outcomes, coverage, sections });
 }
 
 /** Indented JSON. Any iterable in it that is no array is written as one, an item at a time. */

@@ -4,6 +4,7 @@ import { formatNumber, printable } from "../base/wording.js";
 import { cropExcerpt, wrap } from "./columns.js";
 import { groupByRule, messageUnder, type RuleGroup, repeatsUrl, sharedHint } from "./groups.js";
 import { describeRun, describeSite, notesOf, type Report } from "./report.js";
+import { worstSections } from "./worst-sections.js";
 
 type Style = "dim" | "red" | "yellow" | "green" | "cyan";
 
@@ -19,6 +20,7 @@ export function* render({ result, screen }: Report): Generator<string> {
   for (const note of notesOf(result)) out.paragraph(note, { label: "note:", style: "cyan" });
   const site = describeSite(result);
   if (site) out.paragraph(site, { label: "site:", style: "cyan" });
+  for (const [label, text] of worstSections(result)) out.paragraph(text, { label, style: "dim", indent: 2 });
   const { errors, warnings } = result.summary;
   const [label, style]: [string, Style] = errors > 0 ? ["✖", "red"] : warnings > 0 ? ["!", "yellow"] : ["✔", "green"];
   out.paragraph(describeRun(result), { label, style });

@@ -23,7 +23,7 @@ function terminal(columns) {
 }
 
 describe("pretty", () => {
-  test("groups by rule, errors first, with the value, a code frame and each hint once", async () => {
+  test("groups by rule, the most harmful first, with the value, a code frame and each hint once", async () => {
     const { code, stdout } = await check(FAULTY);
     expect(code).toBe(1);
     expect(stdout.match(/^(?:error|warning) [\w-]+:|\(\d+\)$/gm)).toEqual([

@@ -1,4 +1,5 @@
 import { audit } from "../../audit/audit.js";
+import { openPagesFile } from "../../audit/pages/file.js";
 import { SitemapError } from "../../base/error.js";
 import { AUDIT } from "../../options/audit.js";
 import { type Command, forLibrary } from "../command.js";
@@ -15,14 +16,24 @@ export const command: Command<typeof AUDIT> = {
     "audit dist --site https://example.com",
     "audit https://example.com --report audit.html",
     "audit http://localhost:3000 --site https://example.com",
+    "audit https://example.com --pages pages.csv",
     "audit https://example.com --sample 500",
   ],
   run: ([target], options, terminal) =>
     reportOn({ command: "audit", targets: [target ?? "."] }, options, terminal, async (maxFindings) => {
-      const given = { ...forLibrary(AUDIT, options, terminal), maxFindings };
-      if (target === undefined)
-        return (await import("../../frameworks/project.js")).auditProject(given, options, audit);
-      if (options.start === undefined && options.framework === undefined) return audit(target, given);
-      throw new SitemapError("usage", "--start and --framework take the place of a target.", { hint: "Leave it out." });
+      if (target !== undefined && (options.start !== undefined || options.framework !== undefined)) {
+        throw new SitemapError("usage", "--start and --framework take the place of a target.", {
+          hint: "Leave it out.",
+        });
+      }
+      // Written here, where the run's secrets are known.
+      const savePages = await openPagesFile(options.pages);
+      const given = { ...forLibrary(AUDIT, options, terminal), maxFindings, pages: undefined };
+      const result =
+        target === undefined
+          ? await (await import("../../frameworks/project.js")).auditProject(given, options, audit)
+          : await audit(target, given);
+      await savePages?.(terminal.secrets.hideIn(result));
+      return result;
     }),
 };

@@ -1,9 +1,9 @@
+import { joined } from "../../base/pieces.js";
 import { formatNumber, printable } from "../../base/wording.js";
 import { compare, type Differences, type FieldChanges } from "../../check/diff.js";
 import { Log } from "../../findings/log.js";
 import { DIFF } from "../../options/read.js";
 import { toJson } from "../../report/json.js";
-import { joined } from "../../report/pieces.js";
 import { type Command, type ExitCode, forLibrary } from "../command.js";
 import type { Terminal } from "../terminal.js";
 

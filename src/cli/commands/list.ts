@@ -1,6 +1,6 @@
+import { csvCell } from "../../base/csv.js";
 import { printable } from "../../base/wording.js";
 import { LIST } from "../../options/read.js";
-import { csvCell } from "../../report/findings-csv.js";
 import type { EntryBatch } from "../../sources/entry-reader.js";
 import { type Command, type ExitCode, forLibrary } from "../command.js";
 

@@ -1,4 +1,5 @@
-import type { Coverage, PageOutcome } from "../../audit/result.js";
+import type { PageOutcome } from "../../audit/pages/row.js";
+import type { Coverage } from "../../audit/result.js";
 import { countOf, formatNumber } from "../../base/wording.js";
 import { type Html, html } from "./markup.js";
 import { barStyle, describeShare } from "./share.js";

@@ -52,13 +52,13 @@ export class Unlisting {
   }
 
   /** The verdict that takes the place of an indexable page's own, if the user has asked to leave it out. */
-  verdictOn(visit: Visit): Verdict | undefined {
+  verdictOn(visit: Visit, without: readonly PageKind[] = this.#without): Verdict | undefined {
     const { url, verdict } = visit;
     if (verdict.loc === undefined) return undefined;
     if (this.#isUnlisted && namesOf(this.#site, url, verdict.loc).some(this.#isUnlisted)) {
       return { reason: "unlisted", detail: "--unlist names it" };
     }
-    const kind = this.kindsOf(visit).find((own) => this.#without.includes(own));
+    const kind = this.kindsOf(visit).find((own) => without.includes(own));
     return kind && { reason: kind, detail: DETAILS[kind] };
   }
 
