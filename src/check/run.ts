@@ -104,6 +104,7 @@ export class CheckRun {
         this.#pass(event, hooks);
       } else if (check) {
         this.incomplete ||= !check.isWhole;
+        if (event.ended.unread) this.log.note(event.ended.unread);
         if (check.isOwn) this.ownFiles.add(check.file.name);
         this.#files.push(await check.finish());
         if (

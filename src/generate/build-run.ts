@@ -97,6 +97,8 @@ export class BuildRun {
     if (hasPages) await this.#doubtState(former, past);
 
     const plan = planFiles(entries, this.#ledger?.formerFiles);
+    if (options.addSitemap)
+      plan.added = await (await import("./added-sitemaps.js")).addedSitemaps(entries, plan, options, log);
     const sitemap = layout.urlOf(plan.entryPoint);
     const written = main
       ? await this.#stage(main, plan, robots, key)

@@ -9,8 +9,12 @@ import type { Collection, Layout } from "../sitemap/index.js";
 import type { StatePlace } from "../state/state.js";
 import type { Sources } from "./gather/open-sources.js";
 
-export function refuseStdoutExtras({ gzip, html, robots, splitBy }: BuildOptions, state: StatePlace | undefined): void {
+export function refuseStdoutExtras(
+  { addSitemap, gzip, html, robots, splitBy }: BuildOptions,
+  state: StatePlace | undefined,
+): void {
   const extras = {
+    "--add-sitemap": addSitemap?.length,
     "--gzip": gzip,
     "--html": html,
     "--robots": robots,

@@ -48,6 +48,8 @@ export const BUILD = {
       "--split-by <key>",
       "one sitemap for each group",
     ),
+    /** Other systems' sitemaps to name in the index, as URLs or paths. Each is fetched, and an index gives its sitemaps. */
+    addSitemap: option(texts, "--add-sitemap <url>", "name another system's sitemap in the index; repeatable"),
     /** Add or correct the `Sitemap:` line in robots.txt. */
     robots: option(onOff, "--robots", "add or correct the Sitemap: line in robots.txt"),
     /** Also write a page of links for people. */

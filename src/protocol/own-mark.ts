@@ -10,3 +10,6 @@ export function generatorComment(role: FileRole): string {
 export function isOwnFile(start: string): boolean {
   return (["main", "part"] as const).some((role) => start.slice(0, 200).includes(generatorComment(role)));
 }
+
+/** Starts a row of our index that names another system's sitemap, which is not among our files. */
+export const ADDED_ROW = "<!-- added --><sitemap>";

@@ -2,14 +2,14 @@ import { decodePath } from "../base/address.js";
 import { isValidDate } from "../protocol/date.js";
 import { unescapeUrl } from "../protocol/escape.js";
 import { MAX_BYTES } from "../protocol/limits.js";
-import { type FileRole, generatorComment } from "../protocol/own-mark.js";
+import { ADDED_ROW, type FileRole, generatorComment } from "../protocol/own-mark.js";
 import { GzipError, type OpenedBytes, openBytes } from "../read/bytes.js";
 import { type Collection, dateRank, type Layout } from "../sitemap/index.js";
 import { blocksOf, textOf } from "../sources/lines.js";
 import { Comparison } from "./comparison.js";
 import { isInside, type Output } from "./output.js";
 
-const LOCATED = /<loc>([^<]*)<\/loc>(?:<lastmod>([^<]*))?/g;
+const LOCATED = new RegExp(`<loc>(?<!${ADDED_ROW}<loc>)([^<]*)</loc>(?:<lastmod>([^<]*))?`, "g");
 /** The comment follows the XML declaration. */
 const COMMENT_WITHIN = 200;
 

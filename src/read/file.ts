@@ -35,6 +35,8 @@ export interface InputFile {
   bytes: number;
   /** Whether it has the namespace of 2005. */
   legacy: boolean;
+  /** For our own index: says that the other systems' sitemaps in it were not read. */
+  unread?: string;
 }
 
 /** What one stretch of a file gave. `window` turns the offsets of its rows into lines and columns. */

@@ -30,6 +30,7 @@ const SITEMAP_NAME = /^sitemap(?:[-_](?:index|\d+))?\.(?:xml|txt)(?:\.gz)?$/i;
 /** A file, a folder, or stdin for `-`. It never makes a request. */
 export class LocalTarget implements Target {
   readonly lookahead = 0;
+  readonly hasAdded = false;
   readonly #path: string;
   readonly #site: Site | undefined;
   readonly #opened: OpenedBytes | undefined;

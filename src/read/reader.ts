@@ -6,6 +6,7 @@ import type { ReadOptions } from "../options/read.js";
 import { nameOfPath, type OpenedBytes } from "./bytes.js";
 import type { ReadFault } from "./fault.js";
 import type { FileBatch } from "./file.js";
+import { deadEnd } from "./target.js";
 import { openTarget, Walker } from "./walk.js";
 import { wordpressFilter } from "./wordpress-export.js";
 
@@ -40,6 +41,7 @@ export class SitemapReader {
     try {
       for await (const event of new Walker({ follow, encoding, signal }).walk(target)) {
         if ("rule" in event && event.rule !== "robots-no-sitemap") this.report(event);
+        if ("ended" in event && event.ended.unread) this.report(deadEnd(undefined, { message: event.ended.unread }));
         if (!("rows" in event)) continue;
         for (const fault of event.faults) this.report(fault);
         if (event.file.format === "rss") event.rows = publicRows(event);

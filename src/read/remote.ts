@@ -65,6 +65,11 @@ export class RemoteTarget implements Target {
     this.#preview = { served: origin + (keepsBasePath ? given.basePath : "/"), site: given };
   }
 
+  /** A preview shows only the site that we build. */
+  get hasAdded(): boolean {
+    return this.#preview === undefined;
+  }
+
   async start(): Promise<(Lead | ReadFault)[]> {
     const url = this.#url;
     const home = `${originOf(url)}/`;

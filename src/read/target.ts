@@ -41,6 +41,8 @@ export interface FoundRobots {
 export interface Target {
   /** How many files to fetch ahead of the one being read. */
   readonly lookahead: number;
+  /** Whether the sitemaps that `--add-sitemap` put into our index are within its reach. */
+  readonly hasAdded: boolean;
   /** Its top-level sitemaps, and what was wrong on the way to them. */
   start(): Promise<(Lead | ReadFault)[]>;
   childrenOf(index: Lead, rows: Mention[]): (Lead | ReadFault)[];

@@ -1,6 +1,7 @@
 import { isRemote } from "../base/address.js";
 import { SitemapError } from "../base/error.js";
-import { formatNumber, quote } from "../base/wording.js";
+import { countOf, formatNumber, quote } from "../base/wording.js";
+import { ADDED_ROW } from "../protocol/own-mark.js";
 import type { OpenedBytes } from "./bytes.js";
 import type { ReadFault } from "./fault.js";
 import { type FileBatch, type InputFile, newFile, readFile } from "./file.js";
@@ -91,6 +92,7 @@ export class Walker {
     const { name, path, mention } = lead;
     const file = newFile({ name, path, parent, address: lead.address, listedAs: mention?.loc ?? lead.address });
     const rows: Mention[] = [];
+    const added: Mention[] = [];
     this.#seen.set(lead.key, file);
     try {
       const { key = lead.key, address = lead.address, ...stored } = await opened;
@@ -103,13 +105,17 @@ export class Walker {
       file.address = address;
       for await (const batch of readFile(file, stored, this.#options.encoding)) {
         this.#options.signal?.throwIfAborted();
-        if (file.format === "index") collect(batch, rows);
+        if (file.format === "index") collect(batch, rows, target.hasAdded ? rows : added);
         yield batch;
       }
     } catch (error) {
       if (!mention || !(error instanceof SitemapError)) throw error;
       yield deadEnd(mention, { message: error.message, hint: error.hint, loses: true });
       return;
+    }
+    if (added[0] && this.#options.follow !== false) {
+      const count = countOf(added.length, "sitemap of another system", "sitemaps of other systems");
+      file.unread = `${name} names ${count}, such as ${added[0].loc}, which only the live site can show.`;
     }
     yield { ended: file };
     if (file.format !== "index") return;
@@ -127,9 +133,10 @@ export class Walker {
 }
 
 /** It keeps one row beyond the limit on files, so that the limit is met and reported. */
-function collect({ file, rows, window }: FileBatch, mentions: Mention[]): void {
+function collect({ file, rows, window }: FileBatch, mentions: Mention[], added: Mention[]): void {
   for (const { loc, at } of rows.slice(0, Math.max(0, MAX_FILES + 1 - mentions.length))) {
-    mentions.push({ loc, place: { file: file.name, ...window.spot(at), url: loc } });
+    const isAdded = window.slice(at - ADDED_ROW.length, at) === ADDED_ROW;
+    (isAdded ? added : mentions).push({ loc, place: { file: file.name, ...window.spot(at), url: loc } });
   }
 }
 

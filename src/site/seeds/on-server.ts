@@ -40,6 +40,11 @@ export class SeedServer extends RemoteTarget {
     this.#refusal = refusal;
   }
 
+  /** Another system's pages are left to its own sitemap. */
+  override get hasAdded(): boolean {
+    return false;
+  }
+
   /** Reads its sitemaps and these feeds, which are public addresses, and closes the connection. */
   async readInto(seeds: Seeds, feeds: readonly string[]): Promise<void> {
     try {

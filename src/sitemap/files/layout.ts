@@ -7,7 +7,7 @@ import { escapeFilePath, spellUrl } from "../../protocol/url.js";
 import { type DocumentOptions, URLSET_END, urlsetStart } from "../xml/document.js";
 
 export type LayoutOptions = DocumentOptions &
-  Pick<BuildOptions, "name" | "format" | "gzip" | "maxUrls" | "maxBytes" | "filesUrl" | "splitBy">;
+  Pick<BuildOptions, "name" | "format" | "gzip" | "maxUrls" | "maxBytes" | "filesUrl" | "splitBy" | "addSitemap">;
 
 const MIN_BYTES = 256;
 const FILE_NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_. -]{0,99}$/u;
@@ -49,7 +49,7 @@ export class Layout {
     this.singleName = named(`.${this.format}`);
     this.indexName = named(".xml");
     this.gzip = options.gzip ?? false;
-    this.alwaysIndexed = this.gzip || options.splitBy !== undefined;
+    this.alwaysIndexed = this.gzip || options.splitBy !== undefined || (options.addSitemap?.length ?? 0) > 0;
     this.maxUrls = options.maxUrls ?? MAX_URLS;
     const protocolBytes = options.protocol === "0.84" ? MAX_BYTES_LEGACY : MAX_BYTES;
     this.maxBytes = Number(options.maxBytes ?? protocolBytes);

@@ -18,6 +18,8 @@ export interface Plan {
   /** Whether the entry point is an index of the files, rather than the only file. */
   indexed: boolean;
   entryPoint: string;
+  /** The addresses of other systems' sitemaps, which the index names too. */
+  added?: readonly string[];
 }
 
 const emptiestFirst = (files: readonly SitemapFile[]): SitemapFile[] => files.toSorted((a, b) => a.fill - b.fill);

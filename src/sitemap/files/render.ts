@@ -53,7 +53,7 @@ function* withLinks(entries: Collection, ids: Uint32Array, runs: Iterable<Run>):
   yield buffer.subarray(0, size);
 }
 
-export function indexContent(entries: Collection, { files }: Plan): Content {
+export function indexContent(entries: Collection, { files, added }: Plan): Content {
   const { layout, lastmods } = entries;
   // A text file shows no dates, so its index has none either.
   const dateOf = ({ ids }: SitemapFile): string | undefined =>
@@ -62,6 +62,7 @@ export function indexContent(entries: Collection, { files }: Plan): Content {
     indexXml(
       files.map((file) => ({ loc: layout.urlOf(file.path), lastmod: dateOf(file) })),
       layout.document,
+      added,
     ),
   );
 }

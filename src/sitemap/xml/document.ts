@@ -1,7 +1,7 @@
 import type { BuildOptions } from "../../options/build.js";
 import { escapeXml } from "../../protocol/escape.js";
 import { NAMESPACES } from "../../protocol/namespaces.js";
-import { type FileRole, generatorComment } from "../../protocol/own-mark.js";
+import { ADDED_ROW, type FileRole, generatorComment } from "../../protocol/own-mark.js";
 import { EXTENSIONS } from "./entry-xml.js";
 
 export type DocumentOptions = Pick<BuildOptions, "protocol" | "stylesheet">;
@@ -41,10 +41,16 @@ export function urlsetXml(entries: string, role: FileRole, options: DocumentOpti
   );
 }
 
-export function indexXml(files: readonly { loc: string; lastmod?: string }[], options: DocumentOptions = {}): string {
+/** `added` are other systems' sitemaps. They have no lastmod, which would go stale between our builds. */
+export function indexXml(
+  files: readonly { loc: string; lastmod?: string }[],
+  options: DocumentOptions = {},
+  added: readonly string[] = [],
+): string {
   const rows = files.map(
     ({ loc, lastmod }) =>
       `<sitemap><loc>${escapeXml(loc)}</loc>${lastmod ? `<lastmod>${lastmod}</lastmod>` : ""}</sitemap>\n`,
   );
+  for (const loc of added) rows.push(`${ADDED_ROW}<loc>${escapeXml(loc)}</loc></sitemap>\n`);
   return `${prolog("main", options)}<sitemapindex xmlns="${namespace(options)}">\n${rows.join("")}</sitemapindex>\n`;
 }
