@@ -51,6 +51,8 @@ test("every URL of a folder has one row, and the sections add up to the totals",
     { section: "/blog/", listed: 1, indexable: 1, faulty: 0, missing: 1 },
     { section: "/", listed: 2, indexable: 2, faulty: 0, missing: 0 },
   ]);
+  expect(pages[3]).toMatchObject({ depth: 2, inlinks: 1, linkedFrom: [`${SITE}/shop/`] });
+  expect([pages[5].depth, pages[5].inlinks]).toEqual([undefined, 0]);
   expect([outcomes.indexable, coverage.onlyLinked]).toEqual([5, 1]);
 });
 

@@ -1,17 +1,21 @@
 import { compact } from "../../base/json.js";
 import { UrlTable } from "../../base/url-table.js";
 import { PAGE_KINDS } from "../../options/page-kinds.js";
-import { withoutIndexFile } from "../../page/verdict.js";
+import { notAPage } from "../../page/verdict.js";
 import type { Visit } from "../../page/visit.js";
 import { urlKey } from "../../protocol/url.js";
 import { Unlisting } from "../../site/kinds/unlisting.js";
 import type { AuditedSite } from "../audited-site.js";
 import type { AuditContext } from "../context.js";
 import { translationsIn } from "../hreflang-targets.js";
+import { addressOf } from "../link-graph.js";
 import { judgeListed, redirectsFrom } from "../listed-page.js";
 import type { Listed } from "../listing.js";
 import { EXEMPTIONS, type PageRow } from "./row.js";
 import { bySection, countSections, type Section } from "./sections.js";
+
+/** Each row names this many of the pages that link to it. */
+const NAMED_SOURCES = 5;
 
 interface Seen {
   /** Also those that were not compared with the site. */
@@ -38,17 +42,18 @@ export function tabulatePages(
   });
 
   // Beside a sample, it is not known which other pages are listed.
-  const others = options.sample === undefined ? survey.visits.filter((visit) => !used.has(visit)) : [];
+  const seen = options.sample === undefined ? (survey.graph?.visits ?? survey.visits) : [];
+  const others = seen.filter((visit) => !used.has(visit));
   const urls = new UrlTable();
   for (const { url } of entries) urls.add(urlKey(url));
   const unlisting = new Unlisting(survey.visits, site, options);
   for (const visit of [...missing, ...others]) {
-    const { loc, ownLoc } = visit.verdict;
-    const url = survey.offline || missing.has(visit) ? (loc ?? ownLoc ?? withoutIndexFile(visit.url)) : visit.url;
+    const url = survey.offline || missing.has(visit) ? addressOf(visit) : visit.url;
     const known = urls.size;
     if (urls.add(urlKey(url)) < known) continue;
     const row = rowOf(url, visit, survey);
-    const verdict = unlisting.verdictOn(visit, PAGE_KINDS) ?? visit.verdict;
+    const isSpareDocument = visit.verdict.loc !== undefined && !visit.page && !options.documents;
+    const verdict = isSpareDocument ? notAPage("document") : (unlisting.verdictOn(visit, PAGE_KINDS) ?? visit.verdict);
     const exemption = EXEMPTIONS.find((reason) => reason === verdict.reason);
     if (exemption && verdict.reason) Object.assign(row, { verdict: exemption, reason: verdict.detail });
     if (missing.has(visit)) row.missing = true;
@@ -65,6 +70,7 @@ function rowOf(url: string, visit: Visit | undefined, survey: AuditedSite, entry
   const redirects = visit && outcome === "redirect" ? redirectsFrom(visit, survey).hops : undefined;
   const translations = translationsIn(entry?.alternates?.length ? entry.alternates : (visit?.page?.alternates ?? []));
   const detail = visit?.verdict.reason ? visit.verdict.detail : problem && `its canonical is ${problem.target}`;
+  const sources = visit && survey.graph?.sourcesOf(visit).slice(0, NAMED_SOURCES).map(addressOf);
   return compact({
     url,
     listed: entry !== undefined,
@@ -77,6 +83,9 @@ function rowOf(url: string, visit: Visit | undefined, survey: AuditedSite, entry
     canonical: visit?.page?.canonical,
     title: visit?.page?.title,
     section: "/",
+    depth: visit && survey.graph?.depth(visit),
+    inlinks: visit && survey.graph?.inlinks(visit),
+    linkedFrom: sources?.length ? sources : undefined,
     lastmod: entry?.lastmod,
     sitemap: entry?.file,
     line: entry?.line,
