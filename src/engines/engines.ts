@@ -2,9 +2,10 @@ import { SitemapError } from "../base/error.js";
 import type { SubmitOptions } from "../options/submit.js";
 import { bingApiKey, sendToBing } from "./bing.js";
 import { submitUrls } from "./changed-urls.js";
-import { googleStatus, sendToGoogle, spellProperty } from "./google.js";
+import { googleStatus, sendToGoogle } from "./google.js";
 import { googleCredentials } from "./google-auth.js";
 import type { EngineResult, GoogleResult, SubmitResult } from "./result.js";
+import { spellProperty } from "./search-console.js";
 import { Submission } from "./submission.js";
 
 /** Runs the engines that the options name, one after the other. */

@@ -14,14 +14,22 @@ interface ServiceAccount {
   key: KeyObject;
   keyId: string | undefined;
   tokenUri: string;
+  quotaProject?: undefined;
 }
 
-export type GoogleCredentials = { token: string; email?: undefined } | ServiceAccount;
+interface Token {
+  token: string;
+  /** The Cloud project that the calls count against. A person's token, as gcloud gives it, belongs to none. */
+  quotaProject: string | undefined;
+  email?: undefined;
+}
 
-/** From the two variables, and from nowhere else. A token wins, being the more deliberate of the two. */
+export type GoogleCredentials = Token | ServiceAccount;
+
+/** From the environment, and from nowhere else. A token wins, being more deliberate than a key file. */
 export async function googleCredentials(): Promise<GoogleCredentials> {
   const token = process.env.GOOGLE_ACCESS_TOKEN?.trim();
-  if (token && /^[\x21-\x7e]+$/.test(token)) return { token };
+  if (token && /^[\x21-\x7e]+$/.test(token)) return { token, quotaProject: quotaProject() };
   if (token)
     throw new SitemapError("usage", "GOOGLE_ACCESS_TOKEN holds spaces or other characters that no token has.", {
       hint: 'Set it to the token alone, without "Bearer".',
@@ -31,6 +39,18 @@ export async function googleCredentials(): Promise<GoogleCredentials> {
   throw new SitemapError("usage", "Google needs credentials, and none are set.", {
     hint: "Set GOOGLE_APPLICATION_CREDENTIALS to a service account's JSON key file, or GOOGLE_ACCESS_TOKEN to a token.",
   });
+}
+
+function quotaProject(): string | undefined {
+  const project = process.env.GOOGLE_CLOUD_QUOTA_PROJECT?.trim();
+  if (!project || /^[\w.:-]+$/.test(project)) return project || undefined;
+  throw new SitemapError("usage", "GOOGLE_CLOUD_QUOTA_PROJECT is not the ID of a Google Cloud project.", {
+    hint: 'Set it to the ID, such as my-project-123, and not the name. "gcloud projects list" shows both.',
+  });
+}
+
+export function scopeFor(readOnly: boolean): string {
+  return readOnly ? `${SCOPE}.readonly` : SCOPE;
 }
 
 /** No message shows the file's content, or a path that may be the content. */
@@ -75,7 +95,7 @@ export async function accessToken(
   const { SignJWT } = await import("jose/jwt/sign");
   // The real time, whatever SOURCE_DATE_EPOCH says: Google holds it against its own clock.
   const issued = Math.floor(Date.now() / 1000);
-  const scope = readOnly ? `${SCOPE}.readonly` : SCOPE;
+  const scope = scopeFor(readOnly);
   const assertion = await new SignJWT({ iss: email, scope, aud: tokenUri, iat: issued, exp: issued + 3600 })
     .setProtectedHeader({ alg: "RS256", typ: "JWT", kid: keyId })
     .sign(key);

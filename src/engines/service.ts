@@ -83,7 +83,7 @@ export function rejection(
 
 function explainStatus(engine: string, { status, retryAfterMs }: Reply): Explanation {
   const when = retryAfterMs ? `in ${countOf(Math.ceil(retryAfterMs / 60_000), "minute")}` : "later";
-  if (status === 429) return [`${engine} is getting too many requests`, `Submit again ${when}, and less often.`];
-  if (isTransientStatus(status)) return [`${engine} has a fault of its own`, `Submit again ${when}.`];
+  if (status === 429) return [`${engine} is getting too many requests`, `Try again ${when}, and less often.`];
+  if (isTransientStatus(status)) return [`${engine} has a fault of its own`, `Try again ${when}.`];
   return [`${engine} gave an answer that its API does not have`, "Check the endpoint's address, and any proxy."];
 }

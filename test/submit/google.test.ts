@@ -4,7 +4,7 @@ import { submit } from "sitemapsmith";
 import { describe, expect, test } from "vitest";
 import { useEnvironment } from "../support/client.js";
 import { deployedSite } from "../support/deployed-site.js";
-import { fakeGoogle, GOOGLE_ACCOUNT, googleError } from "../support/engines.js";
+import { fakeGoogle, GCLOUD_PROJECT, GCLOUD_TOKEN, GOOGLE_ACCOUNT, googleError } from "../support/engines.js";
 import { folder } from "../support/folder.js";
 
 async function setUp() {
@@ -32,6 +32,25 @@ test("a token and a property need one request", async () => {
   useEnvironment({ GOOGLE_ACCESS_TOKEN: `${google.token}\n` });
   expect(await run({ property: `${site.origin}/docs` })).toEqual({ property: site.where.site });
   expect(google.requests.map(({ method }) => method)).toEqual(["PUT"]);
+});
+
+describe("a token from gcloud", () => {
+  test("names the project whose quota it uses", async () => {
+    const { site, google, run } = await setUp();
+    useEnvironment({ GOOGLE_ACCESS_TOKEN: GCLOUD_TOKEN, GOOGLE_CLOUD_QUOTA_PROJECT: GCLOUD_PROJECT });
+    expect(await run()).toEqual({ property: site.where.site });
+    expect(google.submitted).toHaveLength(1);
+  });
+
+  test.each([
+    ["no project", "", "set GOOGLE_CLOUD_QUOTA_PROJECT"],
+    ["another's project", "their-project", "Service Usage Consumer"],
+    ["a project's name", "My Project", "not the name"],
+  ])("with %s is told what to set", async (_, project, hint) => {
+    const { run } = await setUp();
+    useEnvironment({ GOOGLE_ACCESS_TOKEN: GCLOUD_TOKEN, GOOGLE_CLOUD_QUOTA_PROJECT: project });
+    expect((await run()).error.hint).toContain(hint);
+  });
 });
 
 // Asking for the status makes no request to the site, so it can have any name.

@@ -59,7 +59,15 @@ export async function fakeBing({ key, site }) {
 
 export const GOOGLE_ACCOUNT = "sitemaps@project.iam.gserviceaccount.test";
 const SCOPE = "https://www.googleapis.com/auth/webmasters";
+/** A person's token, which works only when the request names this project. */
+export const GCLOUD_TOKEN = "ya29.gcloud-secret";
+export const GCLOUD_PROJECT = "my-project-123";
 let googleKeys = null;
+
+function projectError(reason) {
+  const details = [{ "@type": "type.googleapis.com/google.rpc.ErrorInfo", reason, domain: "googleapis.com" }];
+  return [403, { error: { code: 403, message: "A quota project is needed.", status: "PERMISSION_DENIED", details } }];
+}
 
 export function googleError(code, reason, message = reason) {
   return [code, { error: { code, message, errors: [{ domain: "global", reason, message }] } }];
@@ -97,7 +105,12 @@ export async function fakeGoogle({ properties, sitemaps = {} }) {
   }
 
   function callApi({ method, url, headers }, body) {
-    const token = headers.authorization?.replace(/^Bearer /, "");
+    let token = headers.authorization?.replace(/^Bearer /, "");
+    if (token === GCLOUD_TOKEN) {
+      const project = headers["x-goog-user-project"];
+      if (project !== GCLOUD_PROJECT) return projectError(project ? "USER_PROJECT_DENIED" : "SERVICE_DISABLED");
+      token = tokens[SCOPE];
+    }
     if (!Object.values(tokens).includes(token)) return googleError(401, "authError", "Invalid Credentials");
     const siteEntry = Object.entries(properties).map(([siteUrl, permissionLevel]) => ({ siteUrl, permissionLevel }));
     if (method === "GET" && url === "/webmasters/v3/sites") return [200, siteEntry.length > 0 ? { siteEntry } : {}];
