@@ -119,8 +119,9 @@ export class FileParser {
       output.report("too-large", error.at, { message: error.message, hint, loses: true });
       this.done = true;
     }
-    const { rows, faults, window } = output;
-    [output.rows, output.faults] = [[], []];
+    const { rows, window } = output;
+    const faults = output.takeFaults(this.done);
+    output.rows = [];
     this.#file.legacy = output.legacy;
     return { file: this.#file, rows, faults, window };
   }

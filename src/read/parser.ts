@@ -8,12 +8,30 @@ export class ParserOutput {
   window = new TextWindow();
   rows: Row[] = [];
   faults: ReadFault[] = [];
+  /** Where the faults of the record that is open begin. They wait for its URL. */
+  openFrom: number | undefined;
   /** Whether the file has the namespace of 2005, and so the size limit of that time. */
   legacy = false;
   readonly #file: string;
 
   constructor(file: string) {
     this.#file = file;
+  }
+
+  /** Ends the open record. */
+  close(row: Row | undefined): void {
+    const own = this.faults.slice(this.openFrom);
+    this.openFrom = undefined;
+    if (!row) return;
+    this.rows.push(row);
+    for (const fault of own) fault.url ??= row.loc.slice(0, 4096);
+  }
+
+  /** The faults that need not wait, or with `all` the others too. */
+  takeFaults(all: boolean): ReadFault[] {
+    const faults = this.faults.splice(0, all ? this.faults.length : (this.openFrom ?? this.faults.length));
+    this.openFrom &&= 0;
+    return faults;
   }
 
   report(rule: RuleId, place: number | Spot, detail: Detail): void {

@@ -149,8 +149,10 @@ export class XmlParser implements FormatParser, TokenSink {
     if (!top) this.#trailer(tag.at);
     const scope = this.#namespaces.enter(tag, (top ?? this.#root)?.scope);
     const element = new XmlElement(tag, this.#namespaces.vocabularyOf(tag, scope), scope);
-    if (element.is(NAMES[this.#format].record, "core") && this.#makeRoomForRecord()) this.#record = element;
-    else if (this.#record) top?.children.push(element);
+    if (element.is(NAMES[this.#format].record, "core") && this.#makeRoomForRecord()) {
+      this.#record = element;
+      this.#output.openFrom = this.#output.faults.length;
+    } else if (this.#record) top?.children.push(element);
     else this.#openOutsideRecord(element, top);
     this.#stack.push(element);
     if (this.#stack.length > MAX_DEPTH) this.#shed(tag.at);
@@ -292,9 +294,9 @@ export class XmlParser implements FormatParser, TokenSink {
   #deliver(record: XmlElement, closed: boolean): void {
     this.#record = undefined;
     this.#parts = 0;
-    if (!closed && record.children.length === 0 && record.value === "") return;
-    const row = this.#isFeed ? feedRow(record, this.#output) : sitemapRow(record, this.#output);
-    if (row) this.#output.rows.push(row);
+    const output = this.#output;
+    const isEmpty = !closed && record.children.length === 0 && record.value === "";
+    output.close(isEmpty ? undefined : (this.#isFeed ? feedRow : sitemapRow)(record, output));
   }
 
   #finish(): void {
