@@ -130,6 +130,7 @@ export class BuildRun {
       leftOut: log.leftOut,
       firstBuild: comparison === undefined,
       changes: comparison?.changes(entries.size) ?? { added: entries.size, changed: 0, removed: 0 },
+      changedUrls: comparison?.changedUrls(entries) ?? { added: [], changed: [], removed: [] },
       pending: this.#ledger?.pending() ?? 0,
       state: place && redactUrl(place.source),
       findings: log.findings,

@@ -1,5 +1,5 @@
 import type { Finding, LeftOut } from "../base/finding.js";
-import type { Changes } from "../publish/comparison.js";
+import type { ChangedUrls, Changes } from "../publish/comparison.js";
 import type { PublishedFile } from "../publish/publication.js";
 
 export interface BuiltFile extends PublishedFile {
@@ -29,6 +29,8 @@ export interface BuildResult {
   firstBuild: boolean;
   /** Against the last build. */
   changes: Changes;
+  /** The first 100 URLs of each kind of change. Empty for a first build. */
+  changedUrls: ChangedUrls;
   /** Changes of this and earlier builds that `submit` has not sent yet. */
   pending: number;
   /** Where the state was written. */

@@ -13,6 +13,10 @@ export interface Changes {
   removed: number;
 }
 
+/** The first 100 URLs of each kind of change. */
+export type ChangedUrls = Record<keyof Changes, string[]>;
+
+const NAMED_URLS = 100;
 const SHOWN_LOSSES = 5;
 /** Smaller sites change by large shares in the normal course of things. */
 const MIN_GUARDED_URLS = 20;
@@ -23,6 +27,18 @@ export class Comparison {
   changed = 0;
   removed = 0;
   readonly #removedUrls = new TextStore();
+  readonly #isKept = new Column(Uint8Array);
+  readonly #firstChanged: number[] = [];
+
+  keep(id: number, hasChanged: boolean): void {
+    this.kept++;
+    this.#isKept.set(id, 1);
+    if (hasChanged && this.changed++ < NAMED_URLS) this.#firstChanged.push(id);
+  }
+
+  has(id: number): boolean {
+    return this.#isKept.get(id) === 1;
+  }
 
   lose(loc: string): void {
     this.#removedUrls.set(this.removed++, loc);
@@ -30,6 +46,17 @@ export class Comparison {
 
   changes(urls: number): Changes {
     return { added: urls - this.kept, changed: this.changed, removed: this.removed };
+  }
+
+  changedUrls(entries: Collection): ChangedUrls {
+    const added: string[] = [];
+    const wanted = Math.min(entries.size - this.kept, NAMED_URLS);
+    for (let id = 0; added.length < wanted; id++) if (!this.has(id)) added.push(entries.locOf(id));
+    return {
+      added,
+      changed: this.#firstChanged.map((id) => entries.locOf(id)),
+      removed: Array.from({ length: Math.min(this.removed, NAMED_URLS) }, (_, index) => this.#removedUrls.get(index)),
+    };
   }
 
   /** Refuses a build that loses more than the allowed percentage of the last one's URLs. */

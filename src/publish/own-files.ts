@@ -107,17 +107,14 @@ export class OwnFiles {
   async compare(entries: Collection): Promise<Comparison | undefined> {
     const { entryPoint, parts } = await this.published();
     const comparison = new Comparison();
-    const seen = new Uint8Array(entries.size);
     for (const path of parts.length > 0 ? parts : entryPoint) {
       const hasDates = !this.#isTextPart(path);
       const hold = (loc: string, lastmod: string | undefined): void => {
         const id = entries.idOf(loc);
         if (id < 0) comparison.lose(loc);
-        if (id < 0 || seen[id]) return;
-        seen[id] = 1;
-        comparison.kept++;
+        if (id < 0 || comparison.has(id)) return;
         const rank = lastmod !== undefined && isValidDate(lastmod) ? dateRank(lastmod) : 0;
-        if (hasDates && rank !== entries.lastmods.rankOf(id)) comparison.changed++;
+        comparison.keep(id, hasDates && rank !== entries.lastmods.rankOf(id));
       };
       await this.#ifOurs(path, ["main", "part"], (file) => eachRow(file, path, hold));
     }

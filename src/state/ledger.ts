@@ -114,15 +114,14 @@ export class Ledger {
       if (mark !== "+") this.#newRemovals.push(record.loc);
     } else if (this.#marks.get(id) === 0) {
       const changed = this.#differs(id, record);
-      this.comparison.changed += Number(changed);
-      this.#keep(id, changed && mark === "=" ? CHANGED : byteOf(mark));
+      this.#keep(id, changed && mark === "=" ? CHANGED : byteOf(mark), changed);
       this.#upcoming.moveTo(id + 1);
     }
   }
 
-  #keep(id: number, mark: number): void {
+  #keep(id: number, mark: number, changed = false): void {
     this.formerFiles[this.formerFiles.length - 1]?.ids.push(id);
-    this.comparison.kept++;
+    this.comparison.keep(id, changed);
     this.#marks.set(id, mark);
   }
 
