@@ -1,3 +1,4 @@
+import { withBaseline } from "../check/gate.js";
 import { Log } from "../findings/log.js";
 import { AUDIT, type AuditOptions } from "../options/audit.js";
 import { checkOptions } from "../options/schema.js";
@@ -16,7 +17,8 @@ export async function audit(target: string | URL, options: AuditOptions = {}): P
   const { checked, warnings } = checkOptions(AUDIT, options);
   const { runAudit } = await import("./run.js");
   const savePages = await openPagesFile(checked.pages);
-  const result = await runAudit(targetName(target), checked, new Log(checked, warnings));
+  const [name, log] = [targetName(target), new Log(checked, warnings)];
+  const result = await withBaseline([name], checked, log, () => runAudit(name, checked, log));
   await savePages?.(result);
   return result;
 }

@@ -9,6 +9,7 @@ import { showPagesTo } from "../site/kinds/unlisting.js";
 import { type AuditedSite, surveySubject } from "./audited-site.js";
 import type { AuditContext } from "./context.js";
 import { CrossCheck } from "./cross-check.js";
+import { examinedByAudit } from "./examined.js";
 import { unlistedTranslations } from "./hreflang-targets.js";
 import { Listing, type Sample } from "./listing.js";
 import { tabulatePages } from "./pages/rows.js";
@@ -63,6 +64,7 @@ export async function runAudit(target: string, options: AuditOptions, log: Log):
     for (const note of idleGlobs.notes()) log.note(note);
   }
   const coverage = bothWays ? compareLinks(crossCheck, survey, context) : undefined;
+  log.baseline?.vouch(examinedByAudit(context, listing, survey, coverage));
   if (log.isOn("media-unreachable") && wanted.some(({ media }) => media)) {
     await (await import("./media.js")).auditMedia(context);
   }

@@ -4,6 +4,7 @@ import { CHECK, type CheckOptions } from "../options/check.js";
 import { callback } from "../options/kinds.js";
 import { checkOptions } from "../options/schema.js";
 import { targetName } from "../read/target.js";
+import { withBaseline } from "./gate.js";
 import type { CheckResult } from "./result.js";
 
 /**
@@ -25,6 +26,8 @@ export async function check(
   }
   const { CheckRun } = await import("./run.js");
   const run = new CheckRun(checked, new Log(checked, warnings));
-  await run.read(names);
-  return run.result();
+  return withBaseline(names, checked, run.log, async () => {
+    await run.read(names);
+    return run.result();
+  });
 }

@@ -1,4 +1,5 @@
 import type { Finding } from "../base/finding.js";
+import type { BaselineResult } from "../findings/baseline.js";
 
 /** One file that was read. */
 export interface CheckedFile {
@@ -33,4 +34,6 @@ export interface CheckResult {
   notes: string[];
   /** With `fix`. The findings are then those that remain. */
   fixed?: FixedFile[];
+  /** With `baseline`. The findings, counts and summary are then those of the new findings alone. */
+  baseline?: BaselineResult;
 }

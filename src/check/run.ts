@@ -3,7 +3,9 @@ import { now } from "../base/clock.js";
 import { SitemapError } from "../base/error.js";
 import type { Finding, Place } from "../base/finding.js";
 import { countOf } from "../base/wording.js";
+import type { LastingFacts } from "../findings/identity.js";
 import type { Log } from "../findings/log.js";
+import { isSitemapRule } from "../findings/rules.js";
 import type { CheckOptions } from "../options/check.js";
 import type { Robots } from "../protocol/robots.js";
 import type { FileBatch } from "../read/file.js";
@@ -22,6 +24,9 @@ interface ReadHooks {
   robotsFrom?: string;
 }
 
+const ACROSS_FILES = ["loc-duplicate", "hreflang-return"];
+const OF_ROBOTS = ["loc-blocked", "robots-sitemap-line"];
+
 /** One run of the rules. Others may add findings to its log before they take the result. */
 export class CheckRun {
   readonly log: Log;
@@ -37,6 +42,8 @@ export class CheckRun {
   readonly #robots = new Map<string, Robots>();
   /** By name, since one local file may be taken for several origins. */
   readonly #robotsChecked = new Set<string>();
+  /** The rules for which something was lacking, such as the site's address. */
+  readonly #unapplied = new Set<string>();
   #urls = 0;
 
   constructor(options: CheckOptions & TargetOptions, log: Log) {
@@ -65,6 +72,14 @@ export class CheckRun {
       }
     }
     for (const fault of this.#listed.missingReturns()) this.log.add(fault);
+    this.log.baseline?.vouch((finding) => this.#hasExamined(finding));
+  }
+
+  #hasExamined({ rule, url, target }: LastingFacts): boolean {
+    // Only an audit finds two addresses of one page.
+    const isOfPages = !isSitemapRule(rule) || (rule === "loc-duplicate" && target !== undefined);
+    if (isOfPages || this.#unapplied.has(rule)) return false;
+    return !this.incomplete || (url !== undefined && !ACROSS_FILES.includes(rule) && this.#listed.has(url));
   }
 
   /** The robots.txt that was read for an origin, if any. */
@@ -112,6 +127,7 @@ export class CheckRun {
           event.ended.format !== "unknown" &&
           this.log.isOn("loc-out-of-scope")
         ) {
+          this.#unapplied.add("loc-out-of-scope");
           this.log.note("Without --site, it is not known whether the URLs lie within the sitemap's host and folder.");
         }
       }
@@ -129,7 +145,10 @@ export class CheckRun {
 
   async #lookUp(target: Target, origin: string): Promise<FoundRobots | undefined> {
     const found = await target.robotsFor(origin);
-    if (typeof found === "string") this.log.note(`${found} Its rules were not applied.`);
+    if (typeof found === "string") {
+      for (const rule of OF_ROBOTS) this.#unapplied.add(rule);
+      this.log.note(`${found} Its rules were not applied.`);
+    }
     if (typeof found !== "object") return undefined;
     if (!this.#robotsChecked.has(found.name))
       for (const fault of unusableSitemapLines(found, origin)) this.log.add(fault);

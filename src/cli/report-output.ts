@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { redactUrl } from "../base/address.js";
 import { SitemapError } from "../base/error.js";
 import { openOutput } from "../base/output-file.js";
@@ -21,11 +22,14 @@ export async function reportOn(
   const file = options.report === "-" ? undefined : options.report;
   const format: ReportFormat = options.format ? FORMATS[options.format] : (formatOfFile(file ?? "") ?? FORMATS.pretty);
   if (options.maxFindings === 0) throw new SitemapError("usage", "--max-findings must be 1 or more.");
+  if (file && options.baseline && resolve(file) === resolve(options.baseline)) {
+    throw new SitemapError("usage", "--report and --baseline name one file.", { hint: "Give each its own." });
+  }
   const save = file === undefined ? undefined : await openOutput(file, { flag: "--report", what: "the report" });
 
   const result = terminal.secrets.hideIn(await run(options.maxFindings ?? format.maxFindings));
   const { errors, warnings } = result.summary;
-  const { maxWarnings = Number.POSITIVE_INFINITY } = options;
+  const { maxWarnings = result.baseline ? 0 : Number.POSITIVE_INFINITY } = options;
   const failed = errors > 0 || warnings > maxWarnings;
   const version = packageVersion();
   const onScreen = file === undefined && process.stdout.isTTY;
@@ -49,7 +53,12 @@ export async function reportOn(
   }
   if (file !== undefined) terminal.say(`${describeRun(result)} The report is in ${printable(file)}`);
   if (warnings > maxWarnings) {
-    terminal.alert("error", `${countOf(warnings, "warning")}, and --max-warnings allows ${formatNumber(maxWarnings)}.`);
+    const bound =
+      options.maxWarnings === undefined
+        ? "--baseline allows none"
+        : `--max-warnings allows ${formatNumber(maxWarnings)}`;
+    const hint = result.baseline && "Mend what is new, or accept it with --update-baseline.";
+    terminal.alert("error", `${countOf(warnings, result.baseline ? "new warning" : "warning")}, and ${bound}.`, hint);
   }
   return failed ? 1 : 0;
 }

@@ -2,6 +2,7 @@ import { type ErrorCode, SitemapError } from "../base/error.js";
 import type { Finding, LeftOut, Place, Severity } from "../base/finding.js";
 import { compact } from "../base/json.js";
 import { asText } from "../base/wording.js";
+import type { Baseline } from "./baseline.js";
 import { isRuleId, RULES, type RuleId, type RuleLevel, type RuleLevels } from "./rules.js";
 
 /** A finding before it has a severity. */
@@ -23,6 +24,7 @@ interface LogOptions {
   explain?: boolean;
 }
 
+export const DEFAULT_MAX_FINDINGS = 100;
 const MAX_VALUE_LENGTH = 2048;
 
 export function toFinding(fault: Fault, severity: Severity): Finding {
@@ -62,12 +64,14 @@ export class Log {
   readonly leftOut: LeftOut[] | undefined;
   /** Rows and fields that were lost to bad input, and count as errors. */
   refusedLosses = 0;
+  /** The findings that it knows are neither kept nor counted. */
+  baseline: Baseline | undefined;
   readonly #levels: RuleLevels;
   readonly #maxFindings: number;
   readonly #strict: boolean;
 
   constructor(
-    { rules = {}, maxFindings = 100, strict = false, explain = false }: LogOptions = {},
+    { rules = {}, maxFindings = DEFAULT_MAX_FINDINGS, strict = false, explain = false }: LogOptions = {},
     warnings: readonly Fault[] = [],
   ) {
     this.#levels = rules;
@@ -81,8 +85,12 @@ export class Log {
     return this.#levels[rule] !== "off";
   }
 
-  /** Whether the next finding of this rule will be kept. If not, `count` spares building it. */
+  /** Whether the next finding of this rule is needed whole. If not, `count` spares building it. */
   keeps(rule: RuleId): boolean {
+    return this.baseline ? this.isOn(rule) : this.#hasRoomFor(rule);
+  }
+
+  #hasRoomFor(rule: RuleId): boolean {
     return this.isOn(rule) && (this.counts[rule] ?? 0) < this.#maxFindings;
   }
 
@@ -97,7 +105,9 @@ export class Log {
   }
 
   add(fault: Fault, severity: Severity | undefined = fault.tolerated ? "warning" : undefined): RuleLevel {
-    const isKept = this.keeps(fault.rule);
+    const given = this.#levels[fault.rule] ?? severity ?? RULES[fault.rule].severity;
+    if (given === "off" || this.baseline?.takes(toFinding(fault, given))) return "off";
+    const isKept = this.#hasRoomFor(fault.rule);
     const level = this.count(fault.rule, severity);
     if (isKept && level !== "off") this.findings.push(toFinding(fault, level));
     return level;

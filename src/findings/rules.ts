@@ -8,11 +8,8 @@ export interface Rule {
 const error = (title: string): Rule => ({ severity: "error", title });
 const warning = (title: string): Rule => ({ severity: "warning", title });
 
-/**
- * Every rule of every command. An error is what the protocol forbids or an engine rejects, and a warning what it
- * tolerates or advises against. A fault that a build repairs or leaves out is only a warning there.
- */
-export const RULES = {
+/** The rules that need only the sitemap and robots.txt. */
+const SITEMAP_RULES = {
   "xml-syntax": error("XML is not well-formed"),
   encoding: error("File is not UTF-8"),
   compression: error("gzip data is damaged"),
@@ -64,6 +61,14 @@ export const RULES = {
   "news-invalid": error("News article is incomplete or invalid"),
   "news-limit": error("More than 1,000 news articles in one file"),
   "news-stale": warning("News article is over two days old"),
+};
+
+/**
+ * Every rule of every command. An error is what the protocol forbids or an engine rejects, and a warning what it
+ * tolerates or advises against. A fault that a build repairs or leaves out is only a warning there.
+ */
+export const RULES = {
+  ...SITEMAP_RULES,
 
   "page-status": error("Listed page fails"),
   "page-redirect": error("Listed URL redirects"),
@@ -118,3 +123,5 @@ export type RuleLevels = Readonly<Partial<Record<RuleId, RuleLevel>>>;
 export function isRuleId(id: string): id is RuleId {
   return Object.hasOwn(RULES, id);
 }
+
+export const isSitemapRule = (id: string): boolean => Object.hasOwn(SITEMAP_RULES, id);

@@ -204,6 +204,7 @@ export const BUILD = {
     explain: option(onOff, "--explain", "print each page that was left out, and why"),
     watch: cliOnly(option(onOff, "--watch", "build again whenever a source folder or file changes")),
     json: JSON_OUTPUT,
+    markdown: cliOnly(option(onOff, "--markdown", "print the result as Markdown, for a CI job's summary")),
   }),
   ...RUN,
 };

@@ -2,7 +2,7 @@ import { CRAWL, crawlFlags, ENCODING, REQUEST_KEYS, RULE_LEVELS, RUN, SITE } fro
 import { choice, onOff, text, wholeNumber } from "./kinds.js";
 import { cliOnly, type OptionsOf, option, type SettingsOf, section } from "./schema.js";
 
-const FORMAT_NAMES = ["pretty", "json", "sarif", "junit", "github", "csv", "html"] as const;
+const FORMAT_NAMES = ["pretty", "json", "sarif", "junit", "github", "csv", "html", "markdown"] as const;
 export type FormatName = (typeof FORMAT_NAMES)[number];
 
 /** What `check` and `audit` share. */
@@ -17,14 +17,22 @@ export const REPORT = section("Report", {
   report: cliOnly(option(text, "--report <file>", "write the report to this file in place of stdout")),
   /** Turns rules off, or changes their severity. */
   rules: RULE_LEVELS,
+  /** A file of accepted findings. Only the others are in the result's findings and counts. */
+  baseline: option(text, "--baseline <file>", "let the findings in this file pass, and fail on every new one"),
+  /** Accept all findings of this run: write them to `baseline`, and remove those that are gone. */
+  updateBaseline: option(onOff, "--update-baseline", "accept today's findings: write them to the --baseline file"),
   maxWarnings: cliOnly(
-    option(wholeNumber(), "--max-warnings <n>", "exit with 1 when there are more warnings than this"),
+    option(
+      wholeNumber(),
+      "--max-warnings <n>",
+      "exit with 1 when there are more warnings than this (default with --baseline: 0)",
+    ),
   ),
   /** How many findings of each rule to keep. All are counted. Default: 100. */
   maxFindings: option(
     wholeNumber(),
     "--max-findings <n>",
-    "findings to show of each rule (default: 10 in pretty, 100,000 in csv and html, else 100)",
+    "findings to show of each rule (default: 10 in pretty, 20 in markdown, 100,000 in csv and html, else 100)",
   ),
 });
 

@@ -20,7 +20,7 @@ type Section<Options> = Omit<Options, keyof RunOptions>;
 
 /** The shape of `sitemapsmith.config.ts`. Keys are the flags in camelCase, and flags win. */
 export interface Config extends OptionsOf<typeof SHARED> {
-  build?: Section<BuildOptions> & ProjectOptions & { json?: boolean; watch?: boolean };
+  build?: Section<BuildOptions> & ProjectOptions & { json?: boolean; markdown?: boolean; watch?: boolean };
   check?: Section<CheckOptions> & ReportOptions;
   audit?: Section<AuditOptions> & ProjectOptions & ReportOptions;
   submit?: Omit<Section<SubmitOptions>, "build" | "urls"> & { json?: boolean };
@@ -58,7 +58,7 @@ export function commandSettings(config: Settings, file: string, name: string, sc
 
 /** `submit` finds the last build's files through the settings that made them. */
 function lastBuildSettings(config: Settings, file: string): Settings {
-  const { json, watch, ...build } = commandSettings(config, file, "build", BUILD);
+  const { json, markdown, watch, ...build } = commandSettings(config, file, "build", BUILD);
   return {
     build,
     ...Object.fromEntries(Object.entries(build).filter(([key]) => ["site", "out", "state"].includes(key))),

@@ -3,8 +3,11 @@ import type { Finding } from "../base/finding.js";
 
 const COLUMNS = ["rule", "severity", "message", "hint", "file", "line", "column", "url"] as const;
 
+type CsvRow = Partial<Finding> & { baseline?: string };
+
 /** RFC 4180, one line a finding. */
-export function* findingsCsv(findings: readonly Finding[]): Generator<string> {
-  yield csvLine(COLUMNS);
-  for (const finding of findings) yield csvLine(COLUMNS.map((column) => finding[column]));
+export function* findingsCsv(findings: readonly CsvRow[], more: "baseline"[] = []): Generator<string> {
+  const columns = [...COLUMNS, ...more];
+  yield csvLine(columns);
+  for (const finding of findings) yield csvLine(columns.map((column) => finding[column]));
 }

@@ -23,6 +23,7 @@ export const FORMATS: Record<FormatName, ReportFormat> = {
   github: { load: () => import("./github.js"), speaksForItself: true },
   csv: { load: () => import("./csv.js"), extension: /\.csv$/i, maxFindings: FULL_LIST },
   html: { load: () => import("./html/document.js"), extension: /\.html?$/i, maxFindings: FULL_LIST },
+  markdown: { load: () => import("./markdown/report.js"), extension: /\.md$/i, maxFindings: 20, speaksForItself: true },
 };
 
 /** The format that a file's name asks for. The last match wins, as `.sarif.json` is also `.json`. */

@@ -1,6 +1,7 @@
 import { isRemote } from "../base/address.js";
 import { describePlace, type Finding } from "../base/finding.js";
 import { printable } from "../base/wording.js";
+import { goneLines } from "./baseline.js";
 import { groupByRule } from "./groups.js";
 import { projectPath } from "./project-path.js";
 import { describeRun, notesOf, type Report } from "./report.js";
@@ -9,6 +10,8 @@ import { describeRun, notesOf, type Report } from "./report.js";
 export function* render({ result }: Report): Generator<string> {
   const groups = groupByRule(result).sort((a, b) => a.severity.localeCompare(b.severity));
   for (const { findings } of groups) for (const finding of findings) yield `${annotation(finding)}\n`;
+  const gone = goneLines(result).map(escapeData).join("%0A");
+  if (gone) yield `::notice title=Gone since the baseline::${gone}\n`;
   for (const note of notesOf(result)) yield `::notice title=sitemapsmith::${escapeData(note)}\n`;
   yield `${describeRun(result)}\n`;
 }

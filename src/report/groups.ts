@@ -17,7 +17,7 @@ export interface RuleGroup {
 }
 
 /** The findings by rule: the most harmful first, then errors, then the more frequent. */
-export function groupByRule({ findings, counts }: CheckResult): RuleGroup[] {
+export function groupByRule({ findings, counts }: Pick<CheckResult, "findings" | "counts">): RuleGroup[] {
   const groups = Array.from(
     groupBy(findings, ({ rule }) => rule),
     ([rule, own]): RuleGroup => {

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import type { Finding } from "../base/finding.js";
 import { isRecord } from "../base/json.js";
 import { each } from "../base/pieces.js";
 import { printable } from "../base/wording.js";
@@ -6,8 +7,10 @@ import type { Report } from "./report.js";
 
 export function render({ result }: Report): Generator<string> {
   const { summary, counts, omitted, notes, site, outcomes, coverage, sections } = result;
-  const findings = each(result.findings, ({ excerpt, ...finding }) => finding);
-  return toJson({ summary, findings, counts, omitted, notes, site, outcomes, coverage, sections });
+  const listed = (all: Finding[]): Generator<object> => each(all, ({ excerpt, ...finding }) => finding);
+  const findings = listed(result.findings);
+  const baseline = result.baseline && { ...result.baseline, knownFindings: listed(result.baseline.knownFindings) };
+  return toJson({ summary, findings, counts, omitted, notes, baseline, site, outcomes, coverage, sections });
 }
 
 /** Indented JSON. Any iterable in it that is no array is written as one, an item at a time. */

@@ -1,5 +1,6 @@
 import { describePlace } from "../base/finding.js";
 import { formatNumber, printable } from "../base/wording.js";
+import { goneLines } from "./baseline.js";
 import { describeCount, groupByRule, messageUnder, type RuleGroup } from "./groups.js";
 import { describeRun, notesOf, type Report } from "./report.js";
 
@@ -16,7 +17,8 @@ export function* render({ command, targets, result, failed }: Report): Generator
   // CI systems treat a report without a test as a broken one.
   if (groups.length === 0) yield `    <testcase classname="${suite}" name="all rules"/>\n`;
   for (const group of groups) yield* testCase(suite, group, fails(group));
-  yield `    <system-out>${[describeRun(result), ...notesOf(result)].map(xml).join("\n")}</system-out>
+  const gone = goneLines(result).map((line) => `gone: ${line}`);
+  yield `    <system-out>${[describeRun(result), ...notesOf(result), ...gone].map(xml).join("\n")}</system-out>
   </testsuite>
 </testsuites>
 `;

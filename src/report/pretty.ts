@@ -1,6 +1,7 @@
 import { styleText } from "node:util";
 import { describePlace, type Finding } from "../base/finding.js";
 import { formatNumber, printable } from "../base/wording.js";
+import { goneLines } from "./baseline.js";
 import { cropExcerpt, wrap } from "./columns.js";
 import { groupByRule, messageUnder, type RuleGroup, repeatsUrl, sharedHint } from "./groups.js";
 import { describeRun, describeSite, notesOf, type Report } from "./report.js";
@@ -17,6 +18,7 @@ const SEVERITY_STYLES = { error: "red", warning: "yellow" } as const;
 export function* render({ result, screen }: Report): Generator<string> {
   const out = new Printout(screen);
   for (const group of groupByRule(result)) yield* out.group(group);
+  for (const line of goneLines(result)) out.paragraph(line, { label: "gone:", style: "green" });
   for (const note of notesOf(result)) out.paragraph(note, { label: "note:", style: "cyan" });
   const site = describeSite(result);
   if (site) out.paragraph(site, { label: "site:", style: "cyan" });

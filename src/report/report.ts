@@ -1,6 +1,7 @@
 import type { AuditResult } from "../audit/result.js";
 import { countOf, formatNumber } from "../base/wording.js";
 import type { CheckResult } from "../check/result.js";
+import { describeBaseline } from "./baseline.js";
 
 /** A finished run, as every format receives it. */
 export interface Report {
@@ -17,14 +18,14 @@ export interface Report {
 }
 
 /** `2 errors and 1 warning`, or `No problems`. */
-function describeProblems({ errors, warnings }: CheckResult["summary"]): string {
-  const parts = [errors > 0 && countOf(errors, "error"), warnings > 0 && countOf(warnings, "warning")];
-  return parts.filter(Boolean).join(" and ") || "No problems";
+function describeProblems({ errors, warnings }: CheckResult["summary"], kind: string): string {
+  const parts = [errors > 0 && countOf(errors, `${kind}error`), warnings > 0 && countOf(warnings, `${kind}warning`)];
+  return parts.filter(Boolean).join(" and ") || `No ${kind}problems`;
 }
 
 /** The run in one sentence. */
-export function describeRun({ summary }: CheckResult): string {
-  return `${describeProblems(summary)} in ${countOf(summary.files, "file")} with ${countOf(summary.urls, "URL")}.`;
+export function describeRun({ summary, baseline }: CheckResult): string {
+  return `${describeProblems(summary, baseline ? "new " : "")} in ${countOf(summary.files, "file")} with ${countOf(summary.urls, "URL")}.`;
 }
 
 /** What an audit found on the site, in one sentence. */
@@ -38,9 +39,10 @@ export function describeSite({ outcomes, coverage }: Report["result"]): string |
   return `${indexable}, and ${countOf(coverage.onlyLinked, "indexable page is", "indexable pages are")} not listed.`;
 }
 
-/** The run's own notes, and a word on the findings that were not kept. */
-export function notesOf({ notes, omitted }: CheckResult): string[] {
-  if (omitted === 0) return notes;
+/** The run's own notes, a word on the findings that were not kept, and one on the baseline. */
+export function notesOf(result: CheckResult): string[] {
+  const { notes, omitted } = result;
   const counted = countOf(omitted, "more finding is", "more findings are");
-  return [...notes, `${counted} counted but not shown. Raise --max-findings to see more of each rule.`];
+  const cut = omitted > 0 && `${counted} counted but not shown. Raise --max-findings to see more of each rule.`;
+  return [...notes, cut, describeBaseline(result)].filter((note) => typeof note === "string");
 }

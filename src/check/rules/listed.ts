@@ -55,6 +55,16 @@ export class ListedUrls {
     return id;
   }
 
+  has(key: string): boolean {
+    const id = this.#urls.find(this.#shortened(key));
+    return id >= 0 && this.#entries.get(id) !== 0;
+  }
+
+  #shortened(key: string): string {
+    const home = this.#home ?? "/";
+    return key.lastIndexOf(home, 0) === 0 ? key.slice(home.length - 1) : key;
+  }
+
   #kindOf({ news, videos, images }: Row): number {
     if (news) return Kind.news;
     if (videos) return Kind.video;
@@ -74,10 +84,9 @@ export class ListedUrls {
 
   claim(id: number, key: string, targets: string[], line: number, column: number): void {
     const start = this.#targetCount;
-    const home = this.#home ?? "/";
     for (const target of targets) {
       if (target === key) continue;
-      const targetId = this.#urls.add(target.lastIndexOf(home, 0) === 0 ? target.slice(home.length - 1) : target);
+      const targetId = this.#urls.add(this.#shortened(target));
       if (!this.#texts.has(targetId)) this.#texts.set(targetId, target);
       this.#targets.set(this.#targetCount++, targetId);
     }

@@ -27,14 +27,26 @@ export const command: Command<typeof BUILD> = {
   ],
   async run(args, configured, terminal): Promise<ExitCode> {
     const options = { ...configured, sources: args.length > 0 ? args : configured.sources };
-    if (options.json && options.out === "-") {
-      throw new SitemapError("usage", "--json and --out - both write to stdout.", { hint: "Leave one of them out." });
+    const printing = [options.json && "--json", options.markdown && "--markdown", options.out === "-" && "--out -"];
+    const [one, other] = printing.filter(Boolean);
+    if (other) {
+      throw new SitemapError("usage", `${one} and ${other} both write to stdout.`, { hint: "Leave one of them out." });
     }
     if (options.watch) return buildOnChange(options, terminal);
-    const { findings } = await buildAndPrint(options, terminal);
-    return findings.some((finding) => finding.severity === "error") ? 1 : 0;
+    return hasErrors(await buildAndPrint(options, terminal)) ? 1 : 0;
   },
 };
+
+const hasErrors = ({ findings }: BuildResult): boolean => findings.some(({ severity }) => severity === "error");
+
+async function printMarkdown(outcome: BuildResult | SitemapError, terminal: Terminal): Promise<void> {
+  const { renderBuild, renderRefusal } = await import("../../report/markdown/build.js");
+  const pieces =
+    outcome instanceof SitemapError
+      ? renderRefusal(terminal.secrets.hideIn({ ...outcome, message: outcome.message }))
+      : renderBuild(terminal.secrets.hideIn(outcome), hasErrors(outcome));
+  await terminal.writeData([...pieces].join(""));
+}
 
 async function buildOnChange(options: Options, terminal: Terminal): Promise<ExitCode> {
   const { sourcesOf } = await import("../../generate/gather/open-sources.js");
@@ -86,11 +98,12 @@ async function buildAndPrint(options: Options, terminal: Terminal): Promise<Buil
   } catch (error) {
     if (!(error instanceof SitemapError)) throw error;
     const { code, message, hint, findings, leftOut } = error;
-    await (options.json ? terminal.json({ error: { code, message, hint }, findings, leftOut }) : explain(leftOut));
+    if (options.markdown) await printMarkdown(error, terminal);
+    else await (options.json ? terminal.json({ error: { code, message, hint }, findings, leftOut }) : explain(leftOut));
     throw error;
   }
-  if (options.json) {
-    await terminal.json(result);
+  if (options.json || options.markdown) {
+    await (options.json ? terminal.json(result) : printMarkdown(result, terminal));
     return result;
   }
   if (result.content !== undefined && !options.dryRun) await terminal.writeData(result.content);
