@@ -35,3 +35,17 @@ jobs:
           node-version: 24
       - run: npm start
       - run: npm test
+
+  action:
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 24
+      - run: npm ci
+      - uses: ./
+        with:
+          source: examples/site
+          site: https://example.com
