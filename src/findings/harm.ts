@@ -27,6 +27,7 @@ const PAGE_KEPT_OUT: RuleId[] = [
   "page-status",
   "page-noindex",
   "page-soft-404",
+  "url-lost",
 ];
 
 const PAGE_WEAKENED: RuleId[] = [

@@ -89,6 +89,7 @@ export const RULES = {
   "page-shell": warning("Page is empty until its scripts run"),
   "content-unmatched": warning("--content matches nothing"),
   "lastmod-unknown": warning("git cannot date the pages"),
+  "url-lost": warning("URL that was listed leads nowhere"),
   "state-stale": warning("State is not from the last deploy"),
 
   "hosting-rule": warning("Host's rule is faulty or cannot be judged"),

@@ -4,8 +4,9 @@ import picomatch from "picomatch";
 import * as v from "valibot";
 import { decodePath } from "../base/address.js";
 import type { Place } from "../base/finding.js";
+import type { Site } from "../protocol/site.js";
 import { type HostConfig, type KeyPath, PatternText, StatusCode } from "./config.js";
-import { badPattern, badRule } from "./faults.js";
+import { badPattern, badRule, type OnFault } from "./faults.js";
 import { type Answer, type Deployment, type Header, NOT_FOUND, type Router } from "./host.js";
 import { type HostRequest, redirect, requestFor, rewrittenPath, withoutSlash } from "./request.js";
 import { RuleList } from "./rule-list.js";
@@ -37,9 +38,10 @@ export function foldersIn(config: HostConfig): string[] | undefined {
 }
 
 /** The settings for this folder. Several sites may deploy it, such as one for staging that is all noindex. */
-function siteIn(config: HostConfig, { site, files, report }: Deployment): KeyPath {
+export function siteIn(config: HostConfig, site: Site, folder: string | undefined, report: OnFault): KeyPath {
   const all = sitesIn(config);
-  const own = all.filter((key) => resolve(config.folder, `./${config.at([...key, "public"])}`) === resolve(files.root));
+  const root = folder === undefined ? undefined : resolve(folder);
+  const own = all.filter((key) => resolve(config.folder, `./${config.at([...key, "public"])}`) === root);
   const keys = own.length > 0 ? own : all;
   const nameOf = (key: KeyPath): string => `${config.at([...key, "site"]) ?? config.at([...key, "target"])}`;
   const named =
@@ -58,7 +60,7 @@ function siteIn(config: HostConfig, { site, files, report }: Deployment): KeyPat
 /** Redirects come first, then files, then rewrites. */
 export function routerFor(deployment: Deployment): Router {
   const { files, config } = deployment;
-  const key = config ? siteIn(config, deployment) : [];
+  const key = config ? siteIn(config, deployment.site, files.root, deployment.report) : [];
   const cleanUrls = config?.get([...key, "cleanUrls"], v.boolean());
   const trailingSlash = config?.get([...key, "trailingSlash"], v.boolean());
   const ignored = config?.get([...key, "ignore"], v.array(v.pipe(PatternText, v.nonEmpty()))) ?? [];

@@ -39,6 +39,8 @@ export const AUDIT = {
     dropParam: option(words, "--drop-param <name>", "ignore this query parameter in links; repeatable"),
     /** Parameters to keep although they are on the built-in list. */
     keepParam: BUILD.keepParam,
+    /** Add the redirects that would save lost URLs to this file, in the form that its name implies. */
+    redirects: BUILD.redirects,
   }),
   ...PROJECT,
   ...REPORT,

@@ -165,6 +165,12 @@ export const BUILD = {
     ),
     /** Publish however many URLs are lost. */
     force: option(onOff, "--force", "publish however many URLs are lost or alike"),
+    /** Add the redirects that would save lost URLs to this file, in the form that its name implies. */
+    redirects: option(
+      text,
+      "--redirects <file>",
+      "add redirects for moved pages to _redirects, vercel.json, firebase.json, .htaccess, NAME.conf or NAME.csv",
+    ),
   }),
   ...section("Lists and databases", {
     /** The kind of every named source. Default: detected. */

@@ -6,6 +6,7 @@ import { MAX_JSON_DEPTH, textOf, valuesOf } from "./json-ld.js";
 import { type Line, linesOf } from "./lines.js";
 import { packOutline, pageNumber, Role, type Run, within } from "./outline.js";
 import type { Page } from "./page.js";
+import { Passages } from "./passages.js";
 import { passingWordsFilter } from "./passing-words.js";
 import { Region } from "./regions.js";
 import { Cast, type Casting } from "./roles.js";
@@ -27,7 +28,7 @@ export function fingerprintOf(
   source: PageSource,
   url: string,
   isDated: boolean,
-): Pick<Page, "fingerprint" | "outline"> {
+): Pick<Page, "fingerprint" | "outline" | "passages"> {
   const { markup, data } = source;
   const writer = new OutlineWriter(source);
   const key = pageNumber(url);
@@ -48,7 +49,7 @@ export function fingerprintOf(
   for (const node of data.blocks.flatMap(topNodes)) writer.addData(node);
 
   const { fingerprint, runs } = writer.finish();
-  return { fingerprint, outline: isNamed ? undefined : packOutline(runs) };
+  return { fingerprint, outline: isNamed ? undefined : packOutline(runs), passages: `${writer.passages}` || undefined };
 }
 
 function byLink({ link: a = "" }: Piece, { link: b = "" }: Piece): number {
@@ -61,6 +62,7 @@ function topNodes(block: unknown): unknown[] {
 
 /** Hashes a page's content in order, and starts a run wherever its role or slot changes. */
 class OutlineWriter {
+  readonly passages = new Passages();
   readonly #source: PageSource;
   readonly #withoutPassingWords: (texts: string[]) => string[];
   readonly #hash = new TextHash();
@@ -95,8 +97,10 @@ class OutlineWriter {
   }
 
   #addPiece({ start, end, address, alt }: Piece): void {
-    if (address === undefined) this.#hash.addHtml(this.#source.markup.html, start, end);
-    else this.#addAddress(address, alt !== undefined);
+    if (address === undefined) {
+      const text = this.#hash.addHtml(this.#source.markup.html, start, end);
+      if (this.#run?.role === Role.text) this.passages.add(text);
+    } else this.#addAddress(address, alt !== undefined);
     if (alt) this.#hash.add(`${alt}|`);
   }
 

@@ -21,6 +21,8 @@ export interface Page {
   size?: number;
   /** The same content in stretches, so that those which prove to be the site's template can be left out. */
   outline?: string;
+  /** A sample of its paragraphs, by which it is known at another address after an edit. */
+  passages?: string;
   /** The date on which the page says it was last changed. */
   modified?: string;
   /** hreflang codes are as written, and may be invalid. */

@@ -50,14 +50,17 @@ export class TextHash {
   #low = 0;
   #high = 0;
 
-  /** Adds a range of HTML text, whose character references count as what they stand for. */
-  addHtml(html: string, start: number, end: number): void {
+  /** Adds a range of HTML text, whose character references count as what they stand for. Gives its own hash. */
+  addHtml(html: string, start: number, end: number): Stretch {
+    const [before, lengthBefore] = [this.#stretch, this.#length];
     for (let at = this.#add(html, start, end, AMPERSAND); at < end; ) {
       REFERENCE.lastIndex = at;
       const reference = REFERENCE.exec(html)?.[0] ?? "&";
       this.add(decoded(reference));
       at = this.#add(html, at + reference.length, end, AMPERSAND);
     }
+    const length = this.#length - lengthBefore;
+    return { hash: (this.#stretch - joinHash(before, { hash: 0, length })) | 0, length };
   }
 
   add(text: string): void {

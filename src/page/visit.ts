@@ -74,7 +74,7 @@ export type ListedVisit = Visit & { verdict: { loc: string } };
 export const isListed = (visit: Visit): visit is ListedVisit => visit.verdict.loc !== undefined;
 
 /** One run writes visits to a crawl's journal or queue for another. Raise it whenever their shape or meaning changes. */
-export const VISIT_FORMAT = 4;
+export const VISIT_FORMAT = 5;
 
 /** What is worth keeping of each of a million visits. */
 export function lean({ url, file, status, verdict, page, problems }: Visit): Visit {

@@ -37,6 +37,7 @@ const shown = ofBuild.filter(({ text }) => text.includes("\nWrong"));
 
 test("only the rules that no small text can show are without examples", () => {
   expect(ofBuild.filter((rule) => !shown.includes(rule)).map(({ id }) => id)).toEqual([
+    "url-lost",
     "state-stale",
     "site-unavailable",
     "sheet-unread",

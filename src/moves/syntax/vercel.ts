@@ -1,0 +1,52 @@
+import * as v from "valibot";
+import { decodePath } from "../../base/address.js";
+import { escapeRegExp } from "../../hosting/request.js";
+import { JsonList, jsonConfig } from "./json-list.js";
+import { type NewRule, percentEscaped, type Rules } from "./syntax.js";
+
+const SPECIAL = /[:*+?(){}]/g;
+const Plain = v.object({
+  source: v.pipe(v.string(), v.regex(/^(?:[^\\:*+?(){}]|\\.)*$/)),
+  has: v.optional(v.array(v.object({ type: v.literal("query"), key: v.string(), value: v.string() })), []),
+  missing: v.optional(v.never()),
+});
+
+const unescaped = (pattern: string): string => pattern.replace(/\\(.)/g, "$1");
+
+function fromOf(rule: unknown): string | undefined {
+  const { success, output } = v.safeParse(Plain, rule);
+  if (!success) return undefined;
+  const query = output.has.map(({ key, value }) => `${key}=${encodeURIComponent(unescaped(value))}`).join("&");
+  return unescaped(output.source) + (query && `?${query}`);
+}
+
+/** A destination has no way to escape what Vercel would fill in. */
+function destinationOf(target: string): string {
+  return target.replace(/^(https?:\/\/[^/]+)|[*(){}+$]|:(?=\w)/g, (char, origin) => origin ?? percentEscaped(char));
+}
+
+function itemOf({ path, query, target }: NewRule): object {
+  const has = [...new URLSearchParams(query)].map(([key, value]) => ({
+    type: "query",
+    key,
+    value: escapeRegExp(value),
+  }));
+  const source = path.replace(SPECIAL, "\\$&");
+  return { source, has: query === "" ? undefined : has, destination: destinationOf(target), permanent: true };
+}
+
+/** vercel.json. */
+export async function read(text: string, file: string): Promise<Rules> {
+  const hasRoutes = (await jsonConfig(text, file)).at(["routes"]) !== undefined;
+  const list = new JsonList(text, file, ["redirects"], fromOf);
+  return {
+    rules: list.rules,
+    obstacleTo({ query }): string | undefined {
+      if (hasRoutes) return 'its "routes" would come before any "redirects"';
+      return query.includes("%") && decodePath(query) === query ? "its query is not UTF-8" : undefined;
+    },
+    target: (target) => JSON.stringify(destinationOf(target)),
+    remove: list.remove,
+    add: (added) => list.add(added.map(itemOf)),
+  };
+}
