@@ -1,10 +1,13 @@
+import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
 // Tests import the compiled package by name, as users do, so Node loads dist/ untransformed.
 const server = { deps: { external: [/\/dist\//] } };
 // A build in CI says more about its state, and tests must give the same results there.
 const env = { CI: "", GITHUB_ACTIONS: "", GITLAB_CI: "" };
-const shared = { server, env, testTimeout: 60_000, hookTimeout: 120_000 };
+// Crawls must not fill the developer's own cache folder.
+const XDG_CACHE_HOME = fileURLToPath(new URL("node_modules/.cache", import.meta.url));
+const shared = { server, env: { ...env, XDG_CACHE_HOME }, testTimeout: 60_000, hookTimeout: 120_000 };
 
 export default defineConfig({
   test: {

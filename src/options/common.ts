@@ -124,6 +124,13 @@ export const CRAWLING = {
   browser: option(text, "--browser <program>", "the Chromium for --render (default: found on PATH)"),
   /** Continue an interrupted crawl. */
   resume: option(onOff, "--resume", "continue an interrupted crawl"),
+  /** Where pages are kept so that the next crawl need not download unchanged ones, or false. Default: the user's cache folder. */
+  cache: option<string | false>(
+    kind("a folder or false", v.union([v.string(), v.literal(false)])),
+    "--cache <folder>",
+    "where to remember pages, so that unchanged ones are not downloaded again (default: the user's cache folder)",
+    "download every page, and remember none",
+  ),
   /** A `redis://` or `postgres://` address through which `sitemapsmith worker` processes share the crawl. */
   queue: option(
     { ...address, secret: true },

@@ -98,7 +98,7 @@ export const SERVE = {
   ...CONTENTS,
   ...section("Sources", {
     ...pick(BUILD, "sources", "from", "encoding", "column", "sheet", "query", "verify"),
-    ...crawlFlags(["maxPages", "maxDepth", "resume", "queue"]),
+    ...crawlFlags(["maxPages", "maxDepth", "resume", "cache", "queue"]),
   }),
   ...section("IndexNow", {
     /** Send changes to IndexNow, with the key in `INDEXNOW_KEY`. */

@@ -13,6 +13,8 @@ export interface Directives {
   nofollow?: boolean;
   noImages?: boolean;
   noNews?: boolean;
+  /** It has a date after which it may not be indexed, passed or not. */
+  expires?: true;
 }
 
 const NEWS_AGENT = "googlebot-news";
@@ -42,6 +44,7 @@ function apply(directives: Directives, rules: string, firstAgent: string, source
       rule = rule.slice(prefix[0].length).trim();
     }
     if (!META_NAMES.includes(agent)) continue;
+    if (rule.startsWith("unavailable")) directives.expires = true;
     // With its value goes the `none` of `max-image-preview: none`.
     const words = rule.replace(/:\s*\S*/g, " ").split(/\s+/);
     const refusal = words.find((word) => word === "noindex" || word === "none") ?? expiry(rule, parts[index + 1]);

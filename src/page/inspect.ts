@@ -123,6 +123,7 @@ export async function openInspector(settings: InspectorSettings): Promise<Inspec
       links,
       feeds: feeds.length > 0 ? feeds : undefined,
       related,
+      expires: directives.expires,
       ...detachedCopy({ verdict, page, problems: problems.slice(0, MAX_PROBLEMS) }),
     };
   }

@@ -67,6 +67,8 @@ export interface Visit {
   sketch?: Sketch;
   /** What a rendered page needed from its own site and did not get, for a passing reason. */
   lacks?: string;
+  /** It has an `unavailable_after`, so the same page may be judged otherwise tomorrow. */
+  expires?: true;
 }
 
 export type ListedVisit = Visit & { verdict: { loc: string } };
@@ -74,7 +76,7 @@ export type ListedVisit = Visit & { verdict: { loc: string } };
 export const isListed = (visit: Visit): visit is ListedVisit => visit.verdict.loc !== undefined;
 
 /** One run writes visits to a crawl's journal or queue for another. Raise it whenever their shape or meaning changes. */
-export const VISIT_FORMAT = 5;
+export const VISIT_FORMAT = 6;
 
 /** What is worth keeping of each of a million visits. */
 export function lean({ url, file, status, verdict, page, problems }: Visit): Visit {

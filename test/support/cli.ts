@@ -6,7 +6,7 @@ import { folder } from "./folder.js";
 const CLI = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
 
 // The developer's own keys and proxies must never reach a test.
-const INHERITED = /^(?:PATH|HOME|TMPDIR|TEMP|TMP|SYSTEMROOT)$/i;
+const INHERITED = /^(?:PATH|HOME|TMPDIR|TEMP|TMP|SYSTEMROOT|XDG_CACHE_HOME)$/i;
 
 /** Starts the CLI, by default in an empty folder. It is killed when the test ends. */
 export function startCli(args, { cwd = folder(), env = {}, input = "", nodeArgs = [] } = {}) {

@@ -21,7 +21,7 @@ export async function judgePages(urls: string[], site: Site, options: StoreOptio
   const batch = new Batch(site, options, { strict: false });
   const { log } = batch;
   // These belong to the crawl of a source.
-  const crawl = { ...options.crawl, maxPages: undefined, resume: undefined, queue: undefined };
+  const crawl = { ...options.crawl, maxPages: undefined, resume: undefined, queue: undefined, cache: false as const };
   const survey = surveyUrls(urls, { ...options, site, log, crawl, fingerprint: true }, fetchFrom);
   const revisions = new Map<string, Revision>();
   const listed = new Map<string, Revision>();

@@ -1,7 +1,7 @@
 import { SitemapError } from "../../base/error.js";
 import { quote } from "../../base/wording.js";
 import { HttpClient } from "../../http/client.js";
-import { targetHeaders } from "../../http/headers.js";
+import { type RequestHeaders, targetHeaders } from "../../http/headers.js";
 import type { Pace } from "../../http/pace.js";
 import { originOf } from "../../protocol/url.js";
 import { inspectorSettings, type SurveyOptions } from "../survey.js";
@@ -15,6 +15,8 @@ export interface Connection {
   access: Access;
   visitor: Visitor;
   concurrency: number;
+  /** The user's own, which may be secrets. */
+  headers: RequestHeaders;
   /** For another client of the same server. */
   pace(origin: string): Pace;
 }
@@ -33,13 +35,13 @@ export async function connect(target: string, options: SurveyOptions): Promise<C
     // Soft 404s are found by their fingerprints, and must be the same with and without a state.
     const settings = { ...inspectorSettings(options), fingerprint: true, preview, robots, userAgent, timeout, render };
     const pace = (origin: string): Pace => client.paceOf(origin);
-    const common = { settings, concurrency, pace, access: new Access(site, settings, policy) };
+    const headers = targetHeaders(new URL(target), header);
+    const common = { settings, concurrency, headers, pace, access: new Access(site, settings, policy) };
     if (queue === undefined) return { ...common, visitor: await openVisitor(settings, client, crawl.browser) };
     await client.close();
     const { Dispatcher } = await import("./queue/dispatcher.js");
     const intervalMs = Math.max(policy.crawlDelay ?? 0, rate ? 1 / rate : 0) * 1000;
-    const headerNames = Object.keys(targetHeaders(new URL(target), header));
-    const shared = { settings, concurrency, intervalMs, headerNames };
+    const shared = { settings, concurrency, intervalMs, headerNames: Object.keys(headers) };
     return { ...common, visitor: await Dispatcher.open(queue, shared, options) };
   } catch (error) {
     await client.close();

@@ -77,6 +77,7 @@ async function followLinks(
   const address = access.admitStart(first);
   session.keepJournal([first, crawl?.maxDepth, options.links]);
   await session.probe();
+  await session.openCache([first, crawl?.maxDepth]);
 
   // Where all links are wanted, the journal must hold them too.
   const trimEarly = options.links ? undefined : (found: Visit): void => frontier.trim(found);
@@ -162,7 +163,11 @@ export async function surveyUrls(urls: readonly string[], options: SurveyOptions
     }
     if (resume || jobs.length >= MIN_JOURNALLED) session.keepJournal("verify");
     session.home = site.base;
-    if (jobs.length > 0) await session.probe();
+    if (jobs.length > 0) {
+      const wanted = new Set(jobs.map(({ url }) => url));
+      await session.probe();
+      await session.openCache("verify", (url) => wanted.has(url));
+    }
     for await (const _ of session.visit(jobs, 0));
     return unvisited > 0;
   });

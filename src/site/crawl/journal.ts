@@ -1,28 +1,25 @@
-import { closeSync, ftruncateSync, mkdirSync, openSync, readSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmdirSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { describeCause } from "../../base/error.js";
 import { hashText } from "../../base/hash.js";
 import { countOf } from "../../base/wording.js";
 import { FINGERPRINT_VERSION } from "../../page/page.js";
 import { VISIT_FORMAT, type Visit } from "../../page/visit.js";
+import { RecordFile } from "./record-file.js";
 
 const FOLDER = ".sitemapsmith";
-const CHUNK_BYTES = 1 << 20;
 
 /**
- * The visits of a crawl so far, one line each: the URL, a tab and JSON. A crawl is resumed by running it again from
- * its start and answering from here. A crawl does not fail for want of its journal.
+ * The visits of a crawl so far. A crawl is resumed by running it again from its start and answering from here. A crawl
+ * does not fail for want of its journal.
  */
 export class Journal {
   readonly #folder = resolve(FOLDER);
   readonly #path: string;
   readonly #note: (text: string) => void;
-  /** The position and length of each visit of the interrupted crawl. */
-  readonly #earlier = new Map<string, [number, number]>();
-  #file: number | undefined;
+  #file: RecordFile | undefined;
   #madeFolder = false;
   #lines = 0;
-  #unwritten = "";
 
   /** Crawls with the same `identity` find the same for each URL. */
   constructor(identity: unknown, resume: boolean, note: (text: string) => void) {
@@ -32,16 +29,14 @@ export class Journal {
     this.#attempt(() => {
       this.#madeFolder = mkdirSync(this.#folder, { recursive: true }) !== undefined;
       if (!resume) rmSync(this.#path, { force: true });
-      this.#file = openSync(this.#path, "a+");
-      if (resume) this.#index(this.#file);
+      this.#file = new RecordFile(this.#path, "a+");
+      this.#lines = this.#file.size;
     });
     if (!resume) return;
-    const { size } = this.#earlier;
-    this.#lines = size;
     note(
-      size === 0
+      this.#lines === 0
         ? "No interrupted crawl of this version and with these settings was found, so this one began at the start."
-        : `The crawl was resumed, with ${countOf(size, "page")} already fetched.`,
+        : `The crawl was resumed, with ${countOf(this.#lines, "page")} already fetched.`,
     );
   }
 
@@ -51,30 +46,21 @@ export class Journal {
   }
 
   recall(url: string): Visit | undefined {
-    const [position, length] = this.#earlier.get(url) ?? [];
-    if (this.#file === undefined || position === undefined || length === undefined) return undefined;
-    this.#earlier.delete(url);
-    const bytes = Buffer.alloc(length);
-    try {
-      readSync(this.#file, bytes, 0, length, position);
-      return JSON.parse(bytes.toString());
-    } catch {
-      // A damaged line costs one request.
-      return undefined;
-    }
+    const text = this.#file?.get(url);
+    return text === undefined ? undefined : JSON.parse(text);
   }
 
   /** Written within this turn of the event loop, so that a kill loses little more than the requests in flight. */
   record(visit: Visit): void {
     if (this.#file === undefined) return;
-    if (this.#unwritten === "") setImmediate(() => this.#flush());
-    this.#unwritten += `${visit.url}\t${JSON.stringify(visit)}\n`;
+    if (this.#file.unwritten === 0) setImmediate(() => this.#flush());
+    this.#file.add(visit.url, JSON.stringify(visit));
     this.#lines++;
   }
 
   close(): void {
     this.#flush();
-    if (this.#file !== undefined) closeSync(this.#file);
+    this.#file?.close();
     this.#file = undefined;
   }
 
@@ -89,9 +75,7 @@ export class Journal {
   }
 
   #flush(): void {
-    const [file, text] = [this.#file, this.#unwritten];
-    this.#unwritten = "";
-    if (file !== undefined && text !== "") this.#attempt(() => writeFileSync(file, text));
+    this.#attempt(() => this.#file?.flush());
   }
 
   #attempt(action: () => void): void {
@@ -101,24 +85,5 @@ export class Journal {
       this.close();
       this.#note(`An interrupted crawl could not be resumed, as ${FOLDER} cannot be written: ${describeCause(error)}.`);
     }
-  }
-
-  #index(file: number): void {
-    let position = 0;
-    let rest: Buffer = Buffer.alloc(0);
-    const chunk = Buffer.alloc(CHUNK_BYTES);
-    for (;;) {
-      const size = readSync(file, chunk, 0, CHUNK_BYTES, position + rest.length);
-      if (size === 0) break;
-      rest = Buffer.concat([rest, chunk.subarray(0, size)]);
-      for (let end = rest.indexOf("\n"); end >= 0; end = rest.indexOf("\n")) {
-        const tab = rest.subarray(0, end).indexOf("\t");
-        if (tab > 0) this.#earlier.set(rest.toString("utf8", 0, tab), [position + tab + 1, end - tab - 1]);
-        position += end + 1;
-        rest = rest.subarray(end + 1);
-      }
-    }
-    // A kill may have cut the last line short.
-    if (rest.length > 0) ftruncateSync(file, position);
   }
 }

@@ -8,9 +8,10 @@ import type { SurveyOptions } from "../survey.js";
 import type { Connection } from "./connect.js";
 import { isFallback, judgeByFallback, MADE_UP_PATH } from "./fallback.js";
 import { inOrder } from "./in-order.js";
-import { type Job, unreachable } from "./job.js";
+import { isTurnedAway, type Job, unreachable } from "./job.js";
 import { Journal } from "./journal.js";
 import { PackedVisits } from "./packed-visits.js";
+import { PageCache } from "./page-cache.js";
 
 /** After this many failures in a row, the site as a whole is asked whether it is still there. */
 const FAILURES_BEFORE_DOUBT = 30;
@@ -26,6 +27,7 @@ export class CrawlSession {
   home: string | undefined;
   readonly #options: SurveyOptions;
   #journal: Journal | undefined;
+  #cache: PageCache | undefined;
   #fallback: Visit | undefined;
   #madeUp: Visit | undefined;
   /** The first page that answered well. If that fails too, the fault is the site's and not a page's. */
@@ -66,6 +68,7 @@ export class CrawlSession {
     } finally {
       if (isFinished || this.#journal?.isSlight) this.#journal?.remove();
       else this.#journal?.close();
+      this.#cache?.close(isFinished && !this.outage);
       await this.connection.visitor.close();
     }
   }
@@ -75,6 +78,15 @@ export class CrawlSession {
     const { crawl, log } = this.#options;
     const identity = [purpose, { ...this.connection.settings, timeout: undefined }];
     this.#journal = new Journal(identity, crawl?.resume === true, log.note);
+  }
+
+  /** From here on, a page that has not changed since the last crawl for this `purpose` is not downloaded. */
+  async openCache(purpose: unknown, isWanted: (url: string) => boolean = () => true): Promise<void> {
+    const { cache, render } = this.#options.crawl ?? {};
+    // A page's scripts and their data change without its HTML.
+    if (cache === false || render) return;
+    this.#cache = new PageCache(purpose, this.connection, this.#options);
+    await this.#cache.spotCheck(isWanted);
   }
 
   /** Learns what a missing page looks like here. */
@@ -150,14 +162,14 @@ export class CrawlSession {
     return this.siteIsDown;
   }
 
-  #fetch({ url, suspect }: Job): Promise<Visit> {
-    return this.connection.visitor.visit({ url, suspect: suspect || this.#fallback !== undefined });
+  #fetch({ url, suspect }: Job, cache?: PageCache): Promise<Visit> {
+    return (cache ?? this.connection.visitor).visit({ url, suspect: suspect || this.#fallback !== undefined });
   }
 
   async #recallOrVisit(job: Job, trim?: (visit: Visit) => void): Promise<Visit> {
     const recalled = this.#journal?.recall(job.url);
     if (recalled) return recalled;
-    const visit = await this.#fetch(job);
+    const visit = await this.#fetch(job, this.#cache);
     trim?.(visit);
     if (!isTurnedAway(visit) && !visit.lacks) this.#journal?.record(visit);
     return visit;
@@ -176,9 +188,4 @@ export class CrawlSession {
     if (lacks === undefined || (visit.verdict.loc !== undefined && !page?.shell)) return visit;
     return unreachable(url, lacks, "Try again later. If the server is just slow, raise --timeout.");
   }
-}
-
-/** A firewall that has had enough of a crawler answers 403, and a login that has expired 401. */
-function isTurnedAway({ verdict, status }: Visit): boolean {
-  return verdict.reason === "unreachable" || status === 401 || status === 403;
 }

@@ -1,8 +1,8 @@
 import type { ErrorCode } from "../../../base/error.js";
 import { Deadline } from "../../../http/deadline.js";
 import { defaultUserAgent } from "../../../http/headers.js";
-import { VISIT_FORMAT, type Visit } from "../../../page/visit.js";
-import type { CrawlSettings, Job } from "../job.js";
+import { VISIT_FORMAT } from "../../../page/visit.js";
+import type { CrawlSettings, FetchedVisit, Job } from "../job.js";
 
 export const QUEUE_NAME = "sitemapsmith";
 
@@ -25,7 +25,7 @@ export interface QueuedJob extends Job {
 }
 
 /** An `error` is a fault of the worker's set-up, which would spoil every page and so ends the crawl. */
-export type JobResult = { visit: Visit } | { error: { code: ErrorCode; message: string; hint?: string } };
+export type JobResult = { visit: FetchedVisit } | { error: { code: ErrorCode; message: string; hint?: string } };
 
 /** How long a server gets to confirm a goodbye. One that has gone would otherwise be awaited for ever. */
 const CLOSE_TIMEOUT_MS = 3000;
