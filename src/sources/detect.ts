@@ -2,14 +2,12 @@ import { Decoder } from "../base/decode.js";
 import { SitemapError } from "../base/error.js";
 import { tryJson } from "../base/json.js";
 import { sniff } from "../read/sniff.js";
+import { LOG_LINE } from "./access-log/combined.js";
+import { LOG_FORMATS, logParser } from "./access-log/parser.js";
 import { unixLines } from "./lines.js";
 import type { ListFile } from "./source.js";
 
-/** Common log format, which combined format starts with: an optional virtual host, the request and the status. */
-export const LOG_LINE =
-  /^\s*(?:([a-z\d.-]+)(?::\d+ |(?<=[a-z]) (?=[\da-f]*[.:][\da-f.:]+,? )))?[^\s,;"]+(?:, \S+){0,10}(?: \S+){2,4} \[\d\d?\/\w{3}\/\d{4}:[^\]]{8,20}\] "((?:[^"\\]|\\.){0,20000})" (\d{3})\b/i;
-
-/** With both, a line is a request in some other log format. Neither counts inside a URL. */
+/** With both, a line is a request in some log format. Neither counts inside a URL. */
 const VISITOR = /(?:^|[\s",;|=[])(?:\d{1,3}(?:\.\d{1,3}){3}|[\da-f]{0,4}(?::[\da-f]{0,4}){3,7}|::1)(?:$|[\s",;|:\]])/;
 const METHOD = /(?:^|[\s",;|=])(?:GET|HEAD|POST)[\s",;|]/;
 
@@ -69,9 +67,10 @@ export function detectFormat({ bytes, head, name }: ListFile): "sitemap" | "json
     throw refuse("a robots.txt", "Name its folder, with --from sitemap, to read the sitemaps in it.");
   }
   const isLog = lines.some((line) => LOG_LINE.test(line));
-  // Read as a list, it would publish private URLs, or the visitors' addresses themselves.
   if (!isLog && areRequests(lines)) {
-    throw new SitemapError("unreadable", `${name} is an access log, but not in common or combined format.`, {
+    if (lines.map(logParser()).some((line) => typeof line === "object")) return "log";
+    // Read as a list, it would publish private URLs, or the visitors' addresses themselves.
+    throw new SitemapError("unreadable", `${name} is an access log, but not in ${LOG_FORMATS}.`, {
       hint: "Make a list of its public URLs. If it is a list already, name its kind with --from.",
     });
   }

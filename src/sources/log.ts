@@ -6,15 +6,13 @@ import { kindOfName } from "../page/kind.js";
 import { parameterName } from "../protocol/parameters.js";
 import { Site } from "../protocol/site.js";
 import { spellUrl } from "../protocol/url.js";
-import { LOG_LINE } from "./detect.js";
+import { ASSET } from "./access-log/assets.js";
+import { LOG_FORMATS, logParser } from "./access-log/parser.js";
+import { addressOf, hostName, type LoggedRequest } from "./access-log/request.js";
 import { blocksOf, type Text } from "./lines.js";
 import { loseRow, type Rows, type SourceContext } from "./source.js";
-import { isRemark } from "./table/cells.js";
 
-const ASSET =
-  /\.(?:[cm]?js|css|map|json|webmanifest|wasm|xml|xsl|rss|atom|txt|csv|ico|png|jpe?g|gif|webp|avif|svg|bmp|tiff?|heic|woff2?|[ot]tf|eot|mp[34]|m4[av]|m3u8|webm|og[gv]|wav|mov|avi|vtt|swf|zip|gz|tgz|bz2|xz|br|7z|rar|tar|exe|dmg|apk|iso|sql|bak|log)$|\/\.|^\/_next\/|\/wp-json(?:\/|$)/i;
-
-/** The pages that an Apache or nginx access log shows were served. Nothing else of a line is kept or shown. */
+/** The pages that an access log shows were served. Nothing else of a line is kept or shown. */
 export function readLog(input: Text, name: string, context: SourceContext): AsyncIterable<Rows> {
   const { site, include, verify } = context.options;
   if (!include?.length && !verify) {
@@ -32,6 +30,8 @@ export function readLog(input: Text, name: string, context: SourceContext): Asyn
 
 async function* pagesOf(input: Text, site: Site, file: string, context: SourceContext): AsyncGenerator<Rows> {
   const seen = new UrlTable();
+  const parse = logParser();
+  const host = new URL(site.origin).hostname;
   let requests = 0;
   let served = 0;
   for await (const { text, firstLine } of blocksOf(input, file)) {
@@ -39,19 +39,12 @@ async function* pagesOf(input: Text, site: Site, file: string, context: SourceCo
     const lines: number[] = [];
     for (const [at, found] of text.split("\n").entries()) {
       const line = firstLine + at;
-      const match = LOG_LINE.exec(found);
-      if (!match) {
-        if (found.trim() === "" || isRemark(found)) continue;
-        loseRow(context, {
-          rule: "row-invalid",
-          message: "The line is not in common or combined log format.",
-          file,
-          line,
-        });
-        continue;
-      }
+      const request = parse(found);
+      if (request === "bad")
+        loseRow(context, { rule: "row-invalid", message: `The line is not in ${LOG_FORMATS}.`, file, line });
+      if (typeof request === "string") continue;
       requests++;
-      const url = servedUrl(match, site);
+      const url = hostName(request.host ?? request.server ?? host) === host ? servedUrl(request, site) : undefined;
       if (url === undefined) continue;
       served++;
       if (seen.size !== seen.add(url)) continue;
@@ -70,13 +63,9 @@ async function* pagesOf(input: Text, site: Site, file: string, context: SourceCo
 }
 
 /** The cleaned URL of a request that the site answered with its content. */
-function servedUrl([, virtualHost, request = "", status]: RegExpExecArray, site: Site): string | undefined {
-  const target = status === "200" || status === "304" ? /^GET (\S+)(?: HTTP\/[\d.]+)?$/.exec(request)?.[1] : undefined;
-  if (target === undefined || (virtualHost && virtualHost.toLowerCase() !== new URL(site.origin).hostname))
-    return undefined;
-  // Servers write bytes beyond ASCII as \xC3, and Apache puts a backslash before a quote.
-  const escaped = target.replace(/\\x([\da-f]{2})|\\(.)/gi, (_, hex, char) => (hex ? `%${hex.toUpperCase()}` : char));
-  const spelt = spellUrl(escaped.startsWith("/") ? site.origin + escaped.replace(/^\/+/, "/") : escaped);
+function servedUrl(request: LoggedRequest, site: Site): string | undefined {
+  if (request.method !== "GET" || (request.status !== 200 && request.status !== 304)) return undefined;
+  const spelt = spellUrl(addressOf(request.target.replace(/^\/+/, "/"), site.origin));
   const url = spelt && site.clean(spelt);
   return url && site.contains(url) ? url : undefined;
 }

@@ -1,5 +1,6 @@
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
+import { hit, LOG_FORMATS, logOf } from "../support/access-logs.js";
 import { cli } from "../support/cli.js";
 import { filesIn, folder, html, textOf } from "../support/folder.js";
 import { buildList, cleanRows, failure, H, lines } from "../support/lists.js";
@@ -32,6 +33,15 @@ describe("an access log", () => {
     expect(skipped).toEqual({ "not-a-page": 5 });
     expect(notes).toContain("Of 17 requests in list, 10 answered a GET for the site with 200 or 304.");
     expect(await cleanRows(log, { include: ["*.pdf"], documents: true })).toEqual(["/terms.pdf"]);
+  });
+
+  test.each(LOG_FORMATS)("gives the same pages in the format of %s", async (format) => {
+    const log = logOf(
+      [hit("/caf%C3%A9", 1, { host: "e.test" }), hit("/b", 1, { host: "e.test", status: 404 })],
+      format,
+    );
+    expect(await cleanRows(log, ALL)).toEqual(["/caf%C3%A9"]);
+    expect(await failure(buildList(log))).toMatchObject({ code: "usage" });
   });
 
   test("needs --include or --verify", async () => {
@@ -75,7 +85,7 @@ describe("an access log", () => {
     ["JSON", JSON.stringify({ remote_addr: "2001:db8::1", method: "GET", path: "/reset/hush" })],
   ])("is refused in the format of %s, and never read as a list", async (_, log) => {
     const { message } = await failure(buildList(log, ALL));
-    expect(message).toBe("list is an access log, but not in common or combined format.");
+    expect(message).toMatch(/^list is an access log, but not in common or combined format, JSON lines/);
   });
 
   test("is not a table that speaks of requests", async () => {

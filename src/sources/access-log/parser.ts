@@ -1,0 +1,36 @@
+import { isRecord, tryJson } from "../../base/json.js";
+import { isRemark } from "../table/cells.js";
+import { parseCombined } from "./combined.js";
+import { requestOf } from "./records.js";
+import type { LoggedRequest } from "./request.js";
+
+export const LOG_FORMATS =
+  "common or combined format, JSON lines of nginx, Caddy or Cloudflare, or CloudFront's format";
+
+/** `other` is a line that claims to be no request, and `bad` one that cannot be read. */
+export type LogLine = LoggedRequest | "other" | "bad";
+
+/** Gives the parser for the lines of one log. Each line tells its own format, so joined logs may mix them. */
+export function logParser(): (line: string) => LogLine {
+  let columns: string[] = [];
+  return (line) => {
+    if (line.startsWith("{")) return parseJson(line);
+    const request = parseCombined(line);
+    if (request) return request;
+    const text = line.trim();
+    if (text.startsWith("#Fields:")) columns = text.split(/\s+/).slice(1);
+    if (text === "" || text.startsWith("#") || isRemark(text)) return "other";
+    if (text.startsWith("{")) return parseJson(text);
+    const cells = text.split("\t");
+    if (cells.length !== columns.length) return "bad";
+    return requestOf(Object.fromEntries(columns.map((name, at) => [name, cells[at]]))) ?? "bad";
+  };
+}
+
+function parseJson(line: string): LogLine {
+  const record = tryJson(line);
+  if (!isRecord(record)) return "bad";
+  // Caddy may write its own messages to the same file. Those on errors repeat the request.
+  const isMessage = "level" in record && "msg" in record && !("resp_headers" in record || "size" in record);
+  return isMessage && "ts" in record ? "other" : (requestOf(record) ?? "bad");
+}
