@@ -2,6 +2,7 @@ import { pathFilter } from "../base/path-filter.js";
 import type { Examined } from "../findings/baseline.js";
 import { lastingAddress } from "../findings/identity.js";
 import { isSitemapRule } from "../findings/rules.js";
+import { hasLogs } from "../options/indexing.js";
 import type { AuditedSite } from "./audited-site.js";
 import type { AuditContext } from "./context.js";
 import { judgeListed } from "./listed-page.js";
@@ -47,6 +48,10 @@ export function examinedByAudit(
         const isSettled = visit ? visit.verdict.reason !== "unreachable" : isCrawledWhole;
         return listing.has(url) || (coverage !== undefined && isInScope(url) && isSettled);
       }
+      case "bot-never-fetched":
+      case "bot-stale":
+      case "bot-error":
+        return hasLogs(options) && (sawAll || compared.has(url));
       case "media-unreachable":
         return sawAll && (options.externalMedia === true || site.contains(here(facts.target)));
       default:

@@ -1,4 +1,5 @@
 import type { CheckResult } from "../check/result.js";
+import type { Indexing } from "./indexing/result.js";
 import type { PageOutcome, PageRow } from "./pages/row.js";
 import type { Section } from "./pages/sections.js";
 
@@ -25,4 +26,6 @@ export interface AuditResult extends CheckResult {
   pages: PageRow[];
   /** Counts for each top-level path, the worst first. */
   sections: Section[];
+  /** With logs or Search Console: what the engines did. The findings with the most at stake then come first. */
+  indexing?: Indexing;
 }

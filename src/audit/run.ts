@@ -1,9 +1,11 @@
 import { SitemapError } from "../base/error.js";
+import { byStake } from "../base/finding.js";
 import { IdleGlobs, pathFilter } from "../base/path-filter.js";
 import { countOf, formatNumber, quote } from "../base/wording.js";
 import { CheckRun } from "../check/run.js";
 import { type Fault, Log } from "../findings/log.js";
 import type { AuditOptions } from "../options/audit.js";
+import { hasLogs } from "../options/indexing.js";
 import { Site } from "../protocol/site.js";
 import { showPagesTo } from "../site/kinds/unlisting.js";
 import { type AuditedSite, surveySubject } from "./audited-site.js";
@@ -18,6 +20,8 @@ import { findSubject, siteOfListing } from "./subject.js";
 
 export async function runAudit(target: string, options: AuditOptions, log: Log): Promise<AuditResult> {
   const sample = sampleOf(options);
+  const asksEngines = hasLogs(options);
+  if (asksEngines) log.holdAll();
   const subject = await findSubject(target, options, log);
   const run = new CheckRun({ ...options, site: subject.site, fix: false }, log);
   const listing = new Listing(sample);
@@ -48,6 +52,7 @@ export async function runAudit(target: string, options: AuditOptions, log: Log):
   const passes = pathFilter(options);
   const wanted = passes ? own.filter(({ url }) => passes(site.below(site.clean(url)))) : own;
   const context = { run, subject, site, options, wanted };
+  const addIndexing = asksEngines ? await (await import("./indexing/run.js")).openIndexing(context) : undefined;
 
   // With none of its URLs on this site, the sitemap is another site's, and a crawl would only call every page unlisted.
   const bothWays = !sample && (own.length > 0 || entries.length === 0);
@@ -69,7 +74,10 @@ export async function runAudit(target: string, options: AuditOptions, log: Log):
     await (await import("./media.js")).auditMedia(context);
   }
   const { pages, sections } = tabulatePages({ entries, survey, missing: crossCheck.missing }, context);
-  return { ...run.result(), site: site.base, outcomes, coverage, pages, sections };
+  const indexing = await addIndexing?.({ ...context, listing, survey, pages });
+  const checked = run.result();
+  if (indexing) checked.findings.sort(byStake);
+  return { ...checked, site: site.base, outcomes, coverage, pages, sections, ...(indexing && { indexing }) };
 }
 
 function sampleOf({ sample, seed }: AuditOptions): Sample | undefined {

@@ -25,7 +25,18 @@ export interface Problem<Rule extends string = string> extends Facts {
   hint?: string;
 }
 
-export interface Finding extends Problem, Place {
+/** What a URL drew, by the server's logs and Search Console. A figure is absent where it is 0 or not known. */
+export interface Stake {
+  clicks?: number;
+  botVisits?: number;
+}
+
+/** The most clicks first, then the most visits. */
+export function byStake(a: Stake, b: Stake): number {
+  return (b.clicks ?? 0) - (a.clicks ?? 0) || (b.botVisits ?? 0) - (a.botVisits ?? 0);
+}
+
+export interface Finding extends Problem, Place, Stake {
   rule: string;
   severity: Severity;
   /** A short piece of the file around the place, and the column of the place within that piece. */

@@ -34,6 +34,8 @@ export class CheckRun {
   incomplete = false;
   /** The names of the files that a build of ours wrote. */
   readonly ownFiles = new Set<string>();
+  /** The public address of each file that has one, by its name. */
+  readonly addresses = new Map<string, string>();
   readonly #options: CheckOptions & TargetOptions;
   readonly #listed = new ListedUrls();
   readonly #months = new Months();
@@ -120,6 +122,7 @@ export class CheckRun {
       } else if (check) {
         this.incomplete ||= !check.isWhole;
         if (event.ended.unread) this.log.note(event.ended.unread);
+        if (check.file.address) this.addresses.set(check.file.name, check.file.address);
         if (check.isOwn) this.ownFiles.add(check.file.name);
         this.#files.push(await check.finish());
         if (

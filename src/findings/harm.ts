@@ -27,6 +27,7 @@ const PAGE_KEPT_OUT: RuleId[] = [
   "page-status",
   "page-noindex",
   "page-soft-404",
+  "bot-error",
   "url-lost",
 ];
 
@@ -44,6 +45,8 @@ const PAGE_WEAKENED: RuleId[] = [
   "page-not-canonical",
   "page-unlisted",
   "page-orphan",
+  "bot-never-fetched",
+  "bot-stale",
 ];
 
 export function harmOf(rule: string, severity: Severity): Harm {

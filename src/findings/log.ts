@@ -1,5 +1,6 @@
 import { type ErrorCode, SitemapError } from "../base/error.js";
 import type { Finding, LeftOut, Place, Severity } from "../base/finding.js";
+import { groupBy } from "../base/groups.js";
 import { compact } from "../base/json.js";
 import { asText } from "../base/wording.js";
 import type { Baseline } from "./baseline.js";
@@ -69,6 +70,7 @@ export class Log {
   readonly #levels: RuleLevels;
   readonly #maxFindings: number;
   readonly #strict: boolean;
+  #holdsAll = false;
 
   constructor(
     { rules = {}, maxFindings = DEFAULT_MAX_FINDINGS, strict = false, explain = false }: LogOptions = {},
@@ -91,7 +93,19 @@ export class Log {
   }
 
   #hasRoomFor(rule: RuleId): boolean {
-    return this.isOn(rule) && (this.counts[rule] ?? 0) < this.#maxFindings;
+    return this.isOn(rule) && (this.#holdsAll || (this.counts[rule] ?? 0) < this.#maxFindings);
+  }
+
+  /** Keeps every finding until `keepFirst`, for a run that learns only at its end which of them matter most. */
+  holdAll(): void {
+    this.#holdsAll = true;
+  }
+
+  keepFirst(order: (a: Finding, b: Finding) => number): void {
+    for (const ofRule of groupBy(this.findings.splice(0), ({ rule }) => rule).values()) {
+      for (const finding of ofRule.sort(order).slice(0, this.#maxFindings)) this.findings.push(finding);
+    }
+    this.#holdsAll = false;
   }
 
   /** `severity` holds where the user has set no level. */

@@ -82,6 +82,10 @@ export const RULES = {
   "page-lastmod": warning("lastmod differs from the page"),
   "media-unreachable": warning("Image or video fails"),
 
+  "bot-never-fetched": warning("Logs show no fetch by a bot"),
+  "bot-stale": warning("Page changed since a bot last fetched it"),
+  "bot-error": warning("Bot's last fetch failed"),
+
   "canonical-ignored": warning("Canonical cannot be honoured"),
   "hreflang-ignored": warning("hreflang links stand outside the head"),
   "json-ld-invalid": warning("JSON-LD is not valid JSON"),

@@ -2,6 +2,7 @@ import { BUILD } from "./build.js";
 import { REPORT } from "./check.js";
 import { CRAWL, crawlFlags, HOSTING, RUN, SITE } from "./common.js";
 import { PROJECT } from "./frameworks.js";
+import { LOGS } from "./indexing.js";
 import { address, amount, onOff, text, texts, wholeNumber, words } from "./kinds.js";
 import { type OptionsOf, option, section } from "./schema.js";
 
@@ -42,6 +43,7 @@ export const AUDIT = {
     /** Add the redirects that would save lost URLs to this file, in the form that its name implies. */
     redirects: BUILD.redirects,
   }),
+  ...LOGS,
   ...PROJECT,
   ...REPORT,
   ...section("Pages", {

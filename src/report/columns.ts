@@ -49,3 +49,11 @@ export function cropExcerpt(text: string, column: number, width: number): { code
   const offset = widthOf(left);
   return { code: left + fitting(after, width - offset).join(""), offset };
 }
+
+/** The lines of a table, whose cells are padded to the width of their column. */
+export function aligned(table: string[][]): string[] {
+  const rows = table.map((cells) => cells.map(printable));
+  const widths = (rows[0] ?? []).map((_, at) => Math.max(...rows.map((cells) => widthOf(cells[at] ?? ""))));
+  const padded = (cell: string, at: number): string => cell + " ".repeat((widths[at] ?? 0) - widthOf(cell));
+  return rows.map((cells) => cells.map(padded).join("  ").trimEnd());
+}

@@ -1,4 +1,5 @@
-import type { Finding, Severity } from "../base/finding.js";
+import type { AuditResult } from "../audit/result.js";
+import { byStake, type Finding, type Severity, type Stake } from "../base/finding.js";
 import { groupBy } from "../base/groups.js";
 import { countOf } from "../base/wording.js";
 import type { CheckResult } from "../check/result.js";
@@ -11,13 +12,25 @@ export interface RuleGroup {
   /** The graver one, where a rule has findings of both. */
   severity: Severity;
   harm: Harm;
+  /** Of all its findings, kept or not. Empty without logs or Search Console. */
+  stake: Stake;
   /** Exact, so at least `findings.length`. */
   count: number;
   findings: Finding[];
 }
 
-/** The findings by rule: the most harmful first, then errors, then the more frequent. */
-export function groupByRule({ findings, counts }: Pick<CheckResult, "findings" | "counts">): RuleGroup[] {
+/** Lost URLs that had clicks, then faults of a whole file, then of pages, then details. */
+function tierOf({ rule, harm, stake }: RuleGroup): number {
+  if (rule === "url-lost" && stake.clicks) return 3;
+  return harm === 3 ? 2 : Math.min(harm, 1);
+}
+
+/** The findings by rule: by tier, by what is at stake, by harm, then errors, then the more frequent. */
+export function groupByRule({
+  findings,
+  counts,
+  indexing,
+}: Pick<CheckResult, "findings" | "counts"> & Pick<AuditResult, "indexing">): RuleGroup[] {
   const groups = Array.from(
     groupBy(findings, ({ rule }) => rule),
     ([rule, own]): RuleGroup => {
@@ -27,6 +40,7 @@ export function groupByRule({ findings, counts }: Pick<CheckResult, "findings" |
         title: isRuleId(rule) ? RULES[rule].title : rule,
         severity,
         harm: harmOf(rule, severity),
+        stake: indexing?.atStake[rule] ?? {},
         count: counts[rule] ?? 0,
         findings: own,
       };
@@ -34,7 +48,12 @@ export function groupByRule({ findings, counts }: Pick<CheckResult, "findings" |
   );
   return groups.sort(
     (a, b) =>
-      b.harm - a.harm || a.severity.localeCompare(b.severity) || b.count - a.count || a.rule.localeCompare(b.rule),
+      tierOf(b) - tierOf(a) ||
+      byStake(a.stake, b.stake) ||
+      b.harm - a.harm ||
+      a.severity.localeCompare(b.severity) ||
+      b.count - a.count ||
+      a.rule.localeCompare(b.rule),
   );
 }
 

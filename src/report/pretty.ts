@@ -1,9 +1,11 @@
 import { styleText } from "node:util";
+import type { Indexing } from "../audit/indexing/result.js";
 import { describePlace, type Finding } from "../base/finding.js";
 import { formatNumber, printable } from "../base/wording.js";
 import { goneLines } from "./baseline.js";
 import { cropExcerpt, wrap } from "./columns.js";
 import { groupByRule, messageUnder, type RuleGroup, repeatsUrl, sharedHint } from "./groups.js";
+import { describeLogs, describeStake, funnelTable, logLines } from "./indexing-text.js";
 import { describeRun, describeSite, notesOf, type Report } from "./report.js";
 import { worstSections } from "./worst-sections.js";
 
@@ -23,6 +25,7 @@ export function* render({ result, screen }: Report): Generator<string> {
   const site = describeSite(result);
   if (site) out.paragraph(site, { label: "site:", style: "cyan" });
   for (const [label, text] of worstSections(result)) out.paragraph(text, { label, style: "dim", indent: 2 });
+  if (result.indexing) out.indexing(result.indexing);
   const { errors, warnings } = result.summary;
   const [label, style]: [string, Style] = errors > 0 ? ["✖", "red"] : warnings > 0 ? ["!", "yellow"] : ["✔", "green"];
   out.paragraph(describeRun(result), { label, style });
@@ -40,14 +43,23 @@ class Printout {
     this.#colour = screen?.colour ?? false;
   }
 
-  *group({ rule, title, severity, count, findings }: RuleGroup): Generator<string> {
+  *group({ rule, title, severity, count, stake, findings }: RuleGroup): Generator<string> {
     const style = SEVERITY_STYLES[severity];
-    this.paragraph(`${title} (${formatNumber(count)})`, { label: `${severity} ${rule}:`, style });
+    const atStake = describeStake(stake);
+    this.paragraph(`${title} (${formatNumber(count)}${atStake && `; at stake: ${atStake}`})`, {
+      label: `${severity} ${rule}:`,
+      style,
+    });
     const more = count - findings.length;
     const hint = sharedHint(findings);
     for (const [index, finding] of findings.entries()) {
       const place = finding.file === undefined && repeatsUrl(finding) ? "" : describePlace(finding);
-      this.paragraph(messageUnder(severity, finding), { label: place && `${place}:`, style: "dim", indent: 2 });
+      const drew = describeStake(finding);
+      this.paragraph(messageUnder(severity, finding) + (drew && ` (${drew})`), {
+        label: place && `${place}:`,
+        style: "dim",
+        indent: 2,
+      });
       if (index < FRAMES_PER_RULE) this.#frame(finding, style);
       if (!hint && finding.hint !== findings[index + 1]?.hint) this.#hint(finding.hint, 4);
       yield this.take();
@@ -55,6 +67,14 @@ class Printout {
     if (more > 0) this.#lines.push(`  … and ${formatNumber(more)} more`);
     this.#hint(hint, 2);
     this.#lines.push("");
+  }
+
+  indexing({ logs, funnel }: Indexing): void {
+    if (logs) this.paragraph(describeLogs(logs), { label: "logs:", style: "cyan" });
+    for (const [label, text] of logs ? logLines(logs) : []) this.paragraph(text, { label, style: "dim", indent: 2 });
+    const urls = funnel.sampled ? "URLs of the sample" : "listed URLs";
+    this.paragraph(`How many ${urls} each bot fetched, and Google indexed.`, { label: "funnel:", style: "cyan" });
+    for (const line of funnelTable(funnel)) this.#lines.push(`  ${line}`);
   }
 
   /** A styled label and its text, wrapped with a hanging indent. */

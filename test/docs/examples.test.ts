@@ -34,7 +34,7 @@ async function sampleProject() {
     "urls.txt": list,
     "extra-urls.txt": list,
     "products.csv": `url,lastmod\n${origin}/shop/bowl,2024-03-01\n`,
-    "access.log": '192.0.2.1 - - [01/Mar/2024:10:00:00 +0000] "GET /blog/a HTTP/1.1" 200 512\n',
+    "access.log": '192.0.2.1 - - [01/Mar/2024:10:00:00 +0000] "GET /blog/a HTTP/1.1" 200 512 "-" "Googlebot/2.1"\n',
   });
   await writeXlsx([["url"], [`${origin}/blog/a`]], { sheet: "Blog" }).toFile(join(cwd, "pages.xlsx"));
   await build({ site: origin, sources: [join(cwd, "dist")], state: false });

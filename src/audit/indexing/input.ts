@@ -1,6 +1,7 @@
 import type { AuditedSite } from "../audited-site.js";
 import type { AuditContext } from "../context.js";
 import type { Listing } from "../listing.js";
+import type { PageRow } from "../pages/row.js";
 import type { Indexing } from "./result.js";
 import type { Stories } from "./story.js";
 
@@ -8,11 +9,12 @@ import type { Stories } from "./story.js";
 export interface IndexingContext extends AuditContext {
   listing: Listing;
   survey: AuditedSite;
+  pages: PageRow[];
   stories: Stories;
 }
 
 /**
- * A source of stories. It is opened before the audit starts, so that a wrong file or key wastes no crawl. `tell` fills
+ * A source of stories. It is opened before the site is read, so that a wrong file or key wastes no crawl. `tell` fills
  * in its part of the stories, and `judge` reports its findings when every input has told.
  */
 export interface EngineInput {

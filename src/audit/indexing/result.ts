@@ -1,3 +1,4 @@
+import type { Stake } from "../../base/finding.js";
 import type { Answer, Bot, BotVisits } from "./story.js";
 
 /** Listed URLs by their answer to one question. The three add up to `listed`. */
@@ -35,6 +36,8 @@ export type CrawlKind = (typeof CRAWL_KINDS)[number];
 export interface BotActivity {
   requests: number;
   byKind: Record<CrawlKind, number>;
+  /** Those answered with 429 or a 5xx status, which make an engine slow down. */
+  serverErrors: number;
   /** The pages outside the sitemap that it asked for most, without their queries. */
   topUnlisted: { url: string; requests: number }[];
   /** Whether the requests' addresses were held against the engine's ranges. */
@@ -50,17 +53,13 @@ export interface LogSummary {
   /** The times of the first and the last request, in UTC. */
   from: string;
   to: string;
+  /** The days that have a request. */
+  days: number;
   /** The runs of days between them that have no request. */
   gaps: { from: string; to: string }[];
   bots: Record<Bot, BotActivity>;
-  /** Each sitemap file. A bot is `null` where the logs show no fetch. */
+  /** Each sitemap file of the site, and robots.txt. A bot is `null` where the logs show no fetch. */
   sitemaps: ({ file: string; url: string } & Record<Bot, BotVisits | null>)[];
-}
-
-/** What the URLs of some findings drew. */
-export interface Stake {
-  clicks?: number;
-  botVisits?: number;
 }
 
 /** What the search engines did with the site. */

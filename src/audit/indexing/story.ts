@@ -5,6 +5,8 @@ export const BOTS = ["googlebot", "bingbot"] as const;
 
 export type Bot = (typeof BOTS)[number];
 
+export const BOT_NAMES: Record<Bot, string> = { googlebot: "Googlebot", bingbot: "Bingbot" };
+
 /** What the server's logs show of one bot at one URL. */
 export interface BotVisits {
   visits: number;

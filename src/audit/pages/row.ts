@@ -1,4 +1,5 @@
 import type { Verdict } from "../../page/visit.js";
+import type { Story } from "../indexing/story.js";
 
 /** What can become of a listed URL. `unchecked` ones lay outside the sample, the site or the part that was crawled. */
 export const OUTCOMES = [
@@ -73,6 +74,8 @@ export interface PageRow {
   lastCrawled?: string;
   /** Whether Google has indexed it. */
   indexed?: boolean;
+  /** The facts behind those two, each with its source and date. */
+  story?: Story;
 }
 
 /** Listed, and known to be no page that can be indexed. */

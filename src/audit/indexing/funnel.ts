@@ -1,0 +1,34 @@
+import { groupBy } from "../../base/groups.js";
+import type { PageRow } from "../pages/row.js";
+import type { IndexingContext } from "./input.js";
+import type { Funnel, FunnelRow, Tally } from "./result.js";
+import { type Answer, isIndexed, type Story, wasFetched } from "./story.js";
+
+/** Listed, then fetched, then indexed, for the URLs that the audit compared. The rows must have their stories. */
+export function funnelOf({ pages, wanted, listing, options }: IndexingContext, hasLogs: boolean): Funnel {
+  const compared = new Set(wanted.map(({ url }) => url));
+  const listed = pages.filter((row) => row.listed && compared.has(row.url));
+  const hasTraffic = pages.some(({ story }) => story?.traffic);
+  const rowOf = (name: string, rows: PageRow[]): FunnelRow => ({
+    name,
+    listed: rows.length,
+    fetched: tally(rows, wasFetched),
+    ...(hasLogs && { fetchedByBing: tally(rows, (story) => wasFetched(story, "bingbot")) }),
+    indexed: tally(rows, isIndexed),
+    ...(hasTraffic && { clicks: rows.reduce((sum, { story }) => sum + (story?.traffic?.clicks ?? 0), 0) }),
+  });
+  const by = (nameOf: (row: PageRow) => string): FunnelRow[] =>
+    Array.from(groupBy(listed, nameOf), ([name, rows]) => rowOf(name, rows)).sort((a, b) => b.listed - a.listed);
+  return {
+    sampled: options.sample !== undefined && options.sample < listing.size,
+    total: rowOf("all", listed),
+    sections: by(({ section }) => section),
+    files: by(({ sitemap = "" }) => sitemap),
+  };
+}
+
+function tally(rows: PageRow[], answer: (story: Story | undefined) => Answer): Tally {
+  const counts = { yes: 0, no: 0, unknown: 0 };
+  for (const { story } of rows) counts[answer(story)]++;
+  return counts;
+}

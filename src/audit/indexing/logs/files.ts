@@ -1,0 +1,100 @@
+import { existsSync } from "node:fs";
+import { join, resolve, sep } from "node:path";
+import { glob, isDynamicPattern } from "tinyglobby";
+import { SitemapError } from "../../../base/error.js";
+import { isFolder } from "../../../base/files.js";
+import { countOf, formatNumber, printable, quote } from "../../../base/wording.js";
+import { nameOfPath, openFile } from "../../../read/bytes.js";
+import { LOG_FORMATS, logParser } from "../../../sources/access-log/parser.js";
+import type { LoggedRequest } from "../../../sources/access-log/request.js";
+import { blocksOf, textOf } from "../../../sources/lines.js";
+
+/** More bad lines than both of these are not slips, but another format. */
+const MOST_BAD_LINES = 10;
+const MOST_BAD_SHARE = 0.1;
+const SHOWN_LENGTH = 300;
+
+/** Why a line is of no use, and what to do if the whole log is like it. */
+const FLAWS = {
+  format: ["is not in a known format", `Give an access log in ${LOG_FORMATS}.`],
+  agent: [
+    "has no user agent, so the bots cannot be told from other visitors",
+    "Log in the combined format, or add the user agent to the log's fields.",
+  ],
+  time: ["has no time that can be read", "Add the time of each request to the log's fields."],
+} as const;
+
+interface BadLine {
+  line: number;
+  text: string;
+  flaw: keyof typeof FLAWS;
+}
+
+export interface ReadLog {
+  lines: number;
+  badLines: number;
+  /** As `file:line`. */
+  firstBad?: string;
+}
+
+/** The files that these paths, folders and globs name, each once. */
+export async function findLogs(specs: readonly string[]): Promise<string[]> {
+  const paths = new Map<string, string>();
+  for (const spec of specs) {
+    const found = await filesOf(spec);
+    if (found.length === 0) throw new SitemapError("unreadable", `--logs ${quote(spec)} matches no file.`);
+    for (const path of found.sort()) paths.set(resolve(path), path);
+  }
+  return [...paths.values()];
+}
+
+async function filesOf(spec: string): Promise<string[]> {
+  if (isFolder(spec)) return (await glob("**", { cwd: spec })).map((path) => join(spec, path));
+  const pattern = spec.replaceAll(sep, "/");
+  return existsSync(spec) || !isDynamicPattern(pattern) ? [spec] : glob(pattern, { absolute: resolve(spec) === spec });
+}
+
+/** Passes on each request that has a time and a user agent, from at least the first `enough` lines. */
+export async function readRequests(
+  path: string,
+  take: (request: LoggedRequest) => void,
+  { signal, enough = Number.POSITIVE_INFINITY }: { signal?: AbortSignal | undefined; enough?: number },
+): Promise<ReadLog> {
+  const name = nameOfPath(path);
+  const parse = logParser();
+  let lines = 0;
+  let badLines = 0;
+  let first: BadLine | undefined;
+  for await (const block of blocksOf(textOf((await openFile(path)).chunks), name)) {
+    signal?.throwIfAborted();
+    let line = block.firstLine - 1;
+    for (const text of block.text.split("\n")) {
+      line++;
+      const request = parse(text);
+      if (request === "other") continue;
+      lines++;
+      if (request !== "bad" && request.agent !== undefined && request.time > 0) take(request);
+      else if (badLines++ === 0) {
+        first = { line, text, flaw: request === "bad" ? "format" : request.agent === undefined ? "agent" : "time" };
+      }
+    }
+    if (lines >= enough) break;
+  }
+  if (first && (badLines === lines || badLines > Math.max(MOST_BAD_LINES, lines * MOST_BAD_SHARE))) {
+    const [flaw, hint] = FLAWS[first.flaw];
+    const share = `${formatNumber(badLines)} of the ${countOf(lines, "line")} read cannot be used`;
+    throw new SitemapError("unreadable", `${name}:${first.line} ${flaw} (${share}): ${masked(first.text)}`, { hint });
+  }
+  return { lines, badLines, ...(first && { firstBad: `${name}:${first.line}` }) };
+}
+
+/** A line without what could tell of a visitor: addresses, names, queries, cookies and keys. */
+function masked(line: string): string {
+  const text = line
+    .slice(0, SHOWN_LENGTH * 2)
+    .replace(/^[^"[{]+(?= \[\d\d?\/\w{3}\/)/, (start) => start.replace(/[^\s-]\S*/g, "***"))
+    .replace(/\d{1,3}(?:\.\d{1,3}){3}|[\da-f:]*::[\da-f:]*|(?:[\da-f]{1,4}:){7}[\da-f]{1,4}|[\w.+-]+@[\w.-]+/gi, "***")
+    .replace(/\?[^\s"]+/g, "?***")
+    .replace(/("[\w()-]*(?:cookie|authorization|token|key|_user)\)?":\s*\[?")[^"]*/gi, "$1***");
+  return printable(line.length > SHOWN_LENGTH ? `${text.slice(0, SHOWN_LENGTH)}…` : text);
+}
