@@ -79,14 +79,14 @@ export async function startProcess(program, args, { ready, stopSignal = "SIGTERM
 
 /**
  * Starts nginx on a loopback port, with its files in `home` and `directives` inside its one `server` block.
- * Each request is a line of `access.log` there, in the combined format.
+ * Each request is a line of `access.log` there, in the combined format. `http` holds directives for outside that block.
  */
-export function startNginx(home, port, directives, spawning = {}) {
+export function startNginx(home, port, directives, { http = "", ...spawning } = {}) {
   const temporary = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map((name) => `${name}_temp_path temp;`);
   const config = `daemon off; pid nginx.pid; events {}
     http {
       access_log access.log; gzip on; gzip_min_length 0; ${temporary.join(" ")}
-      include /etc/nginx/mime.types;
+      include /etc/nginx/mime.types; ${http}
       server {
         listen 127.0.0.1:${port};
         ${directives}
