@@ -1,5 +1,5 @@
 // What the benchmark's inputs are made of. They are the same on every run.
-import { existsSync, renameSync, rmSync } from "node:fs";
+import { closeSync, existsSync, openSync, renameSync, rmSync, writeFileSync } from "node:fs";
 
 export const SITE = "https://www.example.com";
 
@@ -37,4 +37,15 @@ export function cached(path, make) {
   make(`${path}.part`);
   renameSync(`${path}.part`, path);
   return path;
+}
+
+export function lines(path, count, lineOf) {
+  return cached(path, (target) => {
+    const file = openSync(target, "w");
+    for (let start = 0; start < count; start += 10_000) {
+      const length = Math.min(10_000, count - start);
+      writeFileSync(file, Array.from({ length }, (_, index) => `${lineOf(start + index)}\n`).join(""));
+    }
+    closeSync(file);
+  });
 }

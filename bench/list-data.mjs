@@ -1,18 +1,6 @@
-import { closeSync, openSync, writeFileSync } from "node:fs";
-import { cached, date, SITE, slug } from "./data.mjs";
+import { date, lines, SITE, slug } from "./data.mjs";
 
 export const LANGUAGES = ["en", "it", "de", "fr", "es", "pt", "nl", "pl", "sv", "ja"];
-
-function lines(path, count, lineOf) {
-  return cached(path, (target) => {
-    const file = openSync(target, "w");
-    for (let start = 0; start < count; start += 10_000) {
-      const length = Math.min(10_000, count - start);
-      writeFileSync(file, Array.from({ length }, (_, index) => `${lineOf(start + index)}\n`).join(""));
-    }
-    closeSync(file);
-  });
-}
 
 /** One URL in fifty needs escapes. */
 function plainRow(number) {
