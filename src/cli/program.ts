@@ -4,6 +4,7 @@ import { configuredSettings } from "../options/config-file.js";
 import type { Command, ExitCode } from "./command.js";
 import { addFlags, applyFlags } from "./flags.js";
 import { learnSettings } from "./given-secrets.js";
+import { sitesUnder } from "./sites.js";
 import type { Terminal } from "./terminal.js";
 
 /** Only the command that is asked for is loaded. */
@@ -45,7 +46,10 @@ export async function runProgram(argv: string[], terminal: Terminal): Promise<Ex
       const configured = await configuredSettings(name, command.schema, given.config);
       learnSettings(terminal.secrets, configured);
       if (parser.args.length > 0) for (const key of command.defaultSubject ?? []) delete configured[key];
-      exitCode = await command.run(parser.args, applyFlags(configured, command.schema, given), terminal);
+      const settings = applyFlags(configured, command.schema, given);
+      if (Array.isArray(settings.sites))
+        settings.sites = sitesUnder(applyFlags({}, command.schema, given), settings.sites);
+      exitCode = await command.run(parser.args, settings, terminal);
     });
   }
   await program.parseAsync(argv.length === 0 ? ["--help"] : argv, { from: "user" });

@@ -29,12 +29,15 @@ import { refuseBadResult, refuseBlindLoss, refuseStdoutExtras, warnOfOptions } f
 import type { BuildResult, BuiltFile } from "./result.js";
 import { ROBOTS_FILE, RobotsFile } from "./robots-file.js";
 import { singleFile, stageSitemap } from "./sitemap-files.js";
+import type { Company } from "./sites/company.js";
 
 interface Destination {
   out: string;
   /** Absent for stdout. */
   publication: Publication | undefined;
   log: Log;
+  /** For one of several sites. */
+  company?: Company;
 }
 
 type Written = Pick<BuildResult, "files" | "otherFiles" | "removedFiles" | "content">;
@@ -45,6 +48,7 @@ export class BuildRun {
   readonly #options: BuildOptions;
   readonly #out: string;
   readonly #log: Log;
+  readonly #company: Company | undefined;
   readonly #main: Publication | undefined;
   /** Other folders that this build writes to: the state's, and the site's for its robots.txt. */
   readonly #side: Publication[] = [];
@@ -54,13 +58,14 @@ export class BuildRun {
   readonly #ledger: Ledger | undefined;
   readonly #peoplePage: PeoplePage | undefined;
 
-  constructor(sources: Sources, options: BuildOptions, { out, publication, log }: Destination) {
+  constructor(sources: Sources, options: BuildOptions, { out, publication, log, company }: Destination) {
     this.#sources = sources;
     this.#options = options;
     this.#out = out;
     this.#log = log;
+    this.#company = company;
     this.#main = publication;
-    this.#entries = new Collection(sources.site, options, this.#stores[0], log);
+    this.#entries = new Collection(sources.site, { ...options, family: company?.family }, this.#stores[0], log);
     this.#place = statePlace(sources.site, out, this.#entries.layout, options);
     this.#ledger = this.#place && new Ledger(this.#entries, this.#stores[1]);
     this.#peoplePage = options.html ? new PeoplePage(sources.site, this.#entries.layout) : undefined;
@@ -169,12 +174,23 @@ export class BuildRun {
       },
     });
     await gatherer.run();
+    this.#entries.close();
+    if (this.#company) await this.#join(this.#company);
     this.#entries.complete();
     this.#entries.translations.folders?.warnOfUnpaired(this.#log);
     return {
       partial: (gatherer.pages.cutShort && !past.isComplete) || undefined,
       template: gatherer.template?.toString() || undefined,
     };
+  }
+
+  /** A result that will be refused must not cost the other sites their links, so it is judged before they see it. */
+  async #join(company: Company): Promise<void> {
+    const { force, maxShrink } = this.#options;
+    refuseBadResult(this.#entries, this.#sources, this.#options, this.#log);
+    if (!force) (await this.#compare(undefined))?.guard(this.#entries, this.#log, maxShrink);
+    await company.wait(this.#log);
+    this.#options.signal?.throwIfAborted();
   }
 
   /** The baseline is the state, else our own files in the output. With neither, this is a first build. */

@@ -9,10 +9,11 @@ import { SITE } from "./common.js";
 import type { ProjectOptions } from "./frameworks.js";
 import type { ServeOptions } from "./live.js";
 import { adviceOn, type OptionsOf, pick, type Reader, readSettings, type Schema, type Settings } from "./schema.js";
+import { BUILD_COMMAND, SITES } from "./sites.js";
 import type { SubmitOptions } from "./submit.js";
 
 /** The keys at the top, which every command that has them takes. */
-const SHARED = { site: SITE, ...pick(BUILD, "out", "state", "crawl", "rules") };
+const SHARED = { site: SITE, sites: SITES, ...pick(BUILD, "out", "state", "crawl", "rules") };
 const SECTIONS = ["build", "check", "audit", "submit", "serve"];
 
 /** A command's options, without those that only a program can give. */
@@ -47,6 +48,9 @@ export function commandSettings(config: Settings, file: string, name: string, sc
   const hasSection = SECTIONS.includes(name);
   const reader = configReader(file, hasSection ? name : undefined, schema);
   const shared = Object.entries(readSettings(SHARED, config, reader)).filter(([key]) => key in schema);
+  if (config.site && config.sites) {
+    throw new SitemapError("config", `${file} has both "site" and "sites".`, { hint: 'Name every site in "sites".' });
+  }
   const section = (hasSection ? config[name] : undefined) ?? {};
   if (!isRecord(section)) throw new SitemapError("config", `${file}: "${name}" must be an object.`);
   if (typeof section.sources === "string") {
@@ -58,9 +62,10 @@ export function commandSettings(config: Settings, file: string, name: string, sc
 
 /** `submit` finds the last build's files through the settings that made them. */
 function lastBuildSettings(config: Settings, file: string): Settings {
-  const { json, markdown, watch, ...build } = commandSettings(config, file, "build", BUILD);
+  const { json, markdown, watch, sites, ...build } = commandSettings(config, file, "build", BUILD_COMMAND);
   return {
     build,
+    sites,
     ...Object.fromEntries(Object.entries(build).filter(([key]) => ["site", "out", "state"].includes(key))),
   };
 }

@@ -11,7 +11,7 @@ export interface Kind<Value> {
   /** Reads a flag's text. `earlier` is what the same flag gave before. Default: the text itself. */
   fromText?(text: string, earlier: unknown): unknown;
   choices?: readonly string[];
-  /** The keys of an object of options. */
+  /** The keys of an object of options, or of each in a list. */
   fields?: Schema;
   /** Its value is never shown. */
   secret?: boolean;
@@ -100,7 +100,10 @@ export function readSettings(schema: Schema, given: Settings, reader: Reader, pr
     if (given[key] === undefined || given[key] === null) continue;
     const value = readValue(described, given[key], reader, prefix + key);
     const { fields } = described;
-    settings[key] = fields && isRecord(value) ? readSettings(fields, value, reader, `${prefix}${key}.`) : value;
+    const within = (item: unknown, path: string): unknown =>
+      fields && isRecord(item) ? readSettings(fields, item, reader, `${prefix}${path}.`) : item;
+    const isListOfOptions = fields && Array.isArray(value);
+    settings[key] = isListOfOptions ? value.map((item, at) => within(item, `${key}[${at}]`)) : within(value, key);
   }
   return settings;
 }

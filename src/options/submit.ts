@@ -3,13 +3,15 @@ import { BUILD, type BuildOptions } from "./build.js";
 import type { CheckOptions } from "./check.js";
 import { CRAWL, crawlFlags, JSON_OUTPUT, LEVELS, REQUEST_KEYS, RUN } from "./common.js";
 import { address, kind, nested, numberOrText, onOff, seconds, texts } from "./kinds.js";
-import { type Option, type OptionsOf, option, programOnly, section } from "./schema.js";
+import { cliOnly, type Option, type OptionsOf, option, programOnly, section } from "./schema.js";
+import { SITES } from "./sites.js";
 
 export const SUBMIT = {
   /** Send IndexNow these URLs or paths in place of the changes. */
   urls: programOnly(texts),
   /** The options that `build` was given. They locate the sitemap where the other options do not. */
   build: programOnly(nested<BuildOptions>(BUILD)),
+  sites: cliOnly(SITES),
   /** For the `check` that comes before Google and Bing. */
   rules: option(LEVELS) as Option<CheckOptions["rules"]>,
   ...section("Engines", {

@@ -4,6 +4,7 @@ import { unescapeUrl } from "../protocol/escape.js";
 import { MAX_BYTES } from "../protocol/limits.js";
 import { ADDED_ROW, type FileRole, generatorComment } from "../protocol/own-mark.js";
 import { GzipError, type OpenedBytes, openBytes } from "../read/bytes.js";
+import { type FoundEntry, foundEntry } from "../read/row.js";
 import { type Collection, dateRank, type Layout } from "../sitemap/index.js";
 import { blocksOf, textOf } from "../sources/lines.js";
 import { Comparison } from "./comparison.js";
@@ -101,6 +102,19 @@ export class OwnFiles {
     const twin = `${entryPoint}.gz`;
     if (!(await this.#output.list()).includes(twin)) return undefined;
     return (await this.#ifOurs(twin, ["main"], () => true)) ? undefined : twin;
+  }
+
+  /** All that the published files say of each URL. */
+  async eachEntry(take: (entry: FoundEntry) => void): Promise<void> {
+    const [{ newFile, readFile }, { entryPoint, parts }] = await Promise.all([
+      import("../read/file.js"),
+      this.published(),
+    ]);
+    for (const name of parts.length > 0 ? parts : entryPoint) {
+      await this.#ifOurs(name, ["main", "part"], async (file) => {
+        for await (const { rows } of readFile(newFile({ name }), file)) for (const row of rows) take(foundEntry(row));
+      });
+    }
   }
 
   /** For a build without a state: its entries against those of our files, if there are any. */

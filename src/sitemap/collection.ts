@@ -14,8 +14,7 @@ import { grouper, REST, settledKey } from "./files/groups.js";
 import { Layout, type LayoutOptions } from "./files/layout.js";
 import type { EntrySink } from "./intake/intake.js";
 import { Lastmods } from "./lastmods.js";
-import type { LanguageOptions } from "./translations/language-folders.js";
-import { Translations } from "./translations/translations.js";
+import { type TranslationOptions, Translations } from "./translations/translations.js";
 import { EXTENSIONS, entryXml, extensionsOf, mobileLinks } from "./xml/entry-xml.js";
 
 /**
@@ -29,6 +28,7 @@ export class Collection implements EntrySink {
   readonly translations: Translations;
   readonly lastmods = new Lastmods();
   readonly #log: Log;
+  readonly #family: TranslationOptions["family"];
   readonly #urls: UrlTable;
   readonly #extensions = new Column(Uint8Array);
   readonly #groups = new Column(Uint32Array);
@@ -37,12 +37,13 @@ export class Collection implements EntrySink {
   readonly #groupOf: ReturnType<typeof grouper>;
   readonly #newsSince = now() - MAX_NEWS_AGE_MS;
 
-  constructor(site: Site, options: LayoutOptions & LanguageOptions, store: ByteStore, log: Log) {
+  constructor(site: Site, options: LayoutOptions & TranslationOptions, store: ByteStore, log: Log) {
     this.site = site;
     this.layout = new Layout(site, options);
     this.spool = new Spool(store);
     this.translations = new Translations(site, options, log);
     this.#log = log;
+    this.#family = options.family;
     this.#urls = new UrlTable(urlKey(site.base).length);
     this.#groupOf = grouper(site, options.splitBy);
   }
@@ -109,11 +110,20 @@ export class Collection implements EntrySink {
     this.translations.rename(url, listedAs);
   }
 
+  isOthers(url: string): boolean {
+    return this.#family?.holds(url) ?? false;
+  }
+
   /** Call it once, after the last entry. */
-  complete(): void {
-    this.translations.complete(this.idOf);
+  close(): void {
+    this.translations.close(this.idOf);
     const unprefixed = this.translations.folders?.unprefixed();
     this.#groupKeys = [...this.#groupIds.keys()].map((key) => settledKey(key, unprefixed));
+  }
+
+  /** Call it once this and the other sites of its family are closed. */
+  complete(): void {
+    this.translations.complete();
   }
 
   /** For messages. */

@@ -32,6 +32,7 @@ export class MemoryBuild {
   /** Ends the input. Throws if there is no URL, since an empty sitemap is not valid. */
   complete(): void {
     if (this.entries.size === 0) throw this.log.refusal("empty", "There is no URL to list.");
+    this.entries.close();
     this.entries.complete();
   }
 

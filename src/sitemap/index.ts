@@ -16,6 +16,7 @@ export { Normaliser, tooEarly } from "./intake/normalise.js";
 export { dateRank } from "./lastmods.js";
 export { firstOrigin, originOfRow, siteAt } from "./site-address.js";
 export { toXml } from "./to-xml.js";
+export { Family } from "./translations/family.js";
 export { LanguageFolders, languageCode, UNPREFIXED } from "./translations/language-folders.js";
 export { type LinkedEntry, linkEntries, type MovedEntry, namedTranslations } from "./translations/linked-entries.js";
 

@@ -34,6 +34,8 @@ async function sampleProject() {
     "urls.txt": list,
     "extra-urls.txt": list,
     "products.csv": `url,lastmod\n${origin}/shop/bowl,2024-03-01\n`,
+    "shop.csv": `url,lang,group\n${origin}/shoes,en,42\nhttps://example.de/schuhe,de,42\n`,
+    "dist-de/index.html": "<!doctype html><html lang=de><title>Start</title><p>Willkommen.</p>",
     "access.log": '192.0.2.1 - - [01/Mar/2024:10:00:00 +0000] "GET /blog/a HTTP/1.1" 200 512 "-" "Googlebot/2.1"\n',
   });
   await writeXlsx([["url"], [`${origin}/blog/a`]], { sheet: "Blog" }).toFile(join(cwd, "pages.xlsx"));

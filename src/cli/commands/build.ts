@@ -2,19 +2,20 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isLoopback } from "../../base/address.js";
 import { SitemapError } from "../../base/error.js";
-import type { LeftOut } from "../../base/finding.js";
 import type { BuildResult } from "../../generate/result.js";
-import { explanation, type Paint, plain, summary } from "../../generate/summary.js";
 import { BUILD } from "../../options/build.js";
 import type { SettingsOf } from "../../options/schema.js";
+import { BUILD_COMMAND, type SitesOptions } from "../../options/sites.js";
+import { asJson, hasErrors, printBuild } from "../build-output.js";
 import { type Command, type ExitCode, forLibrary } from "../command.js";
+import { forEachSite, isChosen } from "../sites.js";
 import type { Terminal } from "../terminal.js";
 
-type Options = SettingsOf<typeof BUILD>;
+type Options = SettingsOf<typeof BUILD_COMMAND>;
 
-export const command: Command<typeof BUILD> = {
+export const command: Command<typeof BUILD_COMMAND> = {
   arguments: [{ spec: "[source...]", help: "a folder, an http(s) address, a file, - for stdin, or a database URL" }],
-  schema: BUILD,
+  schema: BUILD_COMMAND,
   defaultSubject: ["framework", "start"],
   examples: [
     "build",
@@ -33,26 +34,22 @@ export const command: Command<typeof BUILD> = {
       throw new SitemapError("usage", `${one} and ${other} both write to stdout.`, { hint: "Leave one of them out." });
     }
     if (options.watch) return buildOnChange(options, terminal);
-    return hasErrors(await buildAndPrint(options, terminal)) ? 1 : 0;
+    return (await buildAndPrint(options, terminal)).exitCode;
   },
 };
 
-const hasErrors = ({ findings }: BuildResult): boolean => findings.some(({ severity }) => severity === "error");
-
-async function printMarkdown(outcome: BuildResult | SitemapError, terminal: Terminal): Promise<void> {
-  const { renderBuild, renderRefusal } = await import("../../report/markdown/build.js");
-  const pieces =
-    outcome instanceof SitemapError
-      ? renderRefusal(terminal.secrets.hideIn({ ...outcome, message: outcome.message }))
-      : renderBuild(terminal.secrets.hideIn(outcome), hasErrors(outcome));
-  await terminal.writeData([...pieces].join(""));
+interface Built {
+  results: BuildResult[];
+  exitCode: ExitCode;
 }
 
 async function buildOnChange(options: Options, terminal: Terminal): Promise<ExitCode> {
   const { sourcesOf } = await import("../../generate/gather/open-sources.js");
   const app = isForProject(options) ? await (await import("../../frameworks/project.js")).findApp(options) : undefined;
-  const given = app?.folder === undefined ? options : { sources: [app.folder, ...(options.sources ?? [])] };
-  const sources = sourcesOf(given).filter((source) => typeof source === "string");
+  const given = [options, ...(options.sites ?? [])].flatMap(({ sources = [] }) => sources);
+  const sources = sourcesOf({ sources: app?.folder === undefined ? given : [app.folder, ...given] }).filter(
+    (source) => typeof source === "string",
+  );
   const paths = sources.filter((path) => existsSync(path));
   if (paths.length === 0 || sources.includes("-")) {
     throw new SitemapError(
@@ -61,17 +58,18 @@ async function buildOnChange(options: Options, terminal: Terminal): Promise<Exit
     );
   }
   const { watch } = await import("../watch.js");
-  const rebuild = async (): Promise<string[]> => {
-    const { out, files, otherFiles, removedFiles, state } = await buildAndPrint(options, terminal);
-    const written = [...files, ...otherFiles].map((file) => file.path).concat(removedFiles);
-    return written.map((path) => join(out, path)).concat(state ?? []);
-  };
+  const rebuild = async (): Promise<string[]> => (await buildAndPrint(options, terminal)).results.flatMap(writtenBy);
   await watch(paths, rebuild, terminal);
   return 0;
 }
 
-function isForProject({ sources = [], framework, start }: Options): boolean {
-  return sources.length === 0 || framework !== undefined || start !== undefined;
+function writtenBy({ out, files, otherFiles, removedFiles, state }: BuildResult): string[] {
+  const written = [...files, ...otherFiles].map((file) => file.path).concat(removedFiles);
+  return written.map((path) => join(out, path)).concat(state ?? []);
+}
+
+function isForProject({ sources = [], sites, framework, start }: Options): boolean {
+  return (sources.length === 0 && !sites) || framework !== undefined || start !== undefined;
 }
 
 async function buildHere(options: Options, terminal: Terminal): Promise<BuildResult> {
@@ -81,34 +79,32 @@ async function buildHere(options: Options, terminal: Terminal): Promise<BuildRes
   return isLoopback(result.site) ? (await import("../../frameworks/project.js")).warnIfDeployed(result, given) : result;
 }
 
-async function buildAndPrint(options: Options, terminal: Terminal): Promise<BuildResult> {
-  // With the sitemap itself on stdout, words about it go to stderr.
-  const isPiped = options.out === "-";
-  const paint: Paint = isPiped ? plain : (style, text) => terminal.paint(style, text);
-  async function print(lines: string[]): Promise<void> {
-    if (lines.length === 0) return;
-    if (isPiped) terminal.say(lines.join("\n"));
-    else await terminal.write(`${lines.join("\n")}\n`);
-  }
-  const explain = (leftOut: LeftOut[] = []): Promise<void> => print(explanation(leftOut, paint));
-
-  let result: BuildResult;
-  try {
-    result = await buildHere(options, terminal);
-  } catch (error) {
-    if (!(error instanceof SitemapError)) throw error;
-    const { code, message, hint, findings, leftOut } = error;
-    if (options.markdown) await printMarkdown(error, terminal);
-    else await (options.json ? terminal.json({ error: { code, message, hint }, findings, leftOut }) : explain(leftOut));
+async function buildAndPrint(options: Options, terminal: Terminal): Promise<Built> {
+  if (options.sites) return buildEachSite({ ...options, sites: options.sites }, terminal);
+  const result = await buildHere(options, terminal).catch(async (error: unknown) => {
+    if (error instanceof SitemapError) await printBuild(error, options, terminal);
     throw error;
+  });
+  await printBuild(result, options, terminal);
+  return { results: [result], exitCode: hasErrors(result) ? 1 : 0 };
+}
+
+async function buildEachSite(options: Options & Pick<SitesOptions, "sites">, terminal: Terminal): Promise<Built> {
+  if (isForProject(options)) {
+    throw new SitemapError("usage", 'A framework or a started server gives one site, and the config has "sites".', {
+      hint: "Give each site its built folder or its address as a source.",
+    });
   }
-  if (options.json || options.markdown) {
-    await (options.json ? terminal.json(result) : printMarkdown(result, terminal));
-    return result;
-  }
-  if (result.content !== undefined && !options.dryRun) await terminal.writeData(result.content);
-  terminal.findings(result.findings, result.counts, options.explain ? Number.POSITIVE_INFINITY : undefined);
-  await explain(result.leftOut);
-  await print(summary(result, options.dryRun, paint));
-  return result;
+  const { buildSites } = await import("../../generate/sites/build-sites.js");
+  const { site: chosen, ...shared } = forLibrary(BUILD, options, terminal);
+  const built = await buildSites({ ...shared, sites: options.sites });
+  const sites = built.sites.filter(({ site }) => isChosen(site, chosen));
+  if (options.json)
+    await terminal.json({ sites: sites.map((one) => ({ site: one.site, ...asJson(one.error ?? one) })) });
+  const exitCode = await forEachSite(sites, terminal, async (one) => {
+    if (!options.json) await printBuild(one.error ?? one, options, terminal);
+    if (one.error) throw one.error;
+    return hasErrors(one) ? 1 : 0;
+  });
+  return { results: sites.filter((one) => !one.error), exitCode };
 }

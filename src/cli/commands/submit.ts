@@ -3,8 +3,10 @@ import { countOf, formatNumber, printable } from "../../base/wording.js";
 import type { SitemapStatus } from "../../engines/google.js";
 import type { IndexNowResult, SubmitResult } from "../../engines/result.js";
 import type { ProjectOptions } from "../../options/frameworks.js";
+import type { SiteOptions } from "../../options/sites.js";
 import { SUBMIT, type SubmitOptions } from "../../options/submit.js";
 import { type Command, type ExitCode, forLibrary } from "../command.js";
+import { forEachSite, isChosen } from "../sites.js";
 import type { Terminal } from "../terminal.js";
 
 export const command: Command<typeof SUBMIT> = {
@@ -18,19 +20,62 @@ export const command: Command<typeof SUBMIT> = {
   ],
 
   async run(urls, options, terminal): Promise<ExitCode> {
-    const { submit } = await import("../../engines/submit.js");
-    const result = await submit({ ...(await withProject(forLibrary(SUBMIT, options, terminal))), urls });
+    const given = { ...forLibrary(SUBMIT, options, terminal), urls };
+    if (options.sites) return submitEachSite(given, options.sites, options.json, terminal);
+    const result = await submit(await withProject(given));
     if (options.json) await terminal.json(result);
-    else
-      await terminal.write(
-        describe(result, options)
-          .map((line) => `${printable(line)}\n`)
-          .join(""),
-      );
-    for (const note of result.notes) terminal.say(printable(note));
-    return reportFailures(result, terminal);
+    return print(result, options, terminal);
   },
 };
+
+async function submit(options: SubmitOptions): Promise<SubmitResult> {
+  return (await import("../../engines/submit.js")).submit(options);
+}
+
+async function print(
+  result: SubmitResult,
+  options: SubmitOptions & { json?: boolean },
+  terminal: Terminal,
+): Promise<ExitCode> {
+  for (const line of options.json ? [] : describe(result, options))
+    await terminal.write(`${printable(line)}
+`);
+  for (const note of result.notes) terminal.say(printable(note));
+  return reportFailures(result, terminal);
+}
+
+async function submitEachSite(
+  { site: chosen, out, state, build, ...options }: SubmitOptions,
+  sites: readonly SiteOptions[],
+  json: boolean | undefined,
+  terminal: Terminal,
+): Promise<ExitCode> {
+  if (options.urls?.length && chosen === undefined) {
+    throw new SitemapError("usage", "Say with --site which of the config's sites these URLs are on.");
+  }
+  const { siteBuilds } = await import("../../generate/sites/site-options.js");
+  const builds = siteBuilds({ ...build, out, sites }).map((one) => ({ ...one, site: one.site.base }));
+  const results: SubmitResult[] = [];
+  const exitCode = await forEachSite(
+    builds.filter(({ site }) => isChosen(site, chosen)),
+    terminal,
+    async (one) => {
+      if (!json)
+        await terminal.write(`${terminal.paint("bold", one.site)}
+`);
+      const result = await submit({
+        ...options,
+        crawl: { ...options.crawl, ...one.options.crawl },
+        site: one.site,
+        build: one.options,
+      });
+      results.push(result);
+      return print(result, { ...options, json }, terminal);
+    },
+  );
+  if (json) await terminal.json({ sites: results });
+  return exitCode;
+}
 
 /** A config that names a framework or a server leaves the site's base path and the output to the project. */
 async function withProject(options: SubmitOptions & { build?: ProjectOptions }): Promise<SubmitOptions> {

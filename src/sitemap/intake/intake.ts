@@ -27,6 +27,8 @@ export interface EntrySink {
   site: Site;
   /** False if the URL is already there. */
   add(entry: GroupedEntry): boolean;
+  /** Whether a URL outside the site is on one that is being built beside it. */
+  isOthers?(url: string): boolean;
   /** Says that links to this URL must be dropped, unless it is listed after all. */
   dropLinksTo?(url: string): void;
   /** Says that x-default links to this URL stand, whether or not it is listed. */
@@ -77,6 +79,7 @@ export class Intake {
   normalise(row: unknown, settled?: string): GroupedEntry | undefined {
     const result = this.#normaliser.entry(row, settled);
     if (!("rule" in result)) return result;
+    if (result.rule === "loc-out-of-scope" && this.#entries.isOthers?.(String(result.value))) return undefined;
     this.#log.lose({ ...result, ...this.place });
     this.#log.skip(result.rule === "loc-out-of-scope" ? "out-of-scope" : "invalid", result.message, this.place);
     return undefined;

@@ -56,6 +56,14 @@ export class Claims {
     this.count++;
   }
 
+  /** Takes back these pages and their claims, which must be the latest. */
+  forgetLatest(isForgotten: (url: string) => boolean): void {
+    while (this.count > 0 && isForgotten(this.urls[this.from.get(this.count - 1)] ?? "")) this.count--;
+    for (const [node, url] of this.urls.entries()) {
+      if (isForgotten(url)) for (const column of [this.entryId, this.ownCode, this.tie]) column.set(node, 0);
+    }
+  }
+
   /** Makes the claims about each first URL count for the second. */
   redirect(moves: readonly [from: string, to: string][]): void {
     if (moves.length === 0 || this.count === 0) return;

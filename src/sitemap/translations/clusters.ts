@@ -1,5 +1,5 @@
 import type { Facts, Place } from "../../base/finding.js";
-import type { Log } from "../../findings/log.js";
+import type { Fault } from "../../findings/log.js";
 import { X_DEFAULT } from "../../protocol/language.js";
 import type { Claims } from "./claims.js";
 import { type Component, componentsOf } from "./components.js";
@@ -13,13 +13,18 @@ export interface Cluster {
   links: Map<string, number>;
 }
 
-export interface ClusterContext {
+/** What a site says of the languages of all its pages. */
+export interface Voice {
+  unprefixed: string | undefined;
+  xDefault: string | undefined;
+}
+
+interface ClusterContext {
   isListed(node: number): boolean;
   /** For a node that is not listed: whether it is known to be a page that no link with this code should name. */
   isLeftOut(node: number, code: string | undefined): boolean;
-  unprefixed: string | undefined;
-  xDefault: string | undefined;
-  log: Log;
+  voiceOf(node: number): Voice | undefined;
+  warn(fault: Fault): void;
 }
 
 interface Reading {
@@ -61,7 +66,7 @@ export function* completeClusters(claims: Claims, context: ClusterContext): Gene
       const target = claims.to.get(claim);
       if (inside.has(target) || !isListed(target)) return true;
       const link = linkOf(claims, claim);
-      context.log.warn({
+      context.warn({
         rule: "hreflang-conflict",
         ...link,
         message: `Its "${link.value}" link to ${link.target} was dropped: that page does not link back, and other claims contradict it.`,
@@ -76,7 +81,7 @@ export function* completeClusters(claims: Claims, context: ClusterContext): Gene
 
 /** `named` is scratch space, by node: whether a claim gives the node a code. */
 function read(claims: Claims, component: Component, context: ClusterContext, named: Uint8Array): Reading {
-  const { isListed, isLeftOut, unprefixed } = context;
+  const { isListed, isLeftOut, voiceOf } = context;
   for (const node of component.members) named[node] = 0;
   const links = new Map<string, number>();
   const conflicts = new Map<string, number>();
@@ -95,7 +100,7 @@ function read(claims: Claims, component: Component, context: ClusterContext, nam
   }
   for (const node of component.members) {
     const own = named[node] ? undefined : claims.codes[claims.ownCode.get(node) - 1];
-    const code = own === UNPREFIXED ? unprefixed : own;
+    const code = own === UNPREFIXED ? voiceOf(node)?.unprefixed : own;
     if (code !== undefined) name(code, node);
   }
   return { links, conflicts };
@@ -107,11 +112,11 @@ function* finish(
   { links, conflicts }: Reading,
   context: ClusterContext,
 ): Generator<Cluster> {
-  const { log, xDefault } = context;
+  const { warn, voiceOf } = context;
   const { urls } = claims;
   warnOfLeftOut(claims, component, context);
   for (const [code, other] of conflicts) {
-    log.warn({
+    warn({
       rule: "hreflang-conflict",
       url: urls[component.members[0] ?? 0],
       field: "hreflang",
@@ -122,6 +127,7 @@ function* finish(
     });
     links.delete(code);
   }
+  const xDefault = voiceOf(component.members[0] ?? 0)?.xDefault;
   const fallback = xDefault === undefined ? undefined : links.get(xDefault);
   if (fallback !== undefined && !links.has(X_DEFAULT)) links.set(X_DEFAULT, fallback);
 
@@ -134,7 +140,7 @@ function* finish(
   if (conflicts.size > 0 || component.claims.length === 0) return;
   for (const node of component.members) {
     if (linked.has(node) || linked.size === 0 || claims.codes[claims.ownCode.get(node) - 1] === UNPREFIXED) continue;
-    log.warn({
+    warn({
       rule: "hreflang-self",
       url: urls[node],
       message: "It has translations, but nothing says which language it is in, so they cannot link back to it.",
@@ -148,14 +154,14 @@ function linkOf({ urls, codes, from, to, code }: Claims, claim: number): Place &
   return { url: urls[from.get(claim)], field: "hreflang", value: codes[code.get(claim)], target: urls[to.get(claim)] };
 }
 
-function warnOfLeftOut(claims: Claims, component: Component, { isListed, isLeftOut, log }: ClusterContext): void {
+function warnOfLeftOut(claims: Claims, component: Component, { isListed, isLeftOut, warn }: ClusterContext): void {
   let reported: Set<number> | undefined;
   for (const claim of component.claims) {
     const target = claims.to.get(claim);
     if (isListed(target) || !isLeftOut(target, claims.codes[claims.code.get(claim)]) || reported?.has(target)) continue;
     reported = (reported ?? new Set<number>()).add(target);
     const link = linkOf(claims, claim);
-    log.warn({
+    warn({
       rule: "hreflang-return",
       ...link,
       message: `Its "${link.value}" translation ${link.target} is not listed, so the link was dropped.`,

@@ -1,4 +1,5 @@
 import { invalidOption, SitemapError } from "../../base/error.js";
+import { hashText } from "../../base/hash.js";
 import { isRecord } from "../../base/json.js";
 import { countOf } from "../../base/wording.js";
 import type { Log } from "../../findings/log.js";
@@ -38,6 +39,8 @@ const comparable = (path: string): string => path.toLowerCase().replaceAll("_", 
 export class LanguageFolders {
   /** The languages that live on other sites, with the address of each. */
   readonly elsewhere: { code: string; base: string }[] = [];
+  /** Equal for sites that put each language at the same address. */
+  readonly homes: string;
   /** Longest prefix first. */
   readonly #folders: { code: string; prefix: string; urls: number }[] = [];
   readonly #site: Site;
@@ -53,14 +56,15 @@ export class LanguageFolders {
     this.#preferred = xDefault;
     this.#known = unprefixed;
     const pairs = isRecord(languages) ? Object.entries(languages) : languages.map((code) => [code, code] as const);
-    for (const [given, home] of pairs) this.#add(languageCode("--languages", given), home);
+    const homes = pairs.map(([given, home]) => this.#add(languageCode("--languages", given), home));
+    this.homes = hashText(homes.sort().join(" "));
     this.#folders.sort((a, b) => b.prefix.length - a.prefix.length);
     if (xDefault !== undefined && !this.#order.includes(xDefault)) {
       throw invalidOption("--x-default", xDefault, `one of the languages (${this.#order.join(", ")})`);
     }
   }
 
-  #add(code: string, home: string): void {
+  #add(code: string, home: string): string {
     this.#order.push(code);
     const site = this.#site;
     const base = spellFolderUrl(
@@ -69,7 +73,7 @@ export class LanguageFolders {
     );
     if (!site.contains(base)) {
       this.elsewhere.push({ code, base });
-      return;
+      return code + base;
     }
     const prefix = comparable(base.slice(site.base.length));
     const rival = prefix === "" ? this.#atRoot : this.#folders.find((folder) => folder.prefix === prefix)?.code;
@@ -80,6 +84,7 @@ export class LanguageFolders {
     }
     if (prefix === "") this.#atRoot = code;
     else this.#folders.push({ code, prefix, urls: 0 });
+    return code + base;
   }
 
   place(loc: string): LanguagePlace {

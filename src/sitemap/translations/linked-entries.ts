@@ -45,7 +45,8 @@ export function linkEntries(
     return settledKey(groupOf(entry, place), options.unprefixed?.code);
   });
   const ids = new Map(entries.map(({ loc }, id) => [urlKey(loc), id]));
-  translations.complete((url) => ids.get(urlKey(url)) ?? -1);
+  translations.close((url) => ids.get(urlKey(url)) ?? -1);
+  translations.complete();
   return entries.map((entry, id) => {
     const links = translations.xmlOf(id);
     const xml = (): string => entryXml(entry, mobileLinks(entry)).slice(0, -ENTRY_END.length) + links + ENTRY_END;
