@@ -14,9 +14,9 @@ const { values, positionals } = parseArgs({
 const cases = { ...CASES, ...LARGE_CASES };
 const unknown = positionals.find((name) => !(name in cases));
 if (unknown) throw new Error(`There is no case "${unknown}". The cases are ${Object.keys(cases).join(", ")}.`);
-const missing = ["time", "xmllint", "wget"].filter((program) => spawnSync(program, ["--version"]).error);
+const missing = ["time", "xmllint"].filter((program) => spawnSync(program, ["--version"]).error);
 if (missing.length > 0)
-  throw new Error(`Missing: ${missing.join(", ")}. On Debian: apt-get install time libxml2-utils wget`);
+  throw new Error(`Missing: ${missing.join(", ")}. On Debian: apt-get install time libxml2-utils`);
 
 process.chdir(fileURLToPath(new URL(".", import.meta.url)));
 if (!existsSync("peers/node_modules"))

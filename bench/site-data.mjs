@@ -1,32 +1,52 @@
 import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { cached } from "./data.mjs";
+import { cached, date, random, slug } from "./data.mjs";
 
-const WORDS = "linen shirt oak table garden lamp wool scarf steel kettle river guide winter boots paper clay".split(
-  " ",
-);
-const mix = (number) => Math.imul(number ^ (number >>> 7), 0x9e3779b1) >>> 0;
-const word = (seed) => WORDS[(mix(seed) >>> 8) % WORDS.length];
+const words = (seed) => slug(seed).split("/").at(-1).replaceAll("-", " ");
+const several = (length, make) => Array.from({ length }, (_, index) => make(index)).join("");
+const SENTENCES = Array.from({ length: 20_000 }, (_, seed) => {
+  const joint = [", ", " ", " ", " ", " &amp; ", "’s ", " – ", ` ${seed % 2000} `][random(seed) % 8];
+  return `${words(seed)}${joint}${several(1 + (seed % 3), (index) => ` ${words(seed * 3 + index)}`).trim()}. `;
+});
 
-export const pagePath = (number) => (number === 0 ? "/" : `/${word(number)}/page-${number}.html`);
+const paths = [];
+export const pagePath = (number) => (paths[number] ??= number === 0 ? "/" : `/${slug(number)}.html`);
 
-/** About 20 KB with 40 links: a shared menu, the page's children, and others at random. */
+/**
+ * A post of 10 to 30 KB, 20 on average, with about 50 links: a menu and a footer, a byline, prose with links, lists and
+ * pictures, and cards for its ten children. Every third has structured data.
+ */
 export function page(number, pages) {
-  const link = (target) =>
-    `<li class="item"><a class="link" href="${pagePath(target % pages)}">${word(target)} ${word(target + 1)}</a></li>`;
-  const list = (length, targetOf) => `<ul>${Array.from({ length }, (_, index) => link(targetOf(index))).join("")}</ul>`;
-  const words = (seed, length) => Array.from({ length }, (_, index) => word(seed * 97 + index)).join(" ");
-  const section = (index) =>
-    `<section class="block block-${index}"><h2>${words(number + index, 4)}</h2><p class="text">${words(number + index, 45)} <em>${word(index)}</em> &amp; ${words(index, 25)}</p></section>\n`;
-  return `<!doctype html><html lang="en"><head><meta charset="utf-8"><title>Page ${number}</title>
-<meta name="description" content="${words(number, 15)}"></head><body><nav>${list(20, (index) => index)}</nav>
-<main><h1>Page ${number}</h1>${Array.from({ length: 34 }, (_, index) => section(index)).join("")}
-${list(10, (index) => number * 10 + index + 1)}${list(10, (index) => mix(number + index))}</main><footer>${words(1, 20)}</footer></body></html>`;
+  let draws = 0;
+  const below = (limit) => random(number, ++draws) % limit;
+  const sentences = (count) => several(count, () => SENTENCES[below(SENTENCES.length)]);
+  const link = (target) => `<a class="link" href="${pagePath(target % pages)}">${words(target % pages)}</a>`;
+  const menu = (first, length) => `<ul>${several(length, (at) => `<li class="item">${link(first + at)}</li>`)}</ul>`;
+  const paragraph = () => `<p>${sentences(1 + below(4))}<em>${words(below(1e6))}</em> ${sentences(1 + below(3))}</p>\n`;
+  const extras = [
+    () => `<p>${sentences(2)}${link(below(pages))} ${sentences(1)}</p>\n`,
+    () => `<h2 id="part-${draws}">${words(below(1e6))}</h2>\n`,
+    () => `<ul>${several(2 + below(4), () => `<li>${sentences(1)}</li>`)}</ul>\n`,
+    () => `<figure><img src="/media/${below(1e6)}.jpg" alt="${words(below(1e6))}" loading="lazy"></figure>\n`,
+  ];
+  const card = (child) => `<li class="card"><h3>${link(child)}</h3><p>${SENTENCES[(child % pages) % 20_000]}</p></li>`;
+  const [title, published] = [words(number), date(number)];
+  const data = { "@context": "https://schema.org", "@type": "BlogPosting", headline: title, dateModified: published };
+  return `<!doctype html><html lang="en"><head><meta charset="utf-8"><title>${title} | Example</title>
+<meta name="viewport" content="width=device-width, initial-scale=1"><meta name="description" content="${sentences(1)}">
+<link rel="canonical" href="${pagePath(number)}"><style>body { margin: 0 auto; max-width: 60em }</style>
+${number % 3 === 0 ? `<script type="application/ld+json">${JSON.stringify(data)}</script>` : ""}</head>
+<body><header class="top"><nav>${menu(0, 20)}</nav></header>
+<main><article class="post"><h1>${title}</h1>
+<div class="byline">By ${words(below(20)).split(" ", 2).join(" ")}, <time>${published.slice(0, 10)}</time></div>
+${several(5 + below(22), () => paragraph() + extras[below(4)]())}</article>
+<ul class="cards">${several(10, (index) => card(number * 10 + index + 1))}</ul></main>
+<footer>${menu(20, 10)}<p>© Example</p></footer><script>document.body.classList.add("ready")</script></body></html>`;
 }
 
 export function smallFolder(pages) {
-  return cached(`site-${pages}`, (folder) => {
+  return cached(`posts-${pages}`, (folder) => {
     for (let number = 0; number < pages; number++) {
       const file = join(folder, number === 0 ? "index.html" : pagePath(number));
       mkdirSync(join(file, ".."), { recursive: true });

@@ -1,19 +1,23 @@
-// Serves the generated site from memory on a loopback port, which it prints. Ends when its input closes.
+// Serves the generated site on a loopback port, which it prints. Ends when its input closes.
 import { createServer } from "node:http";
 import { page, pagePath } from "./site-data.mjs";
 
+/** The pages of a larger site are made as they are asked for. */
+const MAX_IN_MEMORY = 10_000;
 const pages = Number(process.argv[2]);
-const bodies = new Map(
-  Array.from({ length: pages }, (_, number) => [pagePath(number), Buffer.from(page(number, pages))]),
-);
+const numbers = new Map(Array.from({ length: pages }, (_, number) => [pagePath(number), number]));
+const bodyOf = (number) => Buffer.from(page(number, pages));
+const bodies = Array.from({ length: Math.min(pages, MAX_IN_MEMORY) }, (_, number) => bodyOf(number));
 
 const server = createServer((request, response) => {
-  const body = bodies.get(request.url);
-  response.writeHead(body ? 200 : 404, {
-    "content-type": "text/html; charset=utf-8",
-    "content-length": body?.length ?? 0,
-  });
-  response.end(body);
+  const number = numbers.get(request.url);
+  if (number === undefined) return response.writeHead(404, { "content-length": 0 }).end();
+  const etag = `"page-${number}"`;
+  if (request.headers["if-none-match"] === etag) return response.writeHead(304, { etag }).end();
+  const body = bodies[number] ?? bodyOf(number);
+  response
+    .writeHead(200, { etag, "content-type": "text/html; charset=utf-8", "content-length": body.length })
+    .end(body);
 });
 // A crawler that stalls for seconds would otherwise find its connections closed, and call the pages broken.
 server.keepAliveTimeout = 0;
