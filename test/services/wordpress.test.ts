@@ -1,8 +1,9 @@
-import { readFileSync } from "node:fs";
-import { audit } from "sitemapsmith";
+import { chmodSync, readFileSync } from "node:fs";
+import { audit, build, check } from "sitemapsmith";
 import { afterAll, afterEach, beforeAll, expect, it } from "vitest";
 import { found } from "../audit/site.js";
 import { crawl, enterFolder } from "../support/crawl.js";
+import { folder } from "../support/folder.js";
 import { startWordPress } from "../support/wordpress.js";
 
 let wordpress = null;
@@ -61,4 +62,18 @@ it("finds the listed posts that nginx redirects or a plugin marks noindex, whate
   ]);
   expect(await wordpress.sitemapUrls()).toContain(`${wordpress.url}/moved/`);
   expect(readFileSync(wordpress.accessLog, "utf8")).toContain('"GET /moved/ HTTP/1.1" 301');
+});
+
+it("puts the sitemaps of WordPress's index into a shop's own, which then passes check", async () => {
+  enterFolder();
+  const out = folder();
+  const addSitemap = [`${wordpress.url}/wp-sitemap.xml`];
+  const { findings } = await build({ site: wordpress.url, sources: [["/shop/bowl"]], out, state: false, addSitemap });
+  await wordpress.nginxRules(`location ~ ^/sitemap(-1)?\\.xml$ { root ${out}; }`);
+  chmodSync(out, 0o755);
+
+  const { summary } = await check(`${wordpress.url}/sitemap.xml`);
+
+  expect(findings).toEqual([]);
+  expect(summary).toMatchObject({ urls: (await wordpress.sitemapUrls()).length + 1, errors: 0, warnings: 0 });
 });
