@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { withoutQuery } from "../base/address.js";
 import { isFile } from "../base/files.js";
 import { notAPage } from "../page/verdict.js";
 import type { Visit } from "../page/visit.js";
@@ -46,7 +47,7 @@ export function hasFile(folder: string, site: Site, url: string): boolean {
 
 /** The addresses of the files from which a static host may serve a page. */
 export function pageNames(url: string): string[] {
-  const path = url.replace(/\?.*/, "");
+  const path = withoutQuery(url);
   const bare = path.replace(/\/$/, "");
   return [path, `${bare}.html`, `${bare}/index.html`];
 }

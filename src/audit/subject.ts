@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { isRemote, schemeHint } from "../base/address.js";
+import { isRemote, schemeHint, withoutQuery } from "../base/address.js";
 import { cannot, SitemapError } from "../base/error.js";
 import { quote } from "../base/wording.js";
 import type { Log } from "../findings/log.js";
@@ -81,7 +81,7 @@ export function siteOfListing(folder: string, entries: Listed[]): string {
   }
   const own = urls.filter((url) => originOf(url) === origin);
   const votes = own.flatMap((url) => {
-    const path = url.replace(/\?.*/, "");
+    const path = withoutQuery(url);
     const bases = [...`${path}/`.matchAll(/(?<!\/)\//g)].slice(1).map(({ index }) => `${path.slice(0, index)}/`);
     return bases.filter((base) => pageNames(url).some((name) => hasFile(folder, new Site(base), name)));
   });

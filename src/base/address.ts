@@ -37,3 +37,8 @@ export function redactUrl(url: string): string {
     .replace(/^([a-z][a-z\d+.-]{0,30}:\/\/)[^/]*@/i, "$1")
     .replace(/([?&](?:\w{0,20}password|pwd|api_?key|\w{0,20}token|\w{0,20}secret)=)[^&#]*/gi, "$1***");
 }
+
+export function withoutQuery(url: string): string {
+  const mark = url.indexOf("?");
+  return mark < 0 ? url : url.slice(0, mark);
+}

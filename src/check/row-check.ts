@@ -1,3 +1,4 @@
+import { escapeRegExp } from "../base/text.js";
 import { MAX_LOC_LENGTH, MIN_LOC_LENGTH } from "../protocol/limits.js";
 import { hasCleanPath, originOf, urlKey } from "../protocol/url.js";
 import type { Row } from "../read/row.js";
@@ -78,6 +79,6 @@ export class RowCheck {
     this.key = this.url && urlKey(this.url);
     if (this.#plain || this.origin.length < MIN_LOC_LENGTH || this.origin.length > MAX_LOC_LENGTH) return;
     this.#firstOrigin = this.origin;
-    this.#plain = new RegExp(`^${this.origin.replace(/\W/g, "\\$&")}${PLAIN_PATH}$`);
+    this.#plain = new RegExp(`^${escapeRegExp(this.origin)}${PLAIN_PATH}$`);
   }
 }

@@ -1,5 +1,5 @@
 import type { RunOptions } from "../base/progress.js";
-import type { OptionsOf, Schema, SettingsOf } from "../options/schema.js";
+import { type OptionsOf, type Schema, type SettingsOf, withoutCliOnly } from "../options/schema.js";
 import type { Terminal } from "./terminal.js";
 
 /** 0: done. 1: it ran, and found errors or refused to publish. Failures to run are thrown, and exit with 2. */
@@ -24,6 +24,5 @@ export function forLibrary<Given extends Schema>(
   settings: SettingsOf<Given>,
   { signal, progress }: Terminal,
 ): OptionsOf<Given> & RunOptions {
-  const known = Object.entries(settings).filter(([key]) => schema[key]?.only !== "cli");
-  return { ...(Object.fromEntries(known) as OptionsOf<Given>), signal, onProgress: progress };
+  return { ...withoutCliOnly(schema, settings), signal, onProgress: progress };
 }

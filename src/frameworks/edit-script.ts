@@ -1,6 +1,7 @@
 // Small additions to a user's config in JavaScript, TypeScript or JSON. Each only inserts text, so all formatting and
 // comments stay, and each gives undefined where the config is not plain enough to be sure.
 import jsTokens from "js-tokens";
+import { lineEndOf } from "../base/text.js";
 
 interface Token {
   value: string;
@@ -75,7 +76,6 @@ function tokensAt(object: Token, key: string): Token[] | undefined {
 }
 
 const insert = (text: string, at: number, addition: string): string => text.slice(0, at) + addition + text.slice(at);
-const lineEndOf = (text: string): string => /\r?\n/.exec(text)?.[0] ?? "\n";
 
 /** New code with the quotes that the file uses. */
 function inStyle(text: string, code: string): string {

@@ -3,14 +3,14 @@ import type { BuildResult } from "../generate/result.js";
 import { BUILD, type BuildOptions } from "../options/build.js";
 import { overlay } from "../options/config.js";
 import { configuredSettings } from "../options/config-file.js";
-import { checkOptions } from "../options/schema.js";
+import { checkOptions, withoutCliOnly } from "../options/schema.js";
 import { buildApp, withFaults } from "./build-app.js";
 import type { App } from "./framework.js";
 
 /** Builds with a plugin's options over those of the config file. */
 export async function buildForPlugin(app: App, own: BuildOptions): Promise<{ result: BuildResult; dryRun?: boolean }> {
-  const { json, watch, framework, start, ...configured } = await configuredSettings("build", BUILD);
-  const options = overlay<BuildOptions>(configured, own);
+  const { start, ...configured } = await configuredSettings("build", BUILD);
+  const options = overlay<BuildOptions>(withoutCliOnly(BUILD, configured), own);
   const { dryRun, sources } = checkOptions(BUILD, options).checked;
   const built = buildLeniently(app, { ...options, sources }, typeof start === "string" ? start : undefined);
   return { result: await built, dryRun };

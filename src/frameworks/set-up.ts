@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { applyEdits, modify } from "jsonc-parser";
+import { lineEndOf } from "../base/text.js";
 import { findConfigFile } from "../options/config-file.js";
 import type { Project } from "./detect.js";
 import { withValue } from "./edit-script.js";
@@ -91,7 +92,7 @@ export function ignoreChange({ id, setup }: Project): Change | undefined {
   if (id !== "next" || setup.folder !== undefined || !existsSync(".gitignore")) return undefined;
   const line = "/public/sitemap*.xml";
   return change(".gitignore", [line], (text = "") => {
-    const lineEnd = /\r?\n/.exec(text)?.[0] ?? "\n";
+    const lineEnd = lineEndOf(text);
     return text.includes(line) ? text : `${text}${/[^\n]$/.test(text) ? lineEnd : ""}${line}${lineEnd}`;
   });
 }

@@ -4,7 +4,7 @@ import { createServer, type RequestListener } from "node:http";
 import { join, posix } from "node:path";
 import { pathToFileURL } from "node:url";
 import { getRequestListener } from "@hono/node-server";
-import { decodePath } from "../base/address.js";
+import { decodePath, withoutQuery } from "../base/address.js";
 import { kindOfName } from "../page/kind.js";
 
 interface ServerModule {
@@ -31,7 +31,7 @@ function listenerOf({ localFetch, handler, default: main }: ServerModule): Reque
 }
 
 function fileAt(url = "/"): string | undefined {
-  const path = posix.normalize(decodePath(url.replace(/\?.*/, "")));
+  const path = posix.normalize(decodePath(withoutQuery(url)));
   if (!`${path}/`.startsWith(prefix) || /[\\\0]/.test(path)) return undefined;
   const file = join(folder, path.slice(prefix.length));
   return [file, join(file, "index.html"), `${file}.html`].find((each) => {

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join, posix, relative, sep } from "node:path";
 import { globSync } from "tinyglobby";
+import { lineEndOf } from "../base/text.js";
 import { STATE_FOLDER } from "../state/state-location.js";
 import { foldersUp } from "./package-manager.js";
 import { firstText, shortPath } from "./project-files.js";
@@ -45,7 +46,7 @@ export function workflowChanges(builds: RegExp): Change[] {
     const isBuild = ([lines]: RegExpExecArray): boolean => builds.test(lines.replace(/^[ -]*(?:name:|#).*/gm, ""));
     const found = [...text.matchAll(STEP)].find(isBuild);
     if (!found || text.includes(STATE_FOLDER)) return [];
-    const lines = step.map((line) => found[1] + line + (/\r?\n/.exec(text)?.[0] ?? "\n")).join("");
+    const lines = step.map((line) => found[1] + line + lineEndOf(text)).join("");
     return change(shortPath(file), step, () => text.slice(0, found.index) + lines + text.slice(found.index)) ?? [];
   });
 }

@@ -2,20 +2,13 @@ import { join } from "node:path";
 import * as v from "valibot";
 import { decodePath } from "../base/address.js";
 import type { Place } from "../base/finding.js";
+import { escapeRegExp } from "../base/text.js";
 import { formatNumber, quote } from "../base/wording.js";
 import type { HostConfig, KeyPath } from "./config.js";
 import { badRule } from "./faults.js";
 import { type Answer, type Deployment, type Header, NOT_FOUND, type Router } from "./host.js";
 import { ignoredBy } from "./ignore-file.js";
-import {
-  escapeRegExp,
-  filled,
-  type HostRequest,
-  redirect,
-  requestFor,
-  rewrittenPath,
-  withoutSlash,
-} from "./request.js";
+import { filled, type HostRequest, redirect, requestFor, rewrittenPath, withoutSlash } from "./request.js";
 import { type HeaderBlock, headerBlocks, redirectLines } from "./rule-files.js";
 import { RuleList } from "./rule-list.js";
 

@@ -1,20 +1,13 @@
 import { join } from "node:path";
 import * as v from "valibot";
 import type { Place } from "../base/finding.js";
+import { escapeRegExp } from "../base/text.js";
 import { quote } from "../base/wording.js";
 import { spellUrl, urlKey } from "../protocol/url.js";
 import { type HostConfig, PatternText, StatusCode } from "./config.js";
 import { badRule } from "./faults.js";
 import { type Answer, type Deployment, type Header, NOT_FOUND, type Router } from "./host.js";
-import {
-  escapeRegExp,
-  filled,
-  type HostRequest,
-  redirect,
-  requestFor,
-  rewrittenPath,
-  withoutSlash,
-} from "./request.js";
+import { filled, type HostRequest, redirect, requestFor, rewrittenPath, withoutSlash } from "./request.js";
 import { type HeaderBlock, headerBlocks, redirectLines } from "./rule-files.js";
 import { RuleList } from "./rule-list.js";
 

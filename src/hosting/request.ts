@@ -39,10 +39,6 @@ export function withoutSlash(path: string): string {
   return path.endsWith("/") ? path.slice(0, -1) : path;
 }
 
-export function escapeRegExp(text: string): string {
-  return text.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&");
-}
-
 /** A target with each `:name` replaced by what the rule captured. */
 export function filled(target: string, captures: Iterable<[name: string, value: string | undefined]>): string {
   let text = target;

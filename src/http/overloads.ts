@@ -1,3 +1,4 @@
+import { withoutQuery } from "../base/address.js";
 import type { RunOptions } from "../base/progress.js";
 import { originOf } from "../protocol/url.js";
 import { RequestError } from "./failure.js";
@@ -20,7 +21,7 @@ interface Streak {
 /** The folders above a URL, from the top. */
 function foldersOf(url: string): string[] {
   const start = originOf(url).length;
-  const path = url.slice(start).replace(/\?.*/, "");
+  const path = withoutQuery(url.slice(start));
   return Array.from(path.matchAll(/\//g), ({ index }) => url.slice(0, start + index + 1));
 }
 

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import { basename, dirname } from "node:path";
 import { cannot, SitemapError, systemCode } from "../base/error.js";
 import { groupBy } from "../base/groups.js";
+import { lineEndOf } from "../base/text.js";
 import { countOf, quote } from "../base/wording.js";
 import type { Log } from "../findings/log.js";
 import { originOf } from "../protocol/url.js";
@@ -53,7 +54,7 @@ export class RedirectFile {
     const file = await read(text);
     const plan = planRules(moves, file, this.#setting.site);
     if (plan.added.length > 0 && !dryRun) {
-      const lineEnd = /\r\n?|\n/.exec(text)?.[0] ?? "\n";
+      const lineEnd = lineEndOf(text);
       const mended = edited(text, mendsOf(file, plan));
       const addition = (await read(mended)).add(plan.added);
       writeBytes(this.path, mark + edited(mended, [{ ...addition, text: addition.text.replace(/\r?\n/g, lineEnd) }]));

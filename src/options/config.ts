@@ -1,5 +1,5 @@
 import { SitemapError } from "../base/error.js";
-import { isRecord } from "../base/json.js";
+import { compact, isRecord } from "../base/json.js";
 import type { RunOptions } from "../base/progress.js";
 import { quote } from "../base/wording.js";
 import type { AuditOptions } from "./audit.js";
@@ -8,7 +8,16 @@ import type { CheckOptions, ReportOptions } from "./check.js";
 import { SITE } from "./common.js";
 import type { ProjectOptions } from "./frameworks.js";
 import type { ServeOptions } from "./live.js";
-import { adviceOn, type OptionsOf, pick, type Reader, readSettings, type Schema, type Settings } from "./schema.js";
+import {
+  adviceOn,
+  type OptionsOf,
+  pick,
+  type Reader,
+  readSettings,
+  type Schema,
+  type Settings,
+  withoutCliOnly,
+} from "./schema.js";
 import { BUILD_COMMAND, SITES } from "./sites.js";
 import type { SubmitOptions } from "./submit.js";
 
@@ -62,9 +71,9 @@ export function commandSettings(config: Settings, file: string, name: string, sc
 
 /** `submit` finds the last build's files through the settings that made them. */
 function lastBuildSettings(config: Settings, file: string): Settings {
-  const { json, markdown, watch, sites, ...build } = commandSettings(config, file, "build", BUILD_COMMAND);
+  const { sites, framework, start, ...build } = commandSettings(config, file, "build", BUILD_COMMAND);
   return {
-    build,
+    build: { ...withoutCliOnly(BUILD, build), ...compact({ framework, start }) },
     sites,
     ...Object.fromEntries(Object.entries(build).filter(([key]) => ["site", "out", "state"].includes(key))),
   };

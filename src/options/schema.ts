@@ -59,6 +59,13 @@ export function programOnly<Value>(kind: Kind<Value>): Option<Value> & { only: "
   return { ...kind, only: "program" };
 }
 
+/** The settings without those that only the CLI acts on. */
+export function withoutCliOnly<Given extends Schema>(schema: Given, settings: object): OptionsOf<Given> {
+  return Object.fromEntries(
+    Object.entries(settings).filter(([key]) => schema[key]?.only !== "cli"),
+  ) as OptionsOf<Given>;
+}
+
 /** Puts options under a heading of the help. */
 export function section<Given extends Schema>(heading: string, options: Given): Given {
   return Object.fromEntries(Object.entries(options).map(([key, given]) => [key, { ...given, heading }])) as Given;

@@ -1,3 +1,4 @@
+import { escapeRegExp } from "../base/text.js";
 export type UrlCharset = "utf-8" | "iso-8859-1";
 
 // What RFC 3986 allows, as pieces of regular expressions. `new URL` lets more through.
@@ -32,7 +33,7 @@ export function hasCleanPath(text: string, start: number): boolean {
 export function plainUrlsUnder(folder: string): RegExp {
   if (folder.length > MAX_FAST_LENGTH) return NOTHING;
   const segments = `(?:${SEGMENT.replaceAll(";", "")})+`;
-  return new RegExp(`^${folder.slice(0, -1).replace(/[^\w/%:-]/g, "\\$&")}${segments}$`);
+  return new RegExp(`^${escapeRegExp(folder.slice(0, -1))}${segments}$`);
 }
 
 /**

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { decodePath } from "../base/address.js";
+import { decodePath, withoutQuery } from "../base/address.js";
 import { isFile } from "../base/files.js";
 import { spellUrl, withoutFragment } from "../protocol/url.js";
 
@@ -10,8 +10,6 @@ interface Match {
 }
 
 const MAX_SEGMENTS = 20;
-
-const withoutQuery = (loc: string): string => loc.replace(/\?.*/s, "");
 
 /** The files in a folder that end the URL's path, longest first. None can lie outside the folder. */
 function matchesOf(loc: string, folder: string): Match[] {

@@ -1,4 +1,4 @@
-import { isLoopback, redactUrl } from "../base/address.js";
+import { isLoopback, redactUrl, withoutQuery } from "../base/address.js";
 import type { Chunks } from "../base/decode.js";
 import { SitemapError } from "../base/error.js";
 import { quote } from "../base/wording.js";
@@ -77,7 +77,7 @@ export class RemoteTarget implements Target {
     if (NAMES_A_FILE.test(url.slice(home.length))) return [this.#lead(url)];
     // `/feed/` is a sitemap and `/docs/` is a site: only the reply can tell.
     const leads = await this.leadsIfSitemap(url);
-    return leads.length > 0 ? leads : this.search(url.replace(/\?.*/, "").replace(/\/[^/]*\.\w+$|\/?$/, "/"));
+    return leads.length > 0 ? leads : this.search(withoutQuery(url).replace(/\/[^/]*\.\w+$|\/?$/, "/"));
   }
 
   protected async leadsIfSitemap(url: string): Promise<Lead[]> {

@@ -1,4 +1,4 @@
-import { decodePath } from "../base/address.js";
+import { decodePath, withoutQuery } from "../base/address.js";
 import { SitemapError } from "../base/error.js";
 import { UrlTable } from "../base/url-table.js";
 import { countOf, formatNumber } from "../base/wording.js";
@@ -50,7 +50,7 @@ async function* pagesOf(input: Text, site: Site, file: string, context: SourceCo
       if (seen.size !== seen.add(url)) continue;
       const refusal = refusalOf(url, site, context);
       // A query may hold a token or an e-mail address.
-      if (refusal) context.skip(...refusal, { file, line, url: url.replace(/\?.*/, "") });
+      if (refusal) context.skip(...refusal, { file, line, url: withoutQuery(url) });
       else {
         rows.push(url);
         lines.push(line);

@@ -1,3 +1,4 @@
+import { withoutQuery } from "../../base/address.js";
 import { groupBy } from "../../base/groups.js";
 import { originOf } from "../../protocol/url.js";
 import { isFaulty, type PageRow } from "./row.js";
@@ -49,7 +50,7 @@ export function bySection(rows: readonly PageRow[], base: string): Map<string, P
     if (rest) folders.add(folder);
   }
   return groupBy(rows, ({ url }) => {
-    if (!url.startsWith(base)) return url.replace(/\?.*/, "") === base.slice(0, -1) ? "/" : originOf(url);
+    if (!url.startsWith(base)) return withoutQuery(url) === base.slice(0, -1) ? "/" : originOf(url);
     const [folder, rest] = split(url);
     return folder && (rest || folders.has(folder)) ? `/${folder}/` : "/";
   });

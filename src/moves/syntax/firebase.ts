@@ -1,7 +1,7 @@
 import { decodePath } from "../../base/address.js";
+import { escapeRegExp } from "../../base/text.js";
 import type { Fault } from "../../findings/log.js";
 import { siteIn } from "../../hosting/firebase.js";
-import { escapeRegExp } from "../../hosting/request.js";
 import { JsonList, jsonConfig } from "./json-list.js";
 import { matchedBy, type NewRule, percentEscaped, type RuleSetting, type Rules } from "./syntax.js";
 

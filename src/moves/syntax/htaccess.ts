@@ -1,4 +1,4 @@
-import { escapeRegExp } from "../../hosting/request.js";
+import { escapeRegExp } from "../../base/text.js";
 import {
   type Edit,
   isDefaultPage,

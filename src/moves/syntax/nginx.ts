@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { SitemapError } from "../../base/error.js";
-import { escapeRegExp, requestFor } from "../../hosting/request.js";
+import { escapeRegExp } from "../../base/text.js";
+import { requestFor } from "../../hosting/request.js";
 import { type Directive, directivesIn, nameOf } from "./nginx-config.js";
 import {
   type Edit,

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { decodePath } from "../../base/address.js";
-import { escapeRegExp } from "../../hosting/request.js";
+import { escapeRegExp } from "../../base/text.js";
 import { JsonList, jsonConfig } from "./json-list.js";
 import { type NewRule, percentEscaped, type Rules } from "./syntax.js";
 

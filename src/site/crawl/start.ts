@@ -1,4 +1,4 @@
-import { isLoopback } from "../../base/address.js";
+import { isLoopback, withoutQuery } from "../../base/address.js";
 import { SitemapError } from "../../base/error.js";
 import type { RunOptions } from "../../base/progress.js";
 import { type HttpClient, MAX_REDIRECTS, withClient } from "../../http/client.js";
@@ -30,7 +30,7 @@ function pathOf(url: string): string {
 
 /** The folder that an address stands for: `/docs` is `/docs/`, and `/docs/a.html` is in it. */
 function folderOf(url: string): string {
-  const address = url.replace(/\?.*/, "");
+  const address = withoutQuery(url);
   return /(?:\/|\.[a-z]\w*)$/i.test(address) ? scopeOf(address) : `${address}/`;
 }
 
@@ -67,7 +67,7 @@ export async function resolveStart(address: string, options: StartOptions): Prom
   if (site === undefined) {
     // A home page that redirects to its default language still stands for the whole site.
     const folder = final.startsWith(folderOf(moved)) ? folderOf(moved) : scopeOf(moved);
-    const stays = `${final.replace(/\?.*/, "")}/`.startsWith(folder);
+    const stays = `${withoutQuery(final)}/`.startsWith(folder);
     if (stays && canStart) return { start: keepCredentials(moved), site: folder };
     const home = stays ? folder : movedFolder(folder, final);
     if (!stays) log.note(`${showUrl(given)} redirects to ${showUrl(final)}, so the site was taken to be ${home}`);

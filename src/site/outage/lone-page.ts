@@ -1,10 +1,9 @@
+import { withoutQuery } from "../../base/address.js";
 import type { Fault } from "../../findings/log.js";
 import type { Visit } from "../../page/visit.js";
 import type { Site } from "../../protocol/site.js";
 import { FEWEST } from "./groups.js";
 import { type KnownPages, setAside } from "./symptom.js";
-
-const withoutQuery = (url = ""): string => url.replace(/\?.*/, "");
 
 /** The page that a made-up address leads to, if the site has next to nothing else. */
 function lonePage(visits: readonly Visit[], madeUp: Visit, site: Site): Visit | undefined {
@@ -15,7 +14,7 @@ function lonePage(visits: readonly Visit[], madeUp: Visit, site: Site): Visit | 
       !page || (page.gist === madeUp.page?.gist && page.title === madeUp.page?.title);
     return visits.every(isAlike) ? listed[0] : undefined;
   }
-  const target = listed.find(({ url }) => withoutQuery(url) === withoutQuery(madeUp.verdict.target));
+  const target = listed.find(({ url }) => withoutQuery(url) === withoutQuery(madeUp.verdict.target ?? ""));
   // A login form has a few pages of its own, such as for a forgotten password.
   return listed.length <= (target?.url === site.base ? 1 : FEWEST) ? target : undefined;
 }
