@@ -101,7 +101,7 @@ function judgeSpelling(url: string, { verdict, page }: Visit, { site, offline }:
 function judgeFailure(url: string, status: number | undefined, detail: string, { offline }: AuditedSite): Judgement {
   const gone = status === 404 || status === 410;
   const refused = status === 401 || status === 403;
-  const hint = offline ? HINTS.noFile : gone ? HINTS.gone : refused ? HINTS.refused : HINTS.failed;
+  const hint = refused ? HINTS.refused : offline ? HINTS.noFile : gone ? HINTS.gone : HINTS.failed;
   const answered = !offline && status !== undefined && (status < 200 || status >= 400);
   const message = answered ? `${url} answers ${describeStatus(status)}.` : `${url} cannot be reached: ${detail}.`;
   const problem: Fault = { rule: "page-status", ...(answered && { field: "status", value: status }), message, hint };
@@ -129,6 +129,7 @@ function describeRedirect(start: Visit, survey: AuditedSite): string {
   if (loops) return `redirects in a loop, through ${end}`;
   const kind = start.status !== undefined && start.status >= 300 ? start.status : "by a refresh";
   const first = start.verdict.target;
-  const ending = status >= 400 ? `, which ${survey.offline ? "has no file" : `answers ${status}`}` : "";
+  const ending =
+    status >= 400 ? `, which ${survey.offline && status === 404 ? "has no file" : `answers ${status}`}` : "";
   return `redirects (${kind}) to ${first}${end === first ? "" : ` and on to ${end}`}${ending}`;
 }

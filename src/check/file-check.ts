@@ -92,12 +92,12 @@ export class FileCheck implements RuleContext {
   }
 
   async finish(): Promise<CheckedFile> {
-    const { name, format, bytes } = this.file;
+    const { name, format, bytes, delivery } = this.file;
     for (const fault of this.#totals.faults(this.file, this.isWhole, this.isOwn))
       this.#log.add({ ...fault, file: name });
     const block = await this.#scope.ownBlock();
     if (block)
       this.#log.add({ rule: "loc-blocked", file: name, ...block, hint: "Crawlers cannot read the sitemap. Allow it." });
-    return { file: name, format, urls: this.#totals.rows, bytes };
+    return { file: name, format, urls: this.#totals.rows, bytes, ...(delivery && { fetch: delivery.fetch }) };
   }
 }

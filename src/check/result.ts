@@ -1,7 +1,8 @@
 import type { Finding } from "../base/finding.js";
 import type { BaselineResult } from "../findings/baseline.js";
+import type { Arrival } from "../read/arrival.js";
 
-/** One file that was read. */
+/** One file that was read, or whose address answered with a failure. */
 export interface CheckedFile {
   file: string;
   format: "urlset" | "index" | "text" | "rss" | "atom" | "unknown";
@@ -9,6 +10,10 @@ export interface CheckedFile {
   urls: number;
   /** Before compression. */
   bytes: number;
+  /** How a remote file arrived. */
+  fetch?: Arrival;
+  /** The same with `asGooglebot`, for the first five files, if the server answered. */
+  fetchAsGooglebot?: Arrival;
 }
 
 /** One file that `fix` rewrote. */

@@ -8,15 +8,19 @@ import type { Log } from "../findings/log.js";
 import { isSitemapRule } from "../findings/rules.js";
 import type { CheckOptions } from "../options/check.js";
 import type { Robots } from "../protocol/robots.js";
-import type { FileBatch } from "../read/file.js";
+import type { ReadFault } from "../read/fault.js";
+import type { FileBatch, InputFile } from "../read/file.js";
+import { ReplyError } from "../read/reply-error.js";
 import { type FoundEntry, foundEntry } from "../read/row.js";
 import type { FoundRobots, Target, TargetOptions } from "../read/target.js";
 import { openTarget, Walker } from "../read/walk.js";
+import { judgeDeliveries } from "./deliveries.js";
 import { FileCheck, type Shared } from "./file-check.js";
 import type { CheckedFile, CheckResult, FixedFile } from "./result.js";
 import { ListedUrls } from "./rules/listed.js";
 import { unusableSitemapLines } from "./rules/robots-lines.js";
 import { Months } from "./rules/totals.js";
+import { UnreadError } from "./unread.js";
 
 interface ReadHooks {
   onEntry?(entry: FoundEntry, place: Place): void;
@@ -40,6 +44,7 @@ export class CheckRun {
   readonly #listed = new ListedUrls();
   readonly #months = new Months();
   readonly #files: CheckedFile[] = [];
+  readonly #inputs: InputFile[] = [];
   readonly #fixed: FixedFile[] = [];
   readonly #robots = new Map<string, Robots>();
   /** By name, since one local file may be taken for several origins. */
@@ -68,16 +73,41 @@ export class CheckRun {
       let governor = target;
       try {
         if (hooks.robotsFrom !== undefined) governor = await openTarget(hooks.robotsFrom, this.#options);
-        await this.#readTarget(walker, target, governor, hooks);
+        const before = this.#files.length;
+        const blocked = await this.#readTarget(walker, target, governor, hooks).catch((error) =>
+          this.#takeBlock(error),
+        );
+        if (this.#options.asGooglebot) await this.#askAsGooglebot(name, target, this.#files.slice(before));
+        if (blocked) throw new UnreadError(blocked, this.result());
       } finally {
         await Promise.all([target.close(), governor.close()]);
       }
     }
+    judgeDeliveries(this.#inputs, this.log);
     for (const fault of this.#listed.missingReturns()) this.log.add(fault);
     this.log.baseline?.vouch((finding) => this.#hasExamined(finding));
   }
 
-  #hasExamined({ rule, url, target }: LastingFacts): boolean {
+  #takeFault({ reply, ...fault }: ReadFault): void {
+    this.incomplete ||= fault.loses === true;
+    this.log.add(fault);
+    if (reply) this.#files.push({ file: reply.file, format: "unknown", urls: 0, bytes: 0, fetch: reply.fetch });
+  }
+
+  #takeBlock(error: unknown): ReplyError {
+    if (!(error instanceof ReplyError && error.blockage)) throw error;
+    this.#takeFault({ ...error.blockage, reply: error });
+    return error;
+  }
+
+  async #askAsGooglebot(name: string, target: Target, files: CheckedFile[]): Promise<void> {
+    const { RemoteTarget } = await import("../read/remote.js");
+    if (!(target instanceof RemoteTarget)) return this.log.note("--as-googlebot does nothing for a local sitemap.");
+    await (await import("./googlebot.js")).compareAsGooglebot(name, target, files, this.#options, this.log);
+  }
+
+  #hasExamined({ rule, url, field, target }: LastingFacts): boolean {
+    if (field === "User-Agent") return this.#options.asGooglebot === true && this.#files.some(({ fetch }) => fetch);
     // Only an audit finds two addresses of one page.
     const isOfPages = !isSitemapRule(rule) || (rule === "loc-duplicate" && target !== undefined);
     if (isOfPages || this.#unapplied.has(rule)) return false;
@@ -96,7 +126,7 @@ export class CheckRun {
     const byPlace = (a: Finding, b: Finding): number =>
       rankOf(a) - rankOf(b) || (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0);
     return {
-      summary: { files: this.#files.length, urls: this.#urls, errors, warnings },
+      summary: { files: this.#inputs.length, urls: this.#urls, errors, warnings },
       findings: findings.toSorted(byPlace),
       counts,
       omitted: errors + warnings - findings.length,
@@ -113,8 +143,7 @@ export class CheckRun {
     let check: FileCheck | undefined;
     for await (const event of walker.walk(target)) {
       if ("rule" in event) {
-        this.incomplete ||= event.loses === true;
-        this.log.add(event);
+        this.#takeFault(event);
       } else if ("rows" in event) {
         if (check?.file !== event.file) check = new FileCheck(event.file, shared);
         await check.take(event);
@@ -125,6 +154,7 @@ export class CheckRun {
         if (check.file.address) this.addresses.set(check.file.name, check.file.address);
         if (check.isOwn) this.ownFiles.add(check.file.name);
         this.#files.push(await check.finish());
+        this.#inputs.push(check.file);
         if (
           event.ended.address === undefined &&
           event.ended.format !== "unknown" &&
@@ -148,16 +178,20 @@ export class CheckRun {
 
   async #lookUp(target: Target, origin: string): Promise<FoundRobots | undefined> {
     const found = await target.robotsFor(origin);
-    if (typeof found === "string") {
+    if (found === undefined) return undefined;
+    if (typeof found === "string" || "rule" in found) {
       for (const rule of OF_ROBOTS) this.#unapplied.add(rule);
-      this.log.note(`${found} Its rules were not applied.`);
+      if (typeof found === "string") this.log.note(`${found} Its rules were not applied.`);
+      else if (this.#isFirstSight(found.file)) this.log.add(found);
+      return undefined;
     }
-    if (typeof found !== "object") return undefined;
-    if (!this.#robotsChecked.has(found.name))
-      for (const fault of unusableSitemapLines(found, origin)) this.log.add(fault);
-    this.#robotsChecked.add(found.name);
+    if (this.#isFirstSight(found.name)) for (const fault of unusableSitemapLines(found, origin)) this.log.add(fault);
     this.#robots.set(origin, found.robots);
     return found;
+  }
+
+  #isFirstSight(robotsName = ""): boolean {
+    return this.#robotsChecked.size < this.#robotsChecked.add(robotsName).size;
   }
 
   async #fix(file: string): Promise<void> {

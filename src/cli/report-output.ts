@@ -6,6 +6,7 @@ import { joined } from "../base/pieces.js";
 import { packageVersion } from "../base/version.js";
 import { countOf, formatNumber, printable } from "../base/wording.js";
 import type { CheckResult } from "../check/result.js";
+import { UnreadError } from "../check/unread.js";
 import type { ReportOptions } from "../options/check.js";
 import { FORMATS, formatOfFile, type ReportFormat } from "../report/formats.js";
 import { describeRun, notesOf, type Report } from "../report/report.js";
@@ -27,10 +28,15 @@ export async function reportOn(
   }
   const save = file === undefined ? undefined : await openOutput(file, { flag: "--report", what: "the report" });
 
-  const result = terminal.secrets.hideIn(await run(options.maxFindings ?? format.maxFindings));
+  const outcome = await run(options.maxFindings ?? format.maxFindings).catch((error: unknown) => {
+    if (error instanceof UnreadError) return error;
+    throw error;
+  });
+  const isUnread = outcome instanceof UnreadError;
+  const result = terminal.secrets.hideIn(isUnread ? outcome.result : outcome);
   const { errors, warnings } = result.summary;
   const { maxWarnings = result.baseline ? 0 : Number.POSITIVE_INFINITY } = options;
-  const failed = errors > 0 || warnings > maxWarnings;
+  const failed = isUnread || errors > 0 || warnings > maxWarnings;
   const version = packageVersion();
   const onScreen = file === undefined && process.stdout.isTTY;
   const screen = onScreen ? { width: process.stdout.columns || 80, colour: terminal.colour } : undefined;
@@ -48,10 +54,13 @@ export async function reportOn(
 
   if (save) await save(pieces, result.files);
   else for (const text of pieces) await terminal.writeData(text);
-  if (file !== undefined || !format.speaksForItself) {
+  const wasShown = file === undefined && format.speaksForItself;
+  if (!wasShown) {
     for (const note of notesOf(result)) terminal.say(`note: ${printable(note)}`);
   }
   if (file !== undefined) terminal.say(`${describeRun(result)} The report is in ${printable(file)}`);
+  // The report has the findings, and the terminal need not show them twice.
+  if (isUnread) throw new SitemapError(outcome.code, outcome.message, wasShown ? {} : { hint: outcome.hint });
   if (warnings > maxWarnings) {
     const bound =
       options.maxWarnings === undefined

@@ -106,11 +106,11 @@ export class LiveSite {
 
 async function faultOf(client: HttpClient, { url, fault }: Expected): Promise<string | RequestError | undefined> {
   try {
-    return await client.fetch(url, async (response) =>
-      response.status === 200
-        ? fault(await response.bytes(MAX_LIVE_BYTES))
-        : `it answers ${describeStatus(response.status)}`,
-    );
+    return await client.fetch(url, async (response) => {
+      if (response.status === 200) return fault(await response.bytes(MAX_LIVE_BYTES));
+      const isRefused = response.status === 401 || response.status === 403;
+      return `it answers ${describeStatus(response.status)}${isRefused ? ", so a firewall or login may be hiding it" : ""}`;
+    });
   } catch (error) {
     if (error instanceof RequestError) return error;
     throw error;

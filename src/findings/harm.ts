@@ -15,6 +15,8 @@ const WHOLE_FILE: RuleId[] = [
   "too-large",
   "index-nested",
   "index-unreachable",
+  "fetch-blocked",
+  "robots-unreachable",
   "site-unavailable",
 ];
 

@@ -49,6 +49,9 @@ const SITEMAP_RULES = {
   "robots-no-sitemap": warning("robots.txt names no sitemap"),
   "robots-sitemap-line": warning("Sitemap line cannot be followed"),
 
+  "fetch-blocked": error("A firewall or login stands before the sitemap"),
+  "robots-unreachable": warning("robots.txt fails"),
+
   "hreflang-code": error("hreflang is not a valid code"),
   "hreflang-self": warning("Alternates leave out the page itself"),
   "hreflang-return": error("Alternate does not link back"),

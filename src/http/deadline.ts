@@ -1,11 +1,13 @@
 /** The time left to one request. It runs only while we wait for the server, so a slow consumer costs none. */
 export class Deadline {
-  #leftMs: number;
+  /** So far. */
+  waitedMs = 0;
+  readonly #allowedMs: number;
   readonly #expire: () => Error;
 
   /** `expire` stops the request and gives the error to report. */
   constructor(milliseconds: number, expire: () => Error) {
-    this.#leftMs = milliseconds;
+    this.#allowedMs = milliseconds;
     this.#expire = expire;
   }
 
@@ -15,12 +17,12 @@ export class Deadline {
     try {
       return await new Promise<T>((resolve, reject) => {
         // Whole milliseconds, because Node keeps one list of timers for each duration.
-        timer = setTimeout(() => reject(this.#expire()), Math.max(1, Math.ceil(this.#leftMs)));
+        timer = setTimeout(() => reject(this.#expire()), Math.max(1, Math.ceil(this.#allowedMs - this.waitedMs)));
         work.then(resolve, reject);
       });
     } finally {
       clearTimeout(timer);
-      this.#leftMs -= performance.now() - started;
+      this.waitedMs += performance.now() - started;
     }
   }
 }

@@ -63,6 +63,11 @@ export class HttpResponse {
     return spelt && withoutFragment(spelt);
   }
 
+  /** How long the server has taken so far. */
+  get waitedMs(): number {
+    return this.#exchange.deadline.waitedMs;
+  }
+
   get retryAfterMs(): number | undefined {
     return retryAfterMs(this.header("retry-after"), this.header("date"));
   }

@@ -1,4 +1,5 @@
 import { MAX_ROBOTS_BYTES, parseRobots, type Robots } from "../protocol/robots.js";
+import { isChallenge, isChallengePage } from "./challenge.js";
 import type { HttpClient } from "./client.js";
 import { RequestError } from "./failure.js";
 import type { HttpResponse } from "./response.js";
@@ -13,6 +14,8 @@ export interface FetchedRobots {
   robots: Robots;
   /** Why it is unreachable. `kind` is `status` when the server did answer. */
   error?: RequestError;
+  /** If it counts as absent only because we were refused: words that follow "robots.txt". */
+  refusal?: string;
 }
 
 /**
@@ -29,8 +32,10 @@ export async function fetchRobots(client: HttpClient, origin: string): Promise<F
     robots: parseRobots(text),
   });
   try {
-    const text = await client.fetch(url, (response) => readRobots(url, response));
-    return outcome(text === undefined ? "absent" : "found", text);
+    return await client.fetch(url, async (response) => {
+      const text = await readRobots(url, response);
+      return { ...outcome(text === undefined ? "absent" : "found", text), refusal: refusalOf(response, text) };
+    });
   } catch (error) {
     if (!(error instanceof RequestError)) throw error;
     if (error.kind === "redirects") return outcome("absent");
@@ -38,10 +43,17 @@ export async function fetchRobots(client: HttpClient, origin: string): Promise<F
   }
 }
 
+function refusalOf(response: HttpResponse, text = ""): string | undefined {
+  const answer = `answered ${describeStatus(response.status)}`;
+  if (isChallenge(response) || isChallengePage(text)) return `${answer} with a firewall's challenge`;
+  return response.status === 401 || response.status === 403 ? answer : undefined;
+}
+
 async function readRobots(url: string, response: HttpResponse): Promise<string | undefined> {
   if (response.status >= 500 || response.status === 429) {
     const hint = "Crawlers stay away from a site whose robots.txt fails. Make it answer 200 or 404.";
-    throw new RequestError(url, { kind: "status", reason: `it answered ${describeStatus(response.status)}`, hint });
+    const reason = `it ${refusalOf(response) ?? `answered ${describeStatus(response.status)}`}`;
+    throw new RequestError(url, { kind: "status", reason, hint });
   }
   if (!response.ok) return undefined;
   const { bytes, truncated } = await response.prefix(MAX_ROBOTS_BYTES);

@@ -1,5 +1,5 @@
 import { BUILD } from "./build.js";
-import { REPORT } from "./check.js";
+import { AS_GOOGLEBOT, REPORT } from "./check.js";
 import { CRAWL, crawlFlags, HOSTING, RUN, SITE } from "./common.js";
 import { PROJECT } from "./frameworks.js";
 import { LOGS } from "./indexing.js";
@@ -20,6 +20,8 @@ export const AUDIT = {
     ),
     /** For a sitemap with no mark or label that is not UTF-8. */
     encoding: BUILD.encoding,
+    /** Fetch robots.txt and the first sitemaps again with Googlebot's user agent, and report what differs. */
+    asGooglebot: AS_GOOGLEBOT,
     /** Look at only this many of the listed URLs, and follow no links. */
     sample: option(wholeNumber(1), "--sample <n>", "look at only this many listed URLs, and follow no links"),
     /** Chooses the sample. Default: 1. */

@@ -38,6 +38,12 @@ export const REPORT = section("Report", {
 
 export interface ReportOptions extends Omit<SettingsOf<typeof REPORT>, "rules"> {}
 
+export const AS_GOOGLEBOT = option(
+  onOff,
+  "--as-googlebot",
+  "fetch robots.txt and the sitemap again with Googlebot's user agent, and compare",
+);
+
 export const CHECK = {
   ...section("Checking", {
     /**
@@ -49,6 +55,8 @@ export const CHECK = {
     encoding: ENCODING,
     /** Repair local files in place first, and report what remains. */
     fix: option(onOff, "--fix", "repair local files in place, and report what remains"),
+    /** Fetch robots.txt and the first sitemaps again with Googlebot's user agent, and report what differs. */
+    asGooglebot: AS_GOOGLEBOT,
   }),
   ...REPORT,
   ...section("Requests", { crawl: CRAWL, ...crawlFlags(REQUEST_KEYS) }),

@@ -1,5 +1,6 @@
 import type { Facts } from "../base/finding.js";
 import type { Fault } from "../findings/log.js";
+import type { Arrival } from "./arrival.js";
 
 /** Replaces the text from `start` to `end`, which are offsets in a file's decoded text. */
 export interface TextEdit {
@@ -19,7 +20,11 @@ export interface Detail extends Facts, Pick<Fault, "tolerated"> {
 }
 
 /** A fault of a file that is being read. */
-export type ReadFault = Fault & Pick<Detail, "edit" | "loses">;
+export type ReadFault = Fault &
+  Pick<Detail, "edit" | "loses"> & {
+    /** The file that it is about, if that answered with a failure. */
+    reply?: { file: string; fetch: Arrival };
+  };
 
 /** Reports broken XML at an offset. */
 export type Complain = (at: number, detail: Detail) => void;

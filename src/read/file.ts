@@ -1,6 +1,7 @@
 import { type Chunks, Decoder, decodeBytes } from "../base/decode.js";
 import { SitemapError } from "../base/error.js";
 import { MAX_BYTES } from "../protocol/limits.js";
+import type { Delivery } from "./arrival.js";
 import { GzipError, limited, openBytes, type StoredBytes } from "./bytes.js";
 import { assumedEncoding, BEYOND_ASCII } from "./encoding.js";
 import { LimitReached, type ReadFault } from "./fault.js";
@@ -16,7 +17,10 @@ export const MAX_INFLATED_BYTES = 256 * 1024 * 1024;
 
 const GROWTH = 8;
 
-const GZIPPED_TWICE = { message: "The file is gzipped twice.", hint: "Compress it once: crawlers inflate it once." };
+export const GZIPPED_TWICE = {
+  message: "The file is gzipped twice.",
+  hint: "Compress it once: crawlers inflate it once.",
+};
 
 /** One file that is being read. */
 export interface InputFile {
@@ -30,6 +34,10 @@ export interface InputFile {
   path?: string | undefined;
   /** The index that lists it. */
   parent?: InputFile | undefined;
+  /** For a remote file. */
+  delivery?: Delivery | undefined;
+  /** What to report if it is no sitemap, where the reply showed more than its text does. */
+  standIn?: ReadFault | undefined;
   format: Format;
   /** Inflated bytes so far. */
   bytes: number;
@@ -64,7 +72,14 @@ export class FileParser {
     this.#output = new ParserOutput(file.name);
     file.format = sniffed.format;
     if (sniffed.format === "unknown")
-      this.#output.faults.push({ rule: "not-a-sitemap", file: file.name, line: 1, column: 1, ...sniffed.detail });
+      this.#output.faults.push({
+        rule: "not-a-sitemap",
+        file: file.name,
+        line: 1,
+        column: 1,
+        ...sniffed.detail,
+        ...file.standIn,
+      });
     else
       this.#parser =
         sniffed.format === "text" ? new TextParser(this.#output) : new XmlParser(this.#output, sniffed, !detailed);

@@ -118,7 +118,7 @@ export class LocalTarget implements Target {
     }
     if (typeof robots !== "object" || mentions.length > 0) return leads;
     const example = this.#lead(found[0]).address ?? `https://your-site/${basename(found[0])}`;
-    return [unnamedInRobots(robots.name, example, true), ...leads];
+    return [unnamedInRobots(robots.name, example), ...leads];
   }
 }
 

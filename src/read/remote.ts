@@ -1,17 +1,17 @@
 import { isLoopback, redactUrl, withoutQuery } from "../base/address.js";
 import type { Chunks } from "../base/decode.js";
 import { SitemapError } from "../base/error.js";
-import { quote } from "../base/wording.js";
+import { countOf, quote } from "../base/wording.js";
 import { HttpClient } from "../http/client.js";
-import { RequestError, showUrl } from "../http/failure.js";
+import { showUrl } from "../http/failure.js";
 import { toPreview } from "../http/preview.js";
-import type { HttpResponse } from "../http/response.js";
-import { describeStatus } from "../http/retry.js";
 import { type FetchedRobots, fetchRobots } from "../http/robots.js";
 import { Site } from "../protocol/site.js";
 import { originOf, spellUrl, withoutFragment } from "../protocol/url.js";
+import { type Download, downloadOf } from "./download.js";
 import type { ReadFault } from "./fault.js";
-import { formatOf, MAX_INFLATED_BYTES } from "./file.js";
+import { formatOf } from "./file.js";
+import { ReplyError } from "./reply-error.js";
 import {
   deadEnd,
   type FoundRobots,
@@ -39,18 +39,16 @@ const NAMES_A_FILE = /\.(?:xml|txt|gz|rss|atom)(?:$|\?)|sitemap[^/]*$/i;
 const DEFAULT_DOWNLOADS = 4;
 const MAX_ROBOTS_FILES = 20;
 
-interface Download {
-  /** After any redirects. */
-  url: string;
-  parts: Buffer[];
-}
-
 /** A sitemap's URL, or a site's. All that it names is fetched over HTTP, and never taken for a local path. */
 export class RemoteTarget implements Target {
   readonly lookahead: number;
   readonly #url: string;
   readonly #client: HttpClient;
   readonly #robots = new Map<string, Promise<FetchedRobots>>();
+  /** The addresses that were only guessed at, and answered 403. */
+  readonly #refused = new Map<string, ReplyError>();
+  /** Of the files whose names hide a secret. */
+  readonly #addresses = new Map<string, string>();
   /** For a preview: the folder on its server that stands for the public one. */
   readonly #preview: { served: string; site: Site } | undefined;
 
@@ -89,14 +87,34 @@ export class RemoteTarget implements Target {
     return rows.map((mention) => this.follow(mention, index.key));
   }
 
-  async robotsFor(origin: string): Promise<FoundRobots | string | undefined> {
+  async robotsFor(origin: string): Promise<FoundRobots | ReadFault | string | undefined> {
     const own = originOf(this.#url);
     const preview = this.#preview;
     // No public site names a sitemap on this machine, and a preview must leave the live site alone.
     const isBeyond = preview ? origin !== preview.site.origin : isLoopback(own) && !isLoopback(origin);
     if (isBeyond || (this.#robots.size >= MAX_ROBOTS_FILES && !this.#robots.has(origin))) return undefined;
-    const { url, state, robots, error } = await this.#fetchRobots(preview ? own : origin);
-    return state === "found" ? { name: url, robots } : error?.message;
+    const { url, state, robots, error, refusal } = await this.#fetchRobots(preview ? own : origin);
+    if (refusal) return `${url} ${refusal}.`;
+    if (!error) return state === "found" ? { name: url, robots } : undefined;
+    // That another host cannot be reached may be a fault of this machine's network.
+    if (error.kind !== "status" && originOf(url) !== own) return error.message;
+    const hint =
+      "While it fails, Google fetches nothing from this host, not even the sitemap. Make it answer 200 or 404.";
+    return { rule: "robots-unreachable", file: url, message: `robots.txt failed: ${error.reason}.`, hint };
+  }
+
+  /** That of the target's own host. */
+  ownRobots(): Promise<FetchedRobots> {
+    return this.#fetchRobots(originOf(this.#url));
+  }
+
+  leadTo(url: string): Lead {
+    return this.#lead(url);
+  }
+
+  /** The address at which a file of this name was asked for. */
+  addressOf(name: string): string {
+    return this.#addresses.get(name) ?? name;
   }
 
   close(): Promise<void> {
@@ -111,7 +129,8 @@ export class RemoteTarget implements Target {
 
   /** With `diagnoses`, a page that stands where a sitemap should is read, so as to say what it is. */
   protected async search(folder: string, diagnoses = true): Promise<(Lead | ReadFault)[]> {
-    const { url: name, state, robots, error } = await this.#fetchRobots(originOf(folder));
+    const fetched = await this.#fetchRobots(originOf(folder));
+    const { url: name, state, robots, error } = fetched;
     if (error && error.kind !== "status") throw error;
     const named = mentionsIn({ name, robots }).map((mention) => this.follow(mention, name));
     const own = named.filter((lead) => "key" in lead && lead.key.startsWith(folder));
@@ -125,12 +144,28 @@ export class RemoteTarget implements Target {
       impostor ??= lead;
       if (!(await isSitemap(download))) continue;
       const isUnnamed = named.length === 0 && state !== "unreachable";
-      return isUnnamed ? [unnamedInRobots(name, lead.address ?? url, state === "found"), lead] : [lead];
+      return isUnnamed ? [unnamedInRobots(name, lead.address ?? url, `${whyUnnamed(fetched)}.`), lead] : [lead];
     }
     if (named.length > 0) return named;
     if (impostor && diagnoses) return [impostor];
-    throw new SitemapError("unreadable", `No sitemap was found at ${showUrl(folder)}.`, {
-      hint: `robots.txt names none, and there is no ${USUAL_NAMES.join(", ")}. Give the sitemap's own URL.`,
+    throw this.#noneFound(folder, fetched, diagnoses);
+  }
+
+  /** What answers 403 may well be there. */
+  #noneFound(folder: string, robots: FetchedRobots, diagnoses: boolean): SitemapError {
+    const refused = USUAL_NAMES.filter((usual) => this.#refused.has(folder + usual));
+    // A server may forbid the listing of a folder, and have nothing to hide.
+    const [url, first] =
+      [...this.#refused].find(([address]) => !address.startsWith(`${folder}?`) && !address.endsWith("/")) ?? [];
+    if (url !== undefined && first && diagnoses) {
+      const others = refused.filter((usual) => folder + usual !== url).length;
+      const also = others > 0 ? `, as did ${countOf(others, "more usual name")}` : "";
+      const reason = `${first.reason}${also}. ${whyUnnamed(robots)}`;
+      return new ReplyError(url, first.fetch, { ...first, reason });
+    }
+    const absent = USUAL_NAMES.filter((usual) => !refused.includes(usual));
+    return new SitemapError("unreadable", `No sitemap was found at ${showUrl(folder)}.`, {
+      hint: `${whyUnnamed(robots)}, and there is no ${absent.join(", ")}. Give the sitemap's own URL.`,
     });
   }
 
@@ -152,35 +187,31 @@ export class RemoteTarget implements Target {
   #lead(url: string, mention?: Mention, fetched?: Download): Lead {
     const open: Lead["open"] = async () => {
       const download = fetched ?? (await this.#client.fetch(url, (response) => downloadOf(url, response)));
-      return { chunks: drain(download.parts), key: download.url, address: this.#publicAddress(download.url) };
+      const { url: final, parts, standIn, ...delivery } = download;
+      // Each file that leads to one login page has to be named.
+      const moved = standIn && !(await isSitemap(download)) ? {} : { key: final, address: this.#publicAddress(final) };
+      return { chunks: drain(parts), delivery, standIn, ...moved };
     };
-    return { key: url, name: redactUrl(url), address: this.#publicAddress(url), mention, open };
+    const name = redactUrl(url);
+    if (name !== url) this.#addresses.set(name, url);
+    return { key: url, name, address: this.#publicAddress(url), mention, open };
   }
 
-  /** Gives undefined where the server says that there is no such file. */
+  /** Gives undefined where the server says that there is no such file, or will not say. */
   #probe(url: string): Promise<Download | undefined> {
-    const isAbsent = ({ status }: HttpResponse): boolean => [400, 403, 404, 410].includes(status);
-    return this.#client.fetch(url, (response) => (isAbsent(response) ? undefined : downloadOf(url, response)));
+    return this.#client
+      .fetch(url, (response) => ([400, 404, 410].includes(response.status) ? undefined : downloadOf(url, response)))
+      .catch((error: unknown) => {
+        if (!(error instanceof ReplyError && error.fetch.status === 403)) throw error;
+        this.#refused.set(url, error);
+        return undefined;
+      });
   }
 }
 
-async function downloadOf(url: string, response: HttpResponse): Promise<Download> {
-  if (!response.ok) {
-    const needsKey = response.status === 401 || response.status === 403;
-    const hint = needsKey
-      ? "If it needs a login, pass one with --header."
-      : "Check the address, and that the file is deployed.";
-    throw new RequestError(url, { kind: "status", reason: `it answered ${describeStatus(response.status)}`, hint });
-  }
-  const parts: Buffer[] = [];
-  let size = 0;
-  for await (const part of response.chunks(Number.POSITIVE_INFINITY)) {
-    parts.push(part);
-    size += part.length;
-    // The reader meets the limit in its turn, after the entries before it.
-    if (size > MAX_INFLATED_BYTES) break;
-  }
-  return { url: response.url, parts };
+function whyUnnamed({ state, error, refusal }: FetchedRobots): string {
+  if (error || refusal) return `robots.txt ${refusal ?? `failed: ${error?.reason}`}`;
+  return state === "found" ? "robots.txt has no Sitemap line" : "There is no robots.txt to name the sitemap";
 }
 
 /** Lets go of each part once it is read. */

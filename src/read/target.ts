@@ -6,6 +6,7 @@ import { quote } from "../base/wording.js";
 import type { ClientOptions } from "../http/client.js";
 import type { ReadOptions } from "../options/read.js";
 import type { Robots } from "../protocol/robots.js";
+import type { Delivery } from "./arrival.js";
 import type { StoredBytes } from "./bytes.js";
 import type { Detail, ReadFault } from "./fault.js";
 
@@ -29,7 +30,7 @@ export interface Lead {
   /** Absent for what the user named, whose failure ends the run. */
   mention?: Mention | undefined;
   /** After a redirect, it also gives the key and address of where that led. */
-  open(): Promise<StoredBytes & { key?: string; address?: string }>;
+  open(): Promise<StoredBytes & { key?: string; address?: string; delivery?: Delivery; standIn?: ReadFault }>;
 }
 
 export interface FoundRobots {
@@ -46,8 +47,8 @@ export interface Target {
   /** Its top-level sitemaps, and what was wrong on the way to them. */
   start(): Promise<(Lead | ReadFault)[]>;
   childrenOf(index: Lead, rows: Mention[]): (Lead | ReadFault)[];
-  /** The robots.txt that governs an origin, where there is one within reach. A string says why it could not be read. */
-  robotsFor(origin: string): Promise<FoundRobots | string | undefined>;
+  /** The robots.txt that governs an origin, where there is one within reach. A fault or a string says why it could not be read. */
+  robotsFor(origin: string): Promise<FoundRobots | ReadFault | string | undefined>;
   close(): Promise<void>;
 }
 
@@ -67,11 +68,15 @@ export function deadEnd(mention: Mention | undefined, detail: Detail): ReadFault
   return { rule: "index-unreachable", ...mention?.place, target: mention && redactUrl(mention.loc), ...detail };
 }
 
-export function unnamedInRobots(robotsName: string, sitemapUrl: string, exists: boolean): ReadFault {
+export function unnamedInRobots(
+  robotsName: string,
+  sitemapUrl: string,
+  message = "robots.txt has no Sitemap line.",
+): ReadFault {
   return {
     rule: "robots-no-sitemap",
     file: robotsName,
-    message: exists ? "robots.txt has no Sitemap line." : "There is no robots.txt to name the sitemap.",
+    message,
     hint: `Crawlers find a sitemap only there. Add: Sitemap: ${sitemapUrl}`,
   };
 }

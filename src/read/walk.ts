@@ -6,6 +6,7 @@ import type { OpenedBytes } from "./bytes.js";
 import type { ReadFault } from "./fault.js";
 import { type FileBatch, type InputFile, newFile, readFile } from "./file.js";
 import { LocalTarget } from "./local.js";
+import { ReplyError } from "./reply-error.js";
 import { deadEnd, type Lead, type Mention, type Target, type TargetOptions } from "./target.js";
 
 const MAX_INDEX_DEPTH = 5;
@@ -95,14 +96,14 @@ export class Walker {
     const added: Mention[] = [];
     this.#seen.set(lead.key, file);
     try {
-      const { key = lead.key, address = lead.address, ...stored } = await opened;
+      const { key = lead.key, address = lead.address, delivery, standIn, ...stored } = await opened;
       const known = this.#seen.get(key) ?? file;
       if (known !== file) {
         if (parent && known.format === "index") yield nested(mention, known, parent);
         return;
       }
       this.#seen.set(key, file);
-      file.address = address;
+      Object.assign(file, { address, delivery, standIn });
       for await (const batch of readFile(file, stored, this.#options.encoding)) {
         this.#options.signal?.throwIfAborted();
         if (file.format === "index") collect(batch, rows, target.hasAdded ? rows : added);
@@ -110,7 +111,11 @@ export class Walker {
       }
     } catch (error) {
       if (!mention || !(error instanceof SitemapError)) throw error;
-      yield deadEnd(mention, { message: error.message, hint: error.hint, loses: true });
+      const reply = error instanceof ReplyError ? error : undefined;
+      yield {
+        ...(reply?.blockage ?? deadEnd(mention, { message: error.message, hint: error.hint, loses: true })),
+        reply,
+      };
       return;
     }
     if (added[0] && this.#options.follow !== false) {

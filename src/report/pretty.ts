@@ -2,6 +2,7 @@ import { styleText } from "node:util";
 import type { Indexing } from "../audit/indexing/result.js";
 import { describePlace, type Finding } from "../base/finding.js";
 import { formatNumber, printable } from "../base/wording.js";
+import { arrivalLines } from "./arrivals.js";
 import { goneLines } from "./baseline.js";
 import { cropExcerpt, wrap } from "./columns.js";
 import { groupByRule, messageUnder, type RuleGroup, repeatsUrl, sharedHint } from "./groups.js";
@@ -14,12 +15,14 @@ type Style = "dim" | "red" | "yellow" | "green" | "cyan";
 /** Further findings of a rule look like its first ones, and take one line each. */
 const FRAMES_PER_RULE = 3;
 const MAX_FRAME_WIDTH = 110;
+const SHOWN_ARRIVALS = 5;
 const MIN_WIDTH = 30;
 const SEVERITY_STYLES = { error: "red", warning: "yellow" } as const;
 
-export function* render({ result, screen }: Report): Generator<string> {
+export function* render({ command, result, screen }: Report): Generator<string> {
   const out = new Printout(screen);
   for (const group of groupByRule(result)) yield* out.group(group);
+  showArrivals(out, result, command === "check");
   for (const line of goneLines(result)) out.paragraph(line, { label: "gone:", style: "green" });
   for (const note of notesOf(result)) out.paragraph(note, { label: "note:", style: "cyan" });
   const site = describeSite(result);
@@ -30,6 +33,17 @@ export function* render({ result, screen }: Report): Generator<string> {
   const [label, style]: [string, Style] = errors > 0 ? ["✖", "red"] : warnings > 0 ? ["!", "yellow"] : ["✔", "green"];
   out.paragraph(describeRun(result), { label, style });
   yield out.take();
+}
+
+function showArrivals(out: Printout, { files, summary }: Report["result"], advises: boolean): void {
+  const lines = arrivalLines(files);
+  const more = lines.splice(SHOWN_ARRIVALS).length;
+  if (more > 0) lines.push(`… and ${formatNumber(more)} more, which --format json has`);
+  for (const line of lines) out.paragraph(line, { label: "fetched:", style: "dim" });
+  const isSound = lines.length > 0 && summary.errors + summary.warnings === 0;
+  if (!advises || !isSound || files.some((file) => file.fetchAsGooglebot)) return;
+  const advice = `If Search Console says "Couldn't fetch" all the same, add --as-googlebot.`;
+  out.paragraph(advice, { label: "hint:", style: "cyan", indent: 2 });
 }
 
 class Printout {

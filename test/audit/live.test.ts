@@ -186,7 +186,8 @@ test("an endless calendar is noted, and hides no orphan", async () => {
     const routes = chainSite(origin, { "/b": page("B", { links: ["/calendar?year=2030"] }) });
     const year = /year=(\d+)/.exec(request.url)?.[1];
     const body = year ? page("Calendar", { links: [`/calendar?year=${Number(year) + 1}`] }) : routes[request.url];
-    reply(body ? 200 : 404, HTML, body)(request, response);
+    const type = request.url.endsWith(".xml") ? { "content-type": "application/xml" } : HTML;
+    reply(body ? 200 : 404, type, body)(request, response);
   });
   const result = await audit(origin, { rules: { "page-unlisted": "off" } });
   expect(found(result, origin)).toEqual(["page-orphan /orphan"]);

@@ -216,9 +216,9 @@ describe("scope", () => {
     expect(placed(await check(origin, { site: H, resolver }))).toEqual(["loc-blocked@4"]);
   });
 
-  test("a robots.txt that fails blocks nothing, and is noted", async () => {
+  test("a robots.txt that fails blocks nothing, and is a warning", async () => {
     const { origin } = await site((own) => ({ "/robots.txt": status(500), "/sitemap.xml": one(`${own}/a`) }));
-    const { findings, notes } = await check(`${origin}/sitemap.xml`);
-    expect([findings, notes]).toEqual([[], [expect.stringContaining("500")]]);
+    const { findings } = await check(`${origin}/sitemap.xml`);
+    expect(findings).toMatchObject([{ rule: "robots-unreachable", message: expect.stringContaining("500") }]);
   });
 });

@@ -1,4 +1,5 @@
 import { formatNumber } from "../../base/wording.js";
+import { arrivalLines } from "../arrivals.js";
 import { goneLines } from "../baseline.js";
 import { describeRun, describeSite, notesOf, type Report } from "../report.js";
 import { type Block, code, document, folded, prose } from "./document.js";
@@ -9,12 +10,14 @@ export function render({ command, targets, result, failed }: Report): Generator<
   const gone = result.baseline?.gone ?? 0;
   const goneBlocks: Block[] =
     gone > 0 ? folded(`Gone since the baseline: ${formatNumber(gone)}`, { items: goneLines(result).map(prose) }) : [];
+  const arrivals = arrivalLines(result.files);
   return document([
     `## ${failed ? "❌" : "✅"} Sitemap ${command} ${failed ? "failed" : "passed"}`,
     `**${describeRun(result)}** ${describeSite(result) ?? ""}`.trim(),
     { items: targets.map((target) => `Target: ${code(target)}`) },
     ...findingBlocks(result),
     ...goneBlocks,
+    ...(arrivals.length > 0 ? folded("How each file arrived", { items: arrivals.map(prose) }) : []),
     ...noteBlocks(notesOf(result)),
   ]);
 }
