@@ -52,6 +52,12 @@ export function examinedByAudit(
       case "bot-stale":
       case "bot-error":
         return hasLogs(options) && (sawAll || compared.has(url));
+      case "url-lost":
+      case "redirect-temporary":
+      case "redirect-chain":
+      case "redirect-to-home":
+      case "redirect-broken":
+        return sawAll && options.against !== undefined;
       case "media-unreachable":
         return sawAll && (options.externalMedia === true || site.contains(here(facts.target)));
       default:

@@ -5,9 +5,8 @@ import { withoutIndexFile } from "../page/verdict.js";
 import type { Visit } from "../page/visit.js";
 import type { Site } from "../protocol/site.js";
 import { spellUrl } from "../protocol/url.js";
+import { type Finder, journeyFrom, leadsNowhere } from "../site/journey.js";
 import { type LinkIndex, visitKey } from "../site/link-index.js";
-
-type Finder = (url: string) => Visit | undefined;
 
 /** Of the pages that link to an address, this many are named. */
 const MAX_NAMED_SOURCES = 100;
@@ -52,7 +51,9 @@ export class LinkGraph {
     const home = this.#add(find(site.base));
     // The loop also meets what it adds.
     for (const [node, { verdict }] of this.#visits.entries()) {
-      if (verdict.target !== undefined) this.#next.set(node, this.#add(find(verdict.target)) + 1);
+      // A dead end is credited only with the links that name it, since those are what must be corrected.
+      if (verdict.target === undefined || leadsNowhere(journeyFrom(verdict.target, { find, site }))) continue;
+      this.#next.set(node, this.#add(find(verdict.target)) + 1);
     }
     this.#findHomes(home);
 

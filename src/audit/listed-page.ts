@@ -5,6 +5,7 @@ import { describeStatus } from "../http/retry.js";
 import { samePage } from "../page/relations.js";
 import type { Visit } from "../page/visit.js";
 import { urlKey } from "../protocol/url.js";
+import { journeyFrom } from "../site/journey.js";
 import type { AuditedSite } from "./audited-site.js";
 import type { Hop, PageOutcome } from "./pages/row.js";
 
@@ -110,16 +111,10 @@ function judgeFailure(url: string, status: number | undefined, detail: string, {
 
 /** Each address to which a redirect leads on, as far as the survey has seen them. */
 export function redirectsFrom(start: Visit, survey: AuditedSite): { hops: Hop[]; loops: boolean } {
-  const chain = [start];
-  const hops: Hop[] = [];
-  for (let visit: Visit | undefined = start; visit?.verdict.reason === "redirect" && visit.verdict.target; ) {
-    const url: string = visit.verdict.target;
-    visit = url === survey.site.base.slice(0, -1) ? undefined : survey.find(url);
-    hops.push(compact({ url, status: visit?.status }));
-    if (visit && chain.includes(visit)) return { hops, loops: true };
-    if (visit) chain.push(visit);
-  }
-  return { hops, loops: false };
+  const { hops, end, loops } = journeyFrom(start.url, survey, start);
+  const statusAfter = (at: number): number | undefined =>
+    (hops[at + 1] ? survey.find(hops[at + 1]?.from ?? "") : end)?.status;
+  return { hops: hops.map(({ location }, at) => compact({ url: location, status: statusAfter(at) })), loops };
 }
 
 /** Names the end of a chain of redirects too. */

@@ -1,4 +1,5 @@
 import type { CheckResult } from "../check/result.js";
+import type { OldUrl } from "./against/old-url.js";
 import type { Indexing } from "./indexing/result.js";
 import type { PageOutcome, PageRow } from "./pages/row.js";
 import type { Section } from "./pages/sections.js";
@@ -22,6 +23,8 @@ export interface AuditResult extends CheckResult {
   outcomes: Record<PageOutcome, number>;
   /** Absent for a sample, which follows no links. */
   coverage?: Coverage;
+  /** With `against`: where each old URL leads now, in their order. */
+  against?: OldUrl[];
   /** A row for each URL that was seen: the listed ones, then the others. With a sample, only its own. */
   pages: PageRow[];
   /** Counts for each top-level path, the worst first. */

@@ -8,7 +8,10 @@ import type { AuditOptions } from "../options/audit.js";
 import { hasLogs } from "../options/indexing.js";
 import { Site } from "../protocol/site.js";
 import { showPagesTo } from "../site/kinds/unlisting.js";
+import type { SurveyOptions } from "../site/survey.js";
+import { openAgainst } from "./against/open.js";
 import { type AuditedSite, surveySubject } from "./audited-site.js";
+import { findBrokenLinks } from "./broken-links.js";
 import type { AuditContext } from "./context.js";
 import { CrossCheck } from "./cross-check.js";
 import { examinedByAudit } from "./examined.js";
@@ -56,7 +59,8 @@ export async function runAudit(target: string, options: AuditOptions, log: Log):
 
   // With none of its URLs on this site, the sitemap is another site's, and a crawl would only call every page unlisted.
   const bothWays = !sample && (own.length > 0 || entries.length === 0);
-  const survey = await surveySite(context, listing, bothWays);
+  const against = await openAgainst(context);
+  const survey = await surveySite(context, listing, { links: bothWays, fingerprint: against?.comparesContent });
   const crossCheck = new CrossCheck(survey, listing, log);
   const outcomes = crossCheck.judge(wanted, run.ownFiles);
   if (outcomes.blocked > 0 && !run.robotsFor(site.origin)) {
@@ -69,6 +73,8 @@ export async function runAudit(target: string, options: AuditOptions, log: Log):
     for (const note of idleGlobs.notes()) log.note(note);
   }
   const coverage = bothWays ? compareLinks(crossCheck, survey, context) : undefined;
+  if (survey.graph && log.isOn("link-broken")) await findBrokenLinks(survey, survey.graph, context);
+  const oldUrls = await against?.judge(survey);
   log.baseline?.vouch(examinedByAudit(context, listing, survey, coverage));
   if (log.isOn("media-unreachable") && wanted.some(({ media }) => media)) {
     await (await import("./media.js")).auditMedia(context);
@@ -77,7 +83,16 @@ export async function runAudit(target: string, options: AuditOptions, log: Log):
   const indexing = await addIndexing?.({ ...context, listing, survey, pages });
   const checked = run.result();
   if (indexing) checked.findings.sort(byStake);
-  return { ...checked, site: site.base, outcomes, coverage, pages, sections, ...(indexing && { indexing }) };
+  return {
+    ...checked,
+    site: site.base,
+    outcomes,
+    coverage,
+    ...(oldUrls && { against: oldUrls }),
+    pages,
+    sections,
+    ...(indexing && { indexing }),
+  };
 }
 
 function sampleOf({ sample, seed }: AuditOptions): Sample | undefined {
@@ -94,14 +109,14 @@ function describeForeign(foreign: number, own: number, { base }: Site): string {
 async function surveySite(
   { run, subject, site, options, wanted }: AuditContext,
   listing: Listing,
-  followLinks: boolean,
+  wants: Pick<SurveyOptions, "links" | "fingerprint">,
 ): Promise<AuditedSite> {
   const remarks = new Log({ maxFindings: 1 });
   function warn(fault: Fault): void {
     remarks.add(fault);
     if (isFinding(fault.rule, options)) run.log.add(fault);
   }
-  const reading = { ...options, site, links: followLinks, documents: true, log: { warn, note: run.log.note } };
+  const reading = { ...options, site, ...wants, documents: true, log: { warn, note: run.log.note } };
   const alternates = run.log.isOn("hreflang-target") ? wanted.flatMap((listed) => listed.alternates ?? []) : [];
   const translations = unlistedTranslations(alternates, site, listing);
   const survey = await surveySubject(

@@ -29,6 +29,8 @@ const PAGE_KEPT_OUT: RuleId[] = [
   "page-status",
   "page-noindex",
   "page-soft-404",
+  "redirect-to-home",
+  "redirect-broken",
   "bot-error",
   "url-lost",
 ];
@@ -47,6 +49,9 @@ const PAGE_WEAKENED: RuleId[] = [
   "page-not-canonical",
   "page-unlisted",
   "page-orphan",
+  "link-broken",
+  "redirect-temporary",
+  "redirect-chain",
   "bot-never-fetched",
   "bot-stale",
 ];

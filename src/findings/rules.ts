@@ -84,6 +84,11 @@ export const RULES = {
   "hreflang-target": warning("Translation cannot be indexed"),
   "page-lastmod": warning("lastmod differs from the page"),
   "media-unreachable": warning("Image or video fails"),
+  "link-broken": warning("Link leads nowhere"),
+  "redirect-temporary": warning("Old URL redirects temporarily"),
+  "redirect-chain": warning("Old URL redirects more than once"),
+  "redirect-to-home": warning("Old URL redirects to the home page"),
+  "redirect-broken": error("Old URL redirects to a dead or wrong page"),
 
   "bot-never-fetched": warning("Logs show no fetch by a bot"),
   "bot-stale": warning("Page changed since a bot last fetched it"),

@@ -19,7 +19,7 @@ export interface Match {
 /** A passage on more pages belongs to the template. A post's own may also be on the lists that show it. */
 const MAX_HOLDERS = 5;
 
-export function likenessOf(url: string, { fingerprint, passages }: Page, isNew?: boolean): PageLikeness {
+export function likenessOf(url: string, { fingerprint, passages }: Partial<Page>, isNew?: boolean): PageLikeness {
   return { url, fingerprints: fingerprint === undefined ? [] : [fingerprint], passages, isNew };
 }
 

@@ -42,6 +42,12 @@ export const AUDIT = {
     dropParam: option(words, "--drop-param <name>", "ignore this query parameter in links; repeatable"),
     /** Parameters to keep although they are on the built-in list. */
     keepParam: BUILD.keepParam,
+    /** An old sitemap, list, folder or running site, whose URLs must all still lead somewhere. */
+    against: option(
+      address,
+      "--against <old>",
+      "an old sitemap, list, folder or site whose URLs must all lead somewhere",
+    ),
     /** Add the redirects that would save lost URLs to this file, in the form that its name implies. */
     redirects: BUILD.redirects,
   }),

@@ -29,7 +29,7 @@ describe("the examples in the manual", () => {
     ...manual.matchAll(/^### (\S+)\n\n(\w+)\.[^`]*[\s\S]*?```html\n([^`]*)```\s+Right:\s+```html\n([^`]*)```/gm),
   ];
 
-  function auditExample(example) {
+  function auditExample(example, rules = {}) {
     const { "sitemap.xml": rows = "", ...files } = Object.fromEntries(
       example
         .split(/^<!-- /m)
@@ -37,13 +37,15 @@ describe("the examples in the manual", () => {
         .map((part) => part.split(" -->\n")),
     );
     const xml = wrapUrls(`<url><loc>${SITE}/</loc></url>\n${rows}`);
-    return audit(siteListing(["/a"], { ...files, "sitemap.xml": xml }), { site: SITE });
+    return audit(siteListing(["/a"], { ...files, "sitemap.xml": xml }), { site: SITE, rules });
   }
 
-  test("cover the rules", () => expect(examples).toHaveLength(11));
+  test("cover the rules", () => expect(examples).toHaveLength(12));
 
   test.each(examples.map((match) => match.slice(1)))("%s", async (rule, severity, wrong, right) => {
-    expect((await auditExample(wrong)).findings).toMatchObject([{ rule, severity: severity.toLowerCase() }]);
+    // The home page links to the page that is missing.
+    const rules = rule === "page-status" ? { "link-broken": "off" } : {};
+    expect((await auditExample(wrong, rules)).findings).toMatchObject([{ rule, severity: severity.toLowerCase() }]);
     expect((await auditExample(right)).findings).toEqual([]);
   });
 });
@@ -97,7 +99,11 @@ test("another spelling of the canonical is a warning, unless the rule is set to 
 test("unlisted documents and excluded pages are reported only on request", async () => {
   const root = siteListing(["/shop/boots"], { "guide.pdf": "%PDF", "drafts/a.html": page("Draft") });
   const exclude = ["drafts", "shop"];
-  expect(found(await audit(root, { site: SITE }))).toEqual(["page-status /shop/boots", "page-unlisted /drafts/a.html"]);
+  expect(found(await audit(root, { site: SITE }))).toEqual([
+    "link-broken /shop/boots",
+    "page-status /shop/boots",
+    "page-unlisted /drafts/a.html",
+  ]);
   expect(found(await audit(root, { site: SITE, exclude }))).toEqual([]);
   expect(found(await audit(root, { site: SITE, exclude, documents: true }))).toEqual(["page-unlisted /guide.pdf"]);
 });
@@ -161,8 +167,8 @@ test("the command takes its config section, and exits with 1 on an error", async
   const { code, stdout } = await cli(["audit", "."], { cwd });
   expect(code).toBe(1);
   expect(JSON.parse(stdout)).toMatchObject({
-    summary: { files: 1, urls: 2, errors: 1, warnings: 0 },
-    findings: [{ rule: "page-status", file: "sitemap.xml", line: 4, url: `${SITE}/gone` }],
+    summary: { files: 1, urls: 2, errors: 1, warnings: 1 },
+    findings: [{ rule: "page-status", file: "sitemap.xml", line: 4, url: `${SITE}/gone` }, { rule: "link-broken" }],
     coverage: { both: 1, onlyListed: 1, onlyLinked: 0 },
   });
 });

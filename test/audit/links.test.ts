@@ -1,7 +1,7 @@
+import { audit } from "sitemapsmith";
 import { describe, expect, test } from "vitest";
-import { audit } from "../../src/index.js";
 import { folder } from "../support/folder.js";
-import { alternate, canonical, found, page, robots, SITE, serveSite, sitemap } from "./site.js";
+import { alternate, canonical, found, page, reply, robots, SITE, serveSite, sitemap } from "./site.js";
 
 const NOINDEX = '<meta name="robots" content="noindex, follow">';
 const refresh = (to) => page("Moved", { head: `<meta http-equiv="refresh" content="0; url=${to}">` });
@@ -67,4 +67,59 @@ describe.each(["folder", "server"])("orphans of a %s", (kind) => {
 test("in a folder with no home page, an orphan is a page to which nothing links", async () => {
   const pages = () => ({ "/a/": page("A", { links: ["/b/"] }), "/b/": page("B") });
   expect((await auditAs("folder", pages, ["/a/", "/b/"])).found).toEqual(["page-orphan /a/"]);
+});
+
+describe.each(["folder", "server"])("broken links of a %s", (kind) => {
+  const pages = () => ({
+    "/": page("Home", { links: ["/a/", "/gone/", "/via/", "/loop/", "/here.zip", "/lost.zip", "/a/#nowhere"] }),
+    "/a/": page("A", { links: ["/gone/#top", "../gone/", "/cdn-cgi/l/email-protection#0a1b", "/{{ item.url }}"] }),
+    "/via/": refresh("/nope/"),
+    "/loop/": refresh("/back/"),
+    "/back/": refresh("/loop/"),
+    "/here.zip": "PK",
+    "/404.html": page("Page not found", { links: ["relative/"] }),
+  });
+
+  test("are named once each, with the pages that hold them", async () => {
+    const { found, findings, origin } = await auditAs(kind, pages, ["/", "/a/"]);
+    expect(found).toEqual(["/gone/", "/loop/", "/lost.zip", "/via/"].map((path) => `link-broken ${path}`));
+    const holders = [`${origin}/`, `${origin}/a/`];
+    expect(findings[0]).toMatchObject({ url: `${origin}/gone/`, severity: "warning", pages: holders, pageCount: 2 });
+    expect(findings.find(({ url }) => url.endsWith("/via/")).message).toContain(`redirects to ${origin}/nope/, which`);
+  });
+
+  test("leave out what is excluded", async () => {
+    const { found } = await auditAs(kind, pages, ["/", "/a/"], { exclude: ["gone", "*.zip", "loop"] });
+    expect(found).toEqual(["link-broken /via/"]);
+  });
+
+  test("count all the pages of a template, and name the first hundred", async () => {
+    const paths = Array.from({ length: 120 }, (_, at) => `/p${at}/`);
+    const many = () =>
+      Object.fromEntries(["/", ...paths].map((path) => [path, page(path, { links: [...paths, "/x/"] })]));
+    const { findings } = await auditAs(kind, many, ["/", ...paths]);
+    expect(findings).toMatchObject([{ rule: "link-broken", pageCount: 121, pages: { length: 100 } }]);
+  });
+});
+
+test("a link that is refused, throttled or failing is not called broken", async () => {
+  const statuses = [401, 403, 410, 429, 500];
+  const pages = () => ({
+    "/": page("Home", { links: statuses.map((status) => `/${status}`) }),
+    ...Object.fromEntries(statuses.map((status) => [`/${status}`, reply(status)])),
+  });
+  expect((await auditAs("server", pages, ["/"])).found).toEqual(["link-broken /410"]);
+});
+
+test("a folder's links are judged by its host's rules", async () => {
+  const pages = () => ({
+    "/": page("Home", { links: ["/old", "/dead", "/round", "/api/users", "/gone"] }),
+    "/a/": page("A"),
+    "/_redirects": "/old /a/\n/dead /nope\n/round /about\n/about /round\n/api/* https://api.example.com/:splat 200\n",
+  });
+  const { found } = await auditAs("folder", pages, ["/", "/a/"], {
+    hosting: "netlify",
+    rules: { "hosting-rule": "off" },
+  });
+  expect(found).toEqual(["link-broken /dead", "link-broken /gone", "link-broken /round"]);
 });

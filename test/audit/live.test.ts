@@ -66,6 +66,7 @@ function trappedSite(site) {
 }
 
 const EXPECTED = [
+  ...["/dead-link", "/gone", "/loop", "/removed", "/sorry"].map((path) => `link-broken ${path}`),
   "loc-blocked /private/a",
   "media-unreachable /gallery",
   "page-hreflang /en",

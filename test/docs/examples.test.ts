@@ -32,6 +32,8 @@ async function sampleProject() {
   const list = `${origin}/about.html\n`;
   writeFiles(cwd, {
     "urls.txt": list,
+    "old-urls.txt": list,
+    "old-dist/about.html": localised(textOf("examples/site/about.html")),
     "extra-urls.txt": list,
     "products.csv": `url,lastmod\n${origin}/shop/bowl,2024-03-01\n`,
     "shop.csv": `url,lang,group\n${origin}/shoes,en,42\nhttps://example.de/schuhe,de,42\n`,

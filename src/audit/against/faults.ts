@@ -1,0 +1,82 @@
+import { formatNumber } from "../../base/wording.js";
+import type { Fault } from "../../findings/log.js";
+import { describeAnswer } from "../../site/journey.js";
+import type { AuditedSite } from "../audited-site.js";
+import { type Case, isWithheld } from "./judge.js";
+import type { OldUrl } from "./old-url.js";
+
+const EVIDENCE = {
+  content: "Its content is now at",
+  slug: "The only new page with its slug is",
+  id: "The only new page with its id is",
+  title: "The only new page with its title is",
+};
+const SAVE =
+  "Redirect it permanently to the page that replaces it (--redirects writes the rules), or answer 410 if none does.";
+const LET_US_IN =
+  "If the server is overloaded, set --rate. If it refuses this audit, send what lets it in with --header.";
+const OPEN = "Let search engines index the page again, or redirect it to one that they may.";
+
+/** What is wrong with an old URL, if anything. */
+export function faultOf(one: Case, survey: AuditedSite): Fault | undefined {
+  const { row, end, doubt } = one;
+  const { url, outcome, hops, verdict } = row;
+  const way = hops.map(({ status, location }) => `(${status === 200 ? "by a refresh" : status}) to ${location}`);
+  const redirects = `redirects ${way.join(", then ")}`;
+  const fault = (rule: Fault["rule"], predicate: string, hint: string): Fault => ({
+    rule,
+    url,
+    target: row.movedTo ?? (hops.length > 0 ? row.finalUrl : undefined),
+    message: `${url} ${predicate}.${describeProposal(row)}`,
+    hint,
+  });
+  const hint = ["noindex", "blocked", "failed"].includes(verdict) ? OPEN : SAVE;
+  switch (outcome) {
+    case "lost": {
+      const there = row.finalUrl === url ? "" : `would be ${row.finalUrl}, which `;
+      return fault("url-lost", there + (one.isAtHome ? "now shows the home page" : describeAnswer(end, survey)), hint);
+    }
+    case "redirect-broken":
+      if (verdict === "redirect-loop") return fault(outcome, `never stops redirecting: it ${redirects}`, SAVE);
+      if (doubt === "content") return fault(outcome, `${redirects}, which is another page`, SAVE);
+      if (doubt === undefined) return fault(outcome, `${redirects}, which ${describeAnswer(end, survey)}`, hint);
+      return fault(outcome, `${redirects}, another old page whose slug starts the same: WordPress guesses so`, SAVE);
+    case "redirect-to-home":
+      return fault(outcome, `${redirects}, the home page`, `Search engines take that for a missing page. ${SAVE}`);
+    case "redirect-chain": {
+      const rest = verdict === "not-canonical" ? `, whose canonical is ${one.heir ?? end?.page?.canonical}` : "";
+      return fault(outcome, redirects + rest, "Redirect it to the last address in one step, with 301 or 308.");
+    }
+    case "redirect-temporary":
+      return fault(outcome, redirects, "Use 301 or 308, or search engines keep showing the old address.");
+    default:
+      if (!isWithheld(end, survey.site)) return undefined;
+      return fault("page-unreachable", `was not checked: ${row.finalUrl} ${describeAnswer(end, survey)}`, LET_US_IN);
+  }
+}
+
+function describeProposal({ movedTo, evidence, candidates }: OldUrl): string {
+  if (candidates) return ` No target is proposed, as more than one pair of pages fits: see ${candidates.join(" and ")}`;
+  return evidence === undefined || evidence === "redirect" ? "" : ` ${EVIDENCE[evidence]} ${movedTo}`;
+}
+
+const OUTCOMES: Record<OldUrl["outcome"], string> = {
+  kept: "kept",
+  moved: "moved with one permanent redirect",
+  gone: "declared gone (410)",
+  lost: "lost",
+  "redirect-temporary": "redirected temporarily",
+  "redirect-chain": "redirected in a chain",
+  "redirect-to-home": "redirected to the home page",
+  "redirect-broken": "redirected wrongly",
+  unchecked: "not checked",
+};
+
+/** How many old URLs had each outcome. */
+export function describeOutcomes(rows: readonly OldUrl[]): string {
+  const counts = Object.entries(OUTCOMES).flatMap(([key, words]) => {
+    const { length } = rows.filter(({ outcome }) => outcome === key);
+    return length > 0 ? [`${formatNumber(length)} ${words}`] : [];
+  });
+  return `Old URLs: ${counts.join(", ")}.`;
+}
