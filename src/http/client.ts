@@ -1,4 +1,4 @@
-import { EventEmitter, setMaxListeners } from "node:events";
+import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Dispatcher } from "undici";
 import { SitemapError } from "../base/error.js";
@@ -13,6 +13,7 @@ import { commonHeaders, defaultUserAgent, type RequestHeaders, targetHeaders } f
 import { requestLimits } from "./limits.js";
 import { Overloads } from "./overloads.js";
 import { HostPace, type Pace } from "./pace.js";
+import { Reply } from "./reply.js";
 import { type Hop, HttpResponse } from "./response.js";
 import {
   backOffMs,
@@ -143,7 +144,7 @@ export class HttpClient {
   ): Promise<T> {
     const start = spellUrl(address);
     if (start === undefined) throw new RequestError(address, NOT_HTTP);
-    const { method = "GET", follow = method === "GET" || method === "HEAD" } = options;
+    const { method = "GET", follow = method === "GET" || method === "HEAD", body, retries } = options;
     const retryIf = (outcome: { value: T } | HttpResponse): boolean =>
       "value" in outcome && options.retryIf?.(outcome.value) === true;
     let url = withoutFragment(start);
@@ -151,7 +152,8 @@ export class HttpClient {
     for (;;) {
       const refusal = this.#options.refusal?.(url);
       if (refusal) throw new RequestError(url, refusal);
-      const own = { ...options, retryIf, headers: originOf(url) === originOf(start) ? options.headers : undefined };
+      const headers = originOf(url) === originOf(start) ? options.headers : undefined;
+      const own = { method, body, retries, retryIf, headers };
       const outcome = await this.#retry<{ value: T } | HttpResponse>(url, own, hops, async (response) =>
         follow && response.isRedirect ? response : { value: await read(response) },
       );
@@ -231,10 +233,9 @@ export class HttpClient {
     const transport = await this.#transport;
     const origin = originOf(url);
     const base = origin === this.#origin ? this.#targetHeaders : this.#commonHeaders;
-    // undici takes an emitter in place of an AbortSignal, which costs far more to make.
-    const cancel = new EventEmitter();
+    const reply = new Reply();
     const deadline = new Deadline(this.#timeout * 1000, () => {
-      cancel.emit("abort");
+      reply.drop();
       const reason = `it timed out after ${countOf(this.#timeout, "second")}`;
       return new RequestError(url, { kind: "timeout", reason, hint: "If the server is just slow, raise --timeout." });
     });
@@ -247,7 +248,8 @@ export class HttpClient {
         this.#admitted.add(origin);
       }
       const request = { origin, path: url.slice(origin.length), method, headers: { ...base, ...headers }, body };
-      const reply = await deadline.within(transport.request({ ...request, signal: cancel }));
+      transport.dispatch(request, reply);
+      await deadline.within(reply.head());
       return new HttpResponse(reply, { url, redirects, deadline, explain });
     } catch (error) {
       throw explain(error);

@@ -1,9 +1,9 @@
-import type { Dispatcher } from "undici";
 import { formatBytes } from "../base/wording.js";
 import { spellUrl, withoutFragment } from "../protocol/url.js";
 import type { Deadline } from "./deadline.js";
 import { RequestError } from "./failure.js";
-import { codingsOf, inflate } from "./inflate.js";
+import { codingsOf, inflate, inflateAtOnce } from "./inflate.js";
+import type { Reply, ReplyHeaders } from "./reply.js";
 import { retryAfterMs } from "./retry.js";
 
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
@@ -28,18 +28,16 @@ export class HttpResponse {
   readonly url: string;
   readonly status: number;
   readonly redirects: readonly Hop[];
-  /** By lower-case name. A repeated header is an array, never joined. */
-  readonly headers: Readonly<Record<string, string | string[] | undefined>>;
-  readonly #body: Dispatcher.ResponseData["body"];
+  readonly headers: ReplyHeaders;
+  readonly #reply: Reply;
   readonly #exchange: Exchange;
 
-  constructor({ statusCode, headers, body }: Dispatcher.ResponseData, exchange: Exchange) {
+  constructor(reply: Reply, exchange: Exchange) {
     this.url = exchange.url;
-    this.status = statusCode;
+    this.status = reply.status;
     this.redirects = exchange.redirects;
-    this.headers = headers;
-    // An error that comes before the body is read stays on the stream, and is thrown by the read.
-    this.#body = body.on("error", () => {});
+    this.headers = reply.headers;
+    this.#reply = reply;
     this.#exchange = exchange;
   }
 
@@ -102,6 +100,10 @@ export class HttpResponse {
 
   /** The first `maxBytes` of the body. The rest is not downloaded. */
   async prefix(maxBytes: number): Promise<{ bytes: Buffer; truncated: boolean }> {
+    // Most bodies are small, and need no streams.
+    const raw = await this.#exchange.deadline.within(this.#reply.peek(maxBytes));
+    const whole = raw && inflateAtOnce(raw, codingsOf(this.headerLines("content-encoding")), maxBytes);
+    if (whole) return { bytes: whole, truncated: false };
     const chunks: Buffer[] = [];
     let size = 0;
     for await (const chunk of this.chunks(Number.POSITIVE_INFINITY)) {
@@ -121,15 +123,14 @@ export class HttpResponse {
 
   /** Drops the body without downloading it. The connection is kept if the body has already arrived. */
   discard(): void {
-    this.#body.destroy();
+    this.#reply.drop();
   }
 
   async *#rawChunks(): AsyncGenerator<Buffer> {
-    const chunks: AsyncIterator<Buffer> = this.#body[Symbol.asyncIterator]();
     for (;;) {
-      const next = await this.#exchange.deadline.within(chunks.next());
-      if (next.done) return;
-      yield next.value;
+      const chunk = await this.#exchange.deadline.within(this.#reply.next());
+      if (!chunk) return;
+      yield chunk;
     }
   }
 
