@@ -60,7 +60,7 @@ export function detectProject(wanted?: FrameworkId): Project {
   for (const id of wanted ? [wanted] : (Object.keys(FRAMEWORKS) as FrameworkId[])) {
     const framework = FRAMEWORKS[id];
     const { dependency, configs, confirms } = framework;
-    const [file] = configs.flatMap((glob) => (glob.includes("*") ? globSync(glob).sort() : glob)).filter(existsSync);
+    const [file] = configs.flatMap((glob) => (/[*{]/.test(glob) ? globSync(glob).sort() : glob)).filter(existsSync);
     const workspace = { ...plain, file, config: (file && firstText([file])) ?? "" };
     const isConfigured = file !== undefined && (confirms?.(workspace.config) ?? true);
     if (wanted || isConfigured || (dependency && depends(dependency))) {

@@ -6,7 +6,10 @@ import { quoted } from "./project-files.js";
 export const vitepress: Framework = {
   name: "VitePress",
   dependency: "vitepress",
-  configs: ["{,*/}.vitepress/config{,/index}.{js,mjs,ts,mts}"],
+  // With a slash inside braces, the search would go through every folder of the project.
+  configs: ["", "*/"].flatMap((folder) =>
+    ["", "/index"].map((index) => `${folder}.vitepress/config${index}.{js,mjs,ts,mts}`),
+  ),
   builds: { pattern: /\bvitepress build\b/, script: "vitepress build" },
 
   describe({ config, file = "", scripts }): Setup {
