@@ -1,3 +1,5 @@
+import { codeAt } from "./text.js";
+
 /** The two 32-bit halves of the last hash. A shared buffer spares an allocation for each of millions of calls. */
 export const hashHalves: Int32Array = new Int32Array(2);
 
@@ -7,7 +9,7 @@ export function hash64(text: string, start = 0): void {
   let a = 0x1f83d9ab ^ (end - start);
   let b = 0x5be0cd19;
   for (let at = start; at < end; at += 2) {
-    const pair = text.charCodeAt(at) | (at + 1 < end ? text.charCodeAt(at + 1) << 16 : 0);
+    const pair = codeAt(text, at) | (at + 1 < end ? codeAt(text, at + 1) << 16 : 0);
     a = Math.imul(a ^ pair, 0x9e3779b1);
     a ^= a >>> 15;
     b = Math.imul(b + pair, 0x85ebca77);
@@ -23,7 +25,15 @@ export function hash64(text: string, start = 0): void {
 /** The hash as 16 hex digits. It is stored in state files, so it must never change. */
 export function hashText(text: string): string {
   hash64(text);
-  return Array.from(hashHalves, (half) => (half >>> 0).toString(16).padStart(8, "0")).join("");
+  // Joined, since a sum of strings would be kept as its parts.
+  return [hexOf(hashHalves[0] ?? 0), hexOf(hashHalves[1] ?? 0)].join("");
+}
+
+const HEX_PAIRS = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, "0"));
+
+/** Eight hex digits. `toString(16)` is slow for a number that needs all 32 bits. */
+export function hexOf(bits: number): string {
+  return `${HEX_PAIRS[bits >>> 24]}${HEX_PAIRS[(bits >>> 16) & 255]}${HEX_PAIRS[(bits >>> 8) & 255]}${HEX_PAIRS[bits & 255]}`;
 }
 
 /** 53 bits of the hash, which a number holds exactly. */

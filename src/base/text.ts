@@ -6,3 +6,8 @@ export function escapeRegExp(text: string): string {
 export function lineEndOf(text: string): string {
   return /\r\n?|\n/.exec(text)?.[0] ?? "\n";
 }
+
+const { charCodeAt } = String.prototype;
+
+/** For hot loops. V8 keeps strings in many forms, and where it has met five, it looks up `text.charCodeAt` each time. */
+export const codeAt = (text: string, at: number): number => charCodeAt.call(text, at);

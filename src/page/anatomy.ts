@@ -21,10 +21,10 @@ const MAX_PREAMBLE = 300;
 const PROSE_LENGTH = 80;
 const MIN_PROSE_PIECE = 30;
 
-export function anatomyOf(blocks: Block[], lines: Line[], lang: string, isOwn: (url: string) => boolean): Anatomy {
+export function anatomyOf(blocks: Block[], lines: Line[], lang: string, own: number): Anatomy {
   const parts = measuredParts(blocks, lines, lang);
   const opening = openingLines(lines);
-  const headline = headlineOf(opening, isOwn);
+  const headline = headlineOf(opening, own);
   markTeasers(parts, lines, headline);
   lines.forEach((line, index) => {
     const part = parts[line.block.index];
@@ -49,9 +49,8 @@ function isProse(line: Line): boolean {
 function measuredParts(blocks: Block[], lines: Line[], lang: string): Part[] {
   const parts: Part[] = [];
   for (const block of blocks) parts.push(new Part(block, block.parent && parts[block.parent.index], lang));
-  lines.forEach((line, index) => {
-    parts[line.block.index]?.addLine(line, index);
-  });
+  let index = 0;
+  for (const line of lines) parts[line.block.index]?.addLine(line, index++);
   for (const part of parts.toReversed()) part.parent?.addChild(part);
   return parts;
 }
@@ -67,8 +66,8 @@ function openingLines(lines: Line[]): Line[] {
 }
 
 /** A heading that leads elsewhere is a logo, or the title of another page. */
-function headlineOf(opening: Line[], isOwn: (url: string) => boolean): number {
-  const leadsHere = ({ target }: Line): boolean => target !== undefined && isOwn(target);
+function headlineOf(opening: Line[], own: number): number {
+  const leadsHere = ({ target }: Line): boolean => target?.number === own;
   const h1 = opening.findIndex((line) => line.block.name === "h1" && (line.target === undefined || leadsHere(line)));
   return h1 >= 0 ? h1 : opening.findIndex((line) => isHeading(line.block) && leadsHere(line));
 }

@@ -1,4 +1,4 @@
-import { nameSet } from "./elements.js";
+import { codeAt } from "../base/text.js";
 import type { Tag } from "./tags.js";
 
 /** An element that starts a line of its own. */
@@ -37,9 +37,6 @@ const SPACE = 32;
 const MAX_BLOCKS = 50_000;
 /** What follows a digit may be the page's number, or a hash. */
 const LABEL = /[^\s\d]+/;
-const BLOCKS = nameSet(
-  "address article aside blockquote dd details div dl dt fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header li main ol p pre section summary table td th tr ul",
-);
 
 /** Records the pieces of a page in their order, and the blocks around them. */
 export class Blocks {
@@ -69,6 +66,11 @@ export class Blocks {
     this.#html = html;
   }
 
+  /** The address of the link that was just opened. */
+  get link(): string | undefined {
+    return this.#links[this.#depth];
+  }
+
   /** Of the item around the element that was just opened. */
   get itemType(): string {
     return this.#blocks[this.#depth]?.itemType ?? "";
@@ -79,7 +81,7 @@ export class Blocks {
     const parent = this.#blocks[depth] ?? this.root;
     this.#depth = depth + 1;
     // Highlighters cut code into countless elements.
-    const isBlock = BLOCKS.has(name) && parent.name !== "pre" && this.all.length < MAX_BLOCKS;
+    const isBlock = tag.kind.startsLine && parent.name !== "pre" && this.all.length < MAX_BLOCKS;
     this.#blocks[depth + 1] = isBlock ? this.#add(tag, parent) : parent;
     this.#links[depth + 1] = name === "a" ? tag.attribute("href") : this.#links[depth];
     if (name === "form") this.#form = this.all.at(-1);
@@ -87,10 +89,11 @@ export class Blocks {
   }
 
   text(start: number, end: number, depth: number, regions: number): void {
-    let [first, last] = [start, end];
-    while (first < last && this.#html.charCodeAt(first) <= SPACE) first++;
+    let first = start;
+    let last = end;
+    while (first < last && codeAt(this.#html, first) <= SPACE) first++;
     if (first === last) return;
-    while (this.#html.charCodeAt(last - 1) <= SPACE) last--;
+    while (codeAt(this.#html, last - 1) <= SPACE) last--;
     this.#push(depth, regions, first, last);
   }
 

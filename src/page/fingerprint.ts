@@ -1,4 +1,3 @@
-import { decodeHTML } from "entities/decode";
 import { isRecord } from "../base/json.js";
 import { withoutAssetHash } from "./asset-names.js";
 import type { Piece } from "./blocks.js";
@@ -8,8 +7,9 @@ import { packOutline, pageNumber, Role, type Run, within } from "./outline.js";
 import type { Page } from "./page.js";
 import { Passages } from "./passages.js";
 import { passingWordsFilter } from "./passing-words.js";
+import { decodeText } from "./references.js";
 import { Region } from "./regions.js";
-import { Cast, type Casting } from "./roles.js";
+import { Cast, type Casting, casting } from "./roles.js";
 import type { PageSource } from "./source.js";
 import { TextHash } from "./text-hash.js";
 
@@ -22,6 +22,7 @@ const PRICE = /^(?:lowP|highP|p)rice$/;
 const TITLE_JOINT = /(?= [-–—|·•»:]{1,2} )/;
 const MAX_FIGURE = 40;
 const DIGIT = /\d/;
+const PLAIN = casting(Role.text, 0);
 
 /** Hashes what a reader or a search engine gets from the page: see "The fingerprint" in docs/pages.md. */
 export function fingerprintOf(
@@ -31,9 +32,8 @@ export function fingerprintOf(
 ): Pick<Page, "fingerprint" | "outline" | "passages"> {
   const { markup, data } = source;
   const writer = new OutlineWriter(source);
-  const key = pageNumber(url);
-  const isOwn = (other: string): boolean => pageNumber(other) === key;
-  const lines = linesOf(source, isOwn);
+  const own = pageNumber(url);
+  const lines = linesOf(source, own);
 
   markup.title.split(TITLE_JOINT).forEach((part, index, { length }) => {
     writer.addText(Role.label, within(length - index, "title"), part);
@@ -41,10 +41,10 @@ export function fingerprintOf(
   writer.addText(Role.summary, within(0, "description"), `|${markup.metaValue("description") ?? ""}|`);
   // Where the user has named the content, all of it counts.
   const isNamed = (markup.found & Region.selected) !== 0;
-  const cast = isNamed ? undefined : new Cast(markup, lines, isOwn, isDated);
+  const cast = isNamed ? undefined : new Cast(markup, lines, own, isDated);
   lines.forEach((line, index) => {
-    const casting = cast ? cast.of(line, index) : { role: Role.text, slot: 0 };
-    if (casting) writer.addLine(line, casting);
+    const part = cast ? cast.of(line, index) : PLAIN;
+    if (part) writer.addLine(line, part);
   });
   for (const node of data.blocks.flatMap(topNodes)) writer.addData(node);
 
@@ -86,14 +86,16 @@ class OutlineWriter {
     if (role === Role.teaser && line.target !== undefined) this.#cut();
     const texts = isByline ? this.#steadyTexts(pieces) : undefined;
     let figures = 0;
-    pieces.forEach((piece, index) => {
+    let index = -1;
+    for (const piece of pieces) {
+      index++;
       const text = piece.address === undefined ? texts?.[index] : undefined;
       const isFigure = mayHoldFigures && text !== undefined && text.length <= MAX_FIGURE && DIGIT.test(text);
       if (isFigure) this.#enter(Role.trimming, within(slot, ++figures));
       else this.#enter(role, slot, target);
       if (text === undefined) this.#addPiece(piece);
       else this.#hash.add(text);
-    });
+    }
   }
 
   #addPiece({ start, end, address, alt }: Piece): void {
@@ -117,29 +119,40 @@ class OutlineWriter {
   /** The texts of a short line without counts and relative times, which may be split over several elements. */
   #steadyTexts(pieces: Piece[]): string[] {
     const { html } = this.#source.markup;
-    const texts = pieces.map(({ start, end }) => {
-      const text = html.slice(start, end);
-      return text.includes("&") ? decodeHTML(text) : text;
-    });
+    const texts: string[] = [];
+    for (const { start, end } of pieces) texts.push(start === end ? "" : decodeText(html.slice(start, end)));
     return this.#withoutPassingWords(texts);
   }
 
-  #enter(role: number, slot: number, target?: string): void {
+  #enter(role: number, slot: number, target = 0): void {
     if (this.#run?.role === role && this.#run.slot === slot) return;
     this.#cut();
-    this.#run = { role, slot, target: target ? pageNumber(target) : 0, hash: 0, length: 0 };
+    this.#run = { role, slot, target, hash: 0, length: 0 };
   }
 
   #cut(): void {
-    const stretch = this.#hash.cut();
-    if (this.#run && stretch.length > 0) this.#runs.push(Object.assign(this.#run, stretch));
+    const { hash, length } = this.#hash.cut();
+    const run = this.#run;
+    if (run && length > 0) {
+      run.hash = hash;
+      run.length = length;
+      this.#runs.push(run);
+    }
     this.#run = undefined;
   }
 
   #addAddress(href: string, isAsset: boolean): void {
-    const { resolver, site } = this.#source;
-    const url = href ? (resolver.page(href) ?? href) : "";
-    this.#addField(withoutAssetHash(site.contains(url) ? url.slice(site.base.length - 1) : url, isAsset));
+    const target = href ? this.#source.resolver.target(href) : undefined;
+    if (!target || isAsset) this.#addField(this.#fieldOf(target?.url ?? href, isAsset));
+    else {
+      target.field ??= this.#fieldOf(target.url, false);
+      this.#addField(target.field);
+    }
+  }
+
+  #fieldOf(url: string, isAsset: boolean): string {
+    const { site } = this.#source;
+    return withoutAssetHash(site.contains(url) ? site.below(url) : url, isAsset);
   }
 
   /** Adds a value that must not run into its neighbours. */

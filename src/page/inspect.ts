@@ -13,7 +13,7 @@ import { gistOf } from "./gist.js";
 import { headerValues, parseLinkHeader, refreshTarget } from "./headers.js";
 import { imagesOf } from "./images.js";
 import { parseJsonLd } from "./json-ld.js";
-import { contentKind } from "./kind.js";
+import { type ContentKind, contentKind } from "./kind.js";
 import { Markup, type Relation } from "./markup.js";
 import { MAX_PAGE_BYTES, type Page, type RawHeaders } from "./page.js";
 import { isShell } from "./placeholders.js";
@@ -70,9 +70,12 @@ export async function openInspector(settings: InspectorSettings): Promise<Inspec
   }
 
   async function inspect(input: PageInput): Promise<Visit> {
+    const kind = contentKind(input.headers, input.url);
+    return visitOf(input, kind, kind === "html" ? await textOf(input) : undefined);
+  }
+
+  function visitOf(input: PageInput, kind: ContentKind, html: string | undefined): Visit {
     const { url, addresses, status, headers } = input;
-    const kind = contentKind(headers, url);
-    const html = kind === "html" ? await textOf(input) : undefined;
     const markup = html === undefined ? undefined : new Markup(html, newMatcher?.());
     const problems = (input.body?.length ?? 0) >= MAX_PAGE_BYTES ? [TOO_LARGE] : [];
     const isOwn = (other: string): boolean => samePage(site, url, other);
@@ -114,8 +117,7 @@ export async function openInspector(settings: InspectorSettings): Promise<Inspec
       if (settings.videos) page.videos = videosOf(source);
       if (settings.news && !directives.noNews) page.article = articleOf(source);
     }
-    const followed = settings.links && !directives.nofollow ? markup.anchors.filter(({ nofollow }) => !nofollow) : [];
-    const links = ofSite(followed.map(({ href }) => fromHtml.page(href)));
+    const links = settings.links && !directives.nofollow ? linksOf(markup, fromHtml) : [];
     const feeds = ofSite(settings.links ? markup.relations.filter(isFeed).map(({ href }) => fromHtml.page(href)) : []);
     return {
       url,
@@ -134,6 +136,15 @@ export async function openInspector(settings: InspectorSettings): Promise<Inspec
 async function textOf({ body, headers }: PageInput): Promise<string | undefined> {
   if (body === undefined || typeof body === "string") return body?.slice(0, MAX_PAGE_BYTES);
   return decodeHtml(body.subarray(0, MAX_PAGE_BYTES), headerValues(headers, "content-type").at(-1));
+}
+
+function linksOf({ anchors }: Markup, resolver: LinkResolver): string[] {
+  const links = new Set<string>();
+  for (const { href, nofollow } of anchors) {
+    const target = nofollow ? undefined : resolver.target(href);
+    if (target?.isInSite) links.add(target.url);
+  }
+  return [...links];
 }
 
 function resolved(relations: Relation[], resolver: LinkResolver): ResolvedRelation[] {

@@ -1,9 +1,9 @@
-import { decodeHTML } from "entities/decode";
 import { describeCause } from "../base/error.js";
 import { isRecord } from "../base/json.js";
 import { printable } from "../base/wording.js";
 import type { Fault } from "../findings/log.js";
 import { oneLine } from "./markup.js";
+import { decodeText } from "./references.js";
 
 export type JsonNode = Readonly<Record<string, unknown>>;
 
@@ -33,7 +33,7 @@ export function hasType(node: JsonNode, type: RegExp): boolean {
 export function textOf(value: unknown): string | undefined {
   const [first] = valuesOf(value);
   const text = isRecord(first) ? first["@value"] : first;
-  return (typeof text === "string" && oneLine(decodeHTML(text))) || undefined;
+  return (typeof text === "string" && oneLine(decodeText(text))) || undefined;
 }
 
 /** Reads a page's JSON-LD scripts. A broken one is added to `problems` and passed over. */

@@ -1,5 +1,6 @@
 import type { Block, Piece } from "./blocks.js";
 import { Region } from "./regions.js";
+import type { Target } from "./resolver.js";
 import type { PageSource } from "./source.js";
 
 /** A paragraph, heading, list item or other line of a page's content. Lengths are in characters of HTML text. */
@@ -12,7 +13,7 @@ export interface Line {
   outward: number;
   local: number;
   /** Where its longest link into the site leads, and that link's length. */
-  target: string | undefined;
+  target: Target | undefined;
   targetLength: number;
   hasTime: boolean;
 }
@@ -22,14 +23,14 @@ const ADDRESS_LENGTH = 1;
 /** Room for "Next:" or a date beside a link. */
 const MAX_LINK_LABEL = 30;
 
-/** The lines of the content. `isOwn` tells the page's own address. */
-export function linesOf({ markup, resolver, site }: PageSource, isOwn: (url: string) => boolean): Line[] {
+/** The lines of the content. `own` is the page's own `pageNumber`. */
+export function linesOf({ markup, resolver }: PageSource, own: number): Line[] {
   const lines: Line[] = [];
   let line: Line | undefined;
   let number = -1;
   let link: string | undefined;
   let way: "inward" | "outward" | "local" = "outward";
-  let url: string | undefined;
+  let target: Target | undefined;
   let linkLength = 0;
   for (const piece of markup.blocks.pieces) {
     if (!markup.inContent(piece.regions)) continue;
@@ -57,14 +58,16 @@ export function linesOf({ markup, resolver, site }: PageSource, isOwn: (url: str
     if (piece.link !== link) {
       link = piece.link;
       linkLength = 0;
-      url = link.startsWith("#") ? undefined : resolver.page(link);
-      if (url !== undefined && site.contains(url)) way = link.includes("#") && isOwn(url) ? "local" : "inward";
+      target = link.startsWith("#") ? undefined : resolver.target(link);
+      if (target?.isInSite) way = target.number === own && link.includes("#") ? "local" : "inward";
       else way = link.startsWith("#") ? "local" : "outward";
     }
-    line[way] += length;
+    if (way === "inward") line.inward += length;
+    else if (way === "local") line.local += length;
+    else line.outward += length;
     linkLength += length;
     if (way !== "inward" || linkLength <= line.targetLength) continue;
-    line.target = url;
+    line.target = target;
     line.targetLength = linkLength;
   }
   return lines;

@@ -1,7 +1,7 @@
-import { decodeHTML } from "entities/decode";
 import { Blocks } from "./blocks.js";
 import { nameSet } from "./elements.js";
 import { type ImageTag, readImageTag, readVideoTag, sourceOf, srcsetLargest, type VideoTag } from "./media-tags.js";
+import { decodeText } from "./references.js";
 import { type ContentTest, contentTest, INERT, Region } from "./regions.js";
 import type { ElementMatcher } from "./selector.js";
 import { withStreamedParts } from "./streamed.js";
@@ -28,26 +28,6 @@ export interface Anchor {
 
 /** Google ends the head at the first element that is not one of these. */
 const HEAD_ELEMENTS = nameSet("html head title meta link script style base noscript template");
-const ELEMENT_REGIONS: ReadonlyMap<string, number> = new Map(
-  Object.entries({
-    main: Region.main,
-    nav: Region.navigation,
-    header: Region.margin,
-    footer: Region.margin,
-    aside: Region.margin,
-    style: Region.unseen,
-    textarea: Region.unseen,
-    noframes: Region.unseen,
-    noembed: Region.unseen,
-    iframe: Region.unseen,
-    noscript: Region.noscript,
-    svg: Region.svg,
-    picture: Region.picture,
-    time: Region.time,
-    video: Region.video | Region.unseen,
-    audio: Region.unseen,
-  }),
-);
 const ROLE_REGIONS: ReadonlyMap<string, number> = new Map(
   Object.entries({
     main: Region.main,
@@ -71,6 +51,7 @@ export function wordsOf(text: string | undefined): string[] {
 /** What one pass over a page's HTML finds, as written. Its strings may be slices that keep the whole page alive. */
 export class Markup implements TagSink {
   readonly html: string;
+  readonly title: string;
   lang: string | undefined;
   base: string | undefined;
   bodyClass: string | undefined;
@@ -91,28 +72,24 @@ export class Markup implements TagSink {
   #title: string | undefined;
   #heading: string | undefined;
   #articles = 0;
+  #hasMicrodata: boolean | undefined;
   #headEndedBy: string | undefined;
   /** The regions of the open element at each depth, from 1. */
   readonly #regions = [0];
   readonly #selects: ElementMatcher | undefined;
-  readonly #hasMicrodata: boolean;
 
   constructor(html: string, selects?: ElementMatcher) {
     this.html = withStreamedParts(html);
     this.blocks = new Blocks(this.html);
     this.#selects = selects;
-    this.#hasMicrodata = html.includes("itemprop") || html.includes("itemProp");
     walkTags(this.html, this);
+    this.title = oneLine(decodeText(this.#title ?? ""));
     this.inContent = contentTest(this.found, this.#articles);
-  }
-
-  get title(): string {
-    return oneLine(decodeHTML(this.#title ?? ""));
   }
 
   /** The first `h1`. */
   get heading(): string {
-    return oneLine(decodeHTML(this.#heading ?? ""));
+    return oneLine(decodeText(this.#heading ?? ""));
   }
 
   /** The first of these meta elements that says something. */
@@ -138,7 +115,8 @@ export class Markup implements TagSink {
     if ((around & Region.template) === 0) {
       const endsHead = this.#headEndedBy === undefined && (around & INERT) === 0 && !HEAD_ELEMENTS.has(tag.name);
       if (endsHead) this.#headEndedBy = `<${tag.name}>`;
-      regions |= (ELEMENT_REGIONS.get(tag.name) ?? 0) | (ROLE_REGIONS.get(tag.attribute("role") ?? "") ?? 0);
+      const role = tag.attribute("role");
+      regions |= tag.kind.regions | (role === undefined ? 0 : (ROLE_REGIONS.get(role) ?? 0));
       // A `<nav>` that was never closed must not swallow the content.
       if (regions & ~around & Region.main) regions &= ~Region.navigation;
       if ((around & Region.noscript) === 0) {
@@ -168,12 +146,14 @@ export class Markup implements TagSink {
   #read(tag: Tag, regions: number): number {
     switch (tag.name) {
       case "a":
+        this.#readAnchor(tag, this.blocks.link, regions);
+        break;
       case "area":
-        this.#readAnchor(tag, "href", regions);
+        this.#readAnchor(tag, tag.attribute("href"), regions);
         break;
       case "frame":
       case "iframe":
-        this.#readAnchor(tag, "src", regions);
+        this.#readAnchor(tag, tag.attribute("src"), regions);
         break;
       case "img":
         this.#readImage(readImageTag(tag, regions));
@@ -223,17 +203,20 @@ export class Markup implements TagSink {
     return this.#readItemDate(tag) ? Region.unseen : 0;
   }
 
-  #readAnchor(tag: Tag, attribute: string, regions: number): void {
-    const href = tag.attribute(attribute);
+  #readAnchor(tag: Tag, href: string | undefined, regions: number): void {
     if (href === undefined || href.startsWith("#")) return;
-    const nofollow = /\b(?:nofollow|ugc|sponsored)\b/i.test(tag.attribute("rel") ?? "");
+    const rel = tag.attribute("rel");
+    const nofollow = rel !== undefined && /\b(?:nofollow|ugc|sponsored)\b/i.test(rel);
     this.anchors.push({ href, nofollow, regions });
     this.blocks.address(href, regions);
   }
 
   /** Takes the date if the element is microdata's `dateModified`, and tells whether it is. */
   #readItemDate(tag: Tag): boolean {
-    if (!this.#hasMicrodata || !/\bdateModified\b/i.test(tag.attribute("itemprop") ?? "")) return false;
+    const property = tag.attribute("itemprop");
+    if (property === undefined || !/\bdateModified\b/i.test(property)) return false;
+    this.#hasMicrodata ??= /item[pP]rop/.test(this.html);
+    if (!this.#hasMicrodata) return false;
     const value = tag.attribute("datetime") ?? tag.attribute("content");
     if (value?.trim()) this.itemDates.push({ value, itemType: this.blocks.itemType });
     return value !== undefined || tag.name === "time";

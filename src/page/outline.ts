@@ -1,4 +1,5 @@
 import { hash64, hashHalves } from "../base/hash.js";
+import { codeAt } from "../base/text.js";
 import { joinHash, type Stretch } from "./text-hash.js";
 
 /** What a stretch of a page looks like. Only the whole site shows which of them are its template. */
@@ -36,6 +37,9 @@ const ENDING = /\/(?:index\.html?)?$|\.html?$/;
 const RUN_BYTES = 16;
 /** A template lies before and after the content, so the middle of a long page is kept as one run. */
 const RUNS_AT_EACH_END = 100;
+/** Room for the longest outline. */
+const scratch = Buffer.alloc((2 * RUNS_AT_EACH_END + 1) * RUN_BYTES);
+const view = new DataView(scratch.buffer, scratch.byteOffset, scratch.length);
 
 /** A hash of a page's address that is the same however a link ends it. */
 export function pageNumber(url: string): number {
@@ -57,26 +61,26 @@ export function packOutline(runs: readonly Run[]): string {
       length,
     });
   }
-  const bytes = Buffer.allocUnsafe(kept.length * RUN_BYTES);
   let at = 0;
   for (const { role, slot, target, hash, length } of kept) {
-    at = bytes.writeInt32LE(slot, at);
-    at = bytes.writeInt32LE(target, at);
-    at = bytes.writeInt32LE(hash, at);
-    at = bytes.writeInt32LE((length << ROLE_BITS) | role, at);
+    view.setInt32(at, slot, true);
+    view.setInt32(at + 4, target, true);
+    view.setInt32(at + 8, hash, true);
+    view.setInt32(at + 12, (length << ROLE_BITS) | role, true);
+    at += RUN_BYTES;
   }
-  return bytes.toString("base64");
+  return scratch.toString("base64", 0, at);
 }
 
 export function unpackOutline(outline: string): Run[] {
-  const bytes = Buffer.from(outline, "base64");
+  const end = scratch.write(outline, "base64");
   const runs: Run[] = [];
-  for (let at = 0; at < bytes.length; at += RUN_BYTES) {
-    const last = bytes.readUInt32LE(at + 12);
+  for (let at = 0; at < end; at += RUN_BYTES) {
+    const last = view.getUint32(at + 12, true);
     runs.push({
-      slot: bytes.readInt32LE(at),
-      target: bytes.readInt32LE(at + 4),
-      hash: bytes.readInt32LE(at + 8),
+      slot: view.getInt32(at, true),
+      target: view.getInt32(at + 4, true),
+      hash: view.getInt32(at + 8, true),
       length: last >>> ROLE_BITS,
       role: last & ((1 << ROLE_BITS) - 1),
     });
@@ -88,6 +92,6 @@ export function unpackOutline(outline: string): Run[] {
 export function within(slot: number, part: number | string): number {
   let mixed = Math.imul(slot ^ (slot >>> 15), 0x2c1b3c6d) + 1;
   if (typeof part === "number") return (mixed ^ part) | 0;
-  for (let at = 0; at < part.length; at++) mixed = Math.imul(mixed ^ part.charCodeAt(at), 0x01000193);
+  for (let at = 0; at < part.length; at++) mixed = Math.imul(mixed ^ codeAt(part, at), 0x01000193);
   return mixed | 0;
 }

@@ -19,8 +19,9 @@ export class Passages {
     const mixed = within(within(hash, length), 0) >>> 0;
     const hashes = this.#hashes;
     if (mixed > (hashes[KEPT - 1] ?? mixed) || hashes.includes(mixed)) return;
-    hashes.push(mixed);
-    hashes.sort((a, b) => a - b).splice(KEPT);
+    let at = Math.min(hashes.length, KEPT - 1);
+    for (; at > 0 && (hashes[at - 1] ?? 0) > mixed; at--) hashes[at] = hashes[at - 1] ?? 0;
+    hashes[at] = mixed;
   }
 
   toString(): string {

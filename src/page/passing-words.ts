@@ -18,7 +18,8 @@ const COUNT = `(?:${NUMBER} ?[km]?|no|one) ?(?:${COUNTED})|(?:${COUNTED}) ?[:：
 const SENTENCE = /(?: \S+){5}[.!?]$|。$/;
 
 interface Wording {
-  pattern: RegExp;
+  /** Made when first needed, since its classes of letters take some milliseconds to build. */
+  pattern(): RegExp;
   /** Its words alone, which rule most lines out at a fraction of the cost. */
   hint: RegExp;
 }
@@ -48,8 +49,9 @@ function wordingOf(code: string): Wording {
   const count = `(?<![\\p{L}\\p{Nd}] ?)(?:${COUNT})(?! ?\\p{L})`;
   const age = `(?<![\\p{sc=Latin}\\p{Nd}])(?:${[ENGLISH_AGES, ...ages].join("|")})(?!\\p{sc=Latin})`;
   const words = ages.flatMap((phrase) => phrase.split(NUMBER).sort((a, b) => b.length - a.length)[0] ?? []);
+  let pattern: RegExp | undefined;
   return {
-    pattern: new RegExp(`${count}|${age}`, "giu"),
+    pattern: () => (pattern ??= new RegExp(`${count}|${age}`, "giu")),
     hint: new RegExp([" ago", "just now", COUNTED.replaceAll("\\p{L}", "."), ...new Set(words)].join("|"), "i"),
   };
 }
@@ -57,11 +59,12 @@ function wordingOf(code: string): Wording {
 /** Makes the function that takes them out of the texts of one line, over several of which they may be split. */
 export function passingWordsFilter(lang: string): (texts: string[]) => string[] {
   const code = /^[a-z]{2,3}\b/i.exec(lang)?.[0].toLowerCase() ?? "en";
-  const { pattern, hint } = wordings.get(code) ?? wordingOf(code);
-  if (wordings.size < MAX_LANGUAGES) wordings.set(code, { pattern, hint });
+  const wording = wordings.get(code) ?? wordingOf(code);
+  if (wordings.size < MAX_LANGUAGES) wordings.set(code, wording);
   return (texts) => {
     const line = texts.join(" ");
-    if (!hint.test(line) || SENTENCE.test(line)) return texts;
+    if (!wording.hint.test(line) || SENTENCE.test(line)) return texts;
+    const pattern = wording.pattern();
     // Blanks keep each text in its place, and do not count.
     const blanked = line.replace(/\s/g, " ").replace(pattern, (words) => " ".repeat(words.length));
     let end = -1;

@@ -2,6 +2,17 @@ import { toPreview, toPublic } from "../http/preview.js";
 import type { Site } from "../protocol/site.js";
 import { originOf, scopeOf, spellUrl, withoutFragment } from "../protocol/url.js";
 import { detached } from "./detach.js";
+import { pageNumber } from "./outline.js";
+
+/** Where a reference leads. All the pages that hold the reference share it, and so what is worked out from it. */
+export interface Target {
+  url: string;
+  isInSite: boolean;
+  /** Its `pageNumber`, if it is in the site. */
+  number: number;
+  /** How it counts in a fingerprint as a link, once that is known. */
+  field: string | undefined;
+}
 
 /** Turns the references of one page into public, spelt URLs. Undefined for what is not http(s). */
 export interface LinkResolver {
@@ -9,6 +20,8 @@ export interface LinkResolver {
   asset(href: string): string | undefined;
   /** Without a fragment, and without the site's session and tracking parameters. */
   page(href: string): string | undefined;
+  /** The same, with what else is known of it. */
+  target(href: string): Target | undefined;
 }
 
 /** In characters, as are the next two. */
@@ -29,7 +42,7 @@ function joined(href: string, base: string): string {
 
 /** Makes the resolver of each page. Pages of one folder share most of their links, so the answers are remembered. */
 export function resolvers(site: Site, preview: string | undefined): (url: string, baseHref?: string) => LinkResolver {
-  const folders = new Map<string, Map<string, string | null>>();
+  const folders = new Map<string, Map<string, Target | null>>();
   let remembered = 0;
 
   function spell(href: string, base: string): string | undefined {
@@ -38,13 +51,16 @@ export function resolvers(site: Site, preview: string | undefined): (url: string
     return url && toPublic(url, site, preview);
   }
 
-  function spellPage(href: string, base: string): string | undefined {
-    const url = spell(href, base);
-    return url && site.clean(url);
+  function spellPage(href: string, base: string): Target | undefined {
+    const spelt = spell(href, base);
+    if (spelt === undefined) return undefined;
+    const url = site.clean(spelt);
+    const isInSite = site.contains(url);
+    return { url, isInSite, number: isInSite ? pageNumber(url) : 0, field: undefined };
   }
 
-  function answersFor(scope: string): Map<string, string | null> {
-    const answers = folders.get(scope) ?? new Map<string, string | null>();
+  function answersFor(scope: string): Map<string, Target | null> {
+    const answers = folders.get(scope) ?? new Map<string, Target | null>();
     if (answers.size === 0) folders.set(detached(scope), answers);
     return answers;
   }
@@ -65,21 +81,23 @@ export function resolvers(site: Site, preview: string | undefined): (url: string
       budget -= base.length + href.length;
       return budget > 0;
     };
+    function target(reference: string): Target | undefined {
+      if (!affordable(reference)) return undefined;
+      const href = withoutFragment(reference);
+      const answers = href.startsWith("/") || href.startsWith("https://") ? inOrigin : inFolder;
+      const known = answers.get(href);
+      if (known !== undefined) return known ?? undefined;
+      if (NAMES_OWN_PAGE.test(href)) return spellPage(href, base);
+      const key = detached(href);
+      const answer = spellPage(key, base);
+      answers.set(key, answer ?? null);
+      remembered += base.length + key.length;
+      return answer;
+    }
     return {
       asset: (href) => (affordable(href) ? spell(href, base) : undefined),
-      page(reference): string | undefined {
-        if (!affordable(reference)) return undefined;
-        const href = withoutFragment(reference);
-        const answers = href.startsWith("/") || href.startsWith("https://") ? inOrigin : inFolder;
-        const known = answers.get(href);
-        if (known !== undefined) return known ?? undefined;
-        if (NAMES_OWN_PAGE.test(href)) return spellPage(href, base);
-        const key = detached(href);
-        const answer = spellPage(key, base);
-        answers.set(key, answer ?? null);
-        remembered += base.length + key.length;
-        return answer;
-      },
+      page: (href) => target(href)?.url,
+      target,
     };
   };
 }

@@ -7,11 +7,16 @@ import { Role, within } from "./outline.js";
 export interface Casting {
   role: Role;
   slot: number;
-  target?: string;
+  /** The `pageNumber` of where it leads, or 0. */
+  target: number;
   /** It is short and stands outside the prose, so it may tell an age or a count. */
-  isByline?: boolean;
+  isByline: boolean;
   /** A template wrote it, so any figure in it may be a counter or a stamp. */
-  mayHoldFigures?: boolean;
+  mayHoldFigures: boolean;
+}
+
+export function casting(role: Role, slot: number, isByline = false, target = 0, mayHoldFigures = false): Casting {
+  return { role, slot, target, isByline, mayHoldFigures };
 }
 
 const SHORT_LINE = 40;
@@ -35,7 +40,7 @@ export class Cast {
   /** On a page without a paragraph or a list, a short line with a figure may be all that it says. */
   readonly #saysMore: boolean;
 
-  constructor({ html, blocks, lang = "" }: Markup, lines: Line[], isOwn: (url: string) => boolean, isDated: boolean) {
+  constructor({ html, blocks, lang = "" }: Markup, lines: Line[], own: number, isDated: boolean) {
     this.#html = html;
     this.#count = lines.length;
     this.#isDated = isDated;
@@ -43,7 +48,7 @@ export class Cast {
       lines.some((line) => unlinked(line) > (line.block.name === "p" && !line.block.label ? 0 : SHORT_LINE)) ||
       lines.filter(isLinkLine).length >= LIST_LINKS;
     this.#price = lines.slice(0, EDGE_LINES).findIndex((line) => this.#isPrice(line));
-    this.#anatomy = anatomyOf(blocks.all, lines, lang, isOwn);
+    this.#anatomy = anatomyOf(blocks.all, lines, lang, own);
     const isUnnamed = this.#anatomy.headline < 0;
     // Headings before the text name the page, and so does a short first line where nothing else does.
     this.#start = lines.findIndex(
@@ -59,33 +64,35 @@ export class Cast {
     const isInContents = line.local === line.length && line.block.name === "li";
     if (!part || part.inComments || isInContents) return undefined;
     const { slot, teaser } = part;
-    if (index === headline || (index < this.#start && !teaser && !line.target)) return { role: Role.label, slot };
+    if (index === headline || (index < this.#start && !teaser && !line.target)) return casting(Role.label, slot);
     const text = index > articleEnd || (this.#isDated && part.isCalledComments) ? Role.afterword : Role.text;
     // What stands between paragraphs is the author's, except a box of teasers that a plugin put there.
     const prose = teaser && teaser.host === teaser ? undefined : part.proseAround(index);
-    if (prose || line.block.name === "pre") return { role: text, slot: prose?.slot ?? slot };
+    if (prose || line.block.name === "pre") return casting(text, prose?.slot ?? slot);
 
-    if (index === this.#price) return { role: Role.fixed, slot };
+    if (index === this.#price) return casting(Role.fixed, slot);
     const isNearEdge = index < EDGE_LINES || index >= this.#count - EDGE_LINES;
     const isByline = line.length <= MAX_BYLINE && (isNearEdge || (teaser !== undefined && teaser.host === teaser));
     if (teaser) {
       const role = line.target !== undefined && unlinked(line) === 0 ? Role.link : Role.teaser;
-      return { role, slot: role === Role.link ? within(slot, role) : slot, target: teaser.link?.target, isByline };
+      return casting(role, role === Role.link ? within(slot, role) : slot, isByline, teaser.link?.target?.number);
     }
     if (isLinkLine(line)) {
       // "Next:" tells one link from another, and a date or a number belongs to this one.
       const label = this.#unlinkedText(line).replace(/^\P{L}+$|\s/gu, "");
       const role = /\d/.test(label) ? Role.teaser : Role.link;
-      return { role, slot: within(slot, role === Role.link ? label : role), target: line.target, isByline };
+      return casting(role, within(slot, role === Role.link ? label : role), isByline, line.target?.number);
     }
-    if (this.#isPrice(line)) return { role: Role.fixed, slot };
+    if (this.#isPrice(line)) return casting(Role.fixed, slot);
     const isTemplated = slot !== part.parent?.slot && !isHeading(line.block);
-    if (isTemplated && line.outward > 0 && unlinked(line) <= SHORT_LINE) return { role: Role.trimming, slot, isByline };
-    return { role: text, slot, isByline, mayHoldFigures: isTemplated && text === Role.text && this.#saysMore };
+    if (isTemplated && line.outward > 0 && unlinked(line) <= SHORT_LINE) return casting(Role.trimming, slot, isByline);
+    return casting(text, slot, isByline, 0, isTemplated && text === Role.text && this.#saysMore);
   }
 
   #isPrice(line: Line): boolean {
-    return line.length <= SHORT_LINE && PRICE.test(this.#unlinkedText(line));
+    if (line.length > SHORT_LINE) return false;
+    const text = this.#unlinkedText(line);
+    return /\d/.test(text) && PRICE.test(text);
   }
 
   #unlinkedText({ pieces }: Line): string {

@@ -10,7 +10,8 @@ const MAX_DEPTH = 64;
 
 /** The HTML as a browser ends up with it, once React has put each streamed part in place of its fallback. */
 export function withStreamedParts(html: string): string {
-  if (!html.includes("<!--$?-->")) return html;
+  // A search that starts with a rare character is many times faster.
+  if (!html.includes("$?-->") || !html.includes("<!--$?-->")) return html;
   const placeOf = new Map<string, string>();
   for (const [call, first = "", second = ""] of html.matchAll(MOVE)) {
     if (call.startsWith("$RS")) placeOf.set(first, second);

@@ -1,10 +1,12 @@
-import { decodeHTMLAttribute } from "entities/decode";
-import { type ElementKind, ElementKinds } from "./elements.js";
+import { codeAt } from "../base/text.js";
+import { boundKinds, type ElementKind, kindAt } from "./elements.js";
+import { decodeAttribute } from "./references.js";
 
 /** A start tag. It is valid only during the call that receives it. */
 export interface Tag {
   /** In lower case. */
   readonly name: string;
+  readonly kind: Readonly<ElementKind>;
   /** The decoded value of the first attribute with this lower-case name. */
   attribute(name: string): string | undefined;
 }
@@ -35,15 +37,21 @@ const endsName = (code: number): boolean => code <= GREATER && (code === GREATER
  * htmlparser2 in its place adds about 0.9 s to the benchmark's folder.
  */
 export function walkTags(html: string, sink: TagSink): void {
-  new TagWalk(html, sink).run();
+  const walk = new TagWalk(html, sink);
+  try {
+    walk.run();
+  } finally {
+    walk.close();
+  }
 }
 
 /** Each method that reads takes the offset to start from, and gives the offset after what it read. */
 class TagWalk implements Tag {
   name = "";
+  kind: ElementKind = kindAt("html", 0, 4);
   readonly #html: string;
+  readonly #length: number;
   readonly #sink: TagSink;
-  readonly #kinds: ElementKinds;
   readonly #open: ElementKind[] = [];
   /** For each attribute: the start and end of its name, then of its value. */
   readonly #offsets: number[] = [];
@@ -54,7 +62,7 @@ class TagWalk implements Tag {
   constructor(html: string, sink: TagSink) {
     this.#html = html;
     this.#sink = sink;
-    this.#kinds = new ElementKinds(html);
+    this.#length = html.length;
   }
 
   attribute(name: string): string | undefined {
@@ -64,10 +72,9 @@ class TagWalk implements Tag {
       const start = offsets[at] ?? 0;
       if ((offsets[at + 1] ?? 0) - start !== name.length) continue;
       let same = 0;
-      while (same < name.length && (html.charCodeAt(start + same) | 32) === (name.charCodeAt(same) | 32)) same++;
+      while (same < name.length && (codeAt(html, start + same) | 32) === (codeAt(name, same) | 32)) same++;
       if (same < name.length) continue;
-      const value = html.slice(offsets[at + 2], offsets[at + 3]);
-      return value.includes("&") ? decodeHTMLAttribute(value) : value;
+      return decodeAttribute(html.slice(offsets[at + 2], offsets[at + 3]));
     }
     return undefined;
   }
@@ -75,19 +82,25 @@ class TagWalk implements Tag {
   run(): void {
     const html = this.#html;
     let textStart = 0;
-    for (let at = html.indexOf("<"); at >= 0 && at + 1 < html.length; at = html.indexOf("<", at)) {
-      const next = html.charCodeAt(at + 1);
+    for (let at = html.indexOf("<"); at >= 0 && at + 1 < this.#length; at = html.indexOf("<", at)) {
+      const next = codeAt(html, at + 1);
       if (next !== SLASH && next !== BANG && next !== QUESTION && !isLetter(next)) {
         at++;
         continue;
       }
       this.#text(textStart, at);
       if (isLetter(next)) at = this.#startTag(at + 1);
-      else if (next === SLASH && isLetter(html.charCodeAt(at + 2))) at = this.#endTag(at + 2);
+      else if (next === SLASH && isLetter(codeAt(html, at + 2))) at = this.#endTag(at + 2);
       else at = this.#comment(at);
       textStart = at;
     }
-    this.#text(textStart, html.length);
+    this.#text(textStart, this.#length);
+  }
+
+  /** Leaves the kinds of element as the next page needs them. */
+  close(): void {
+    while (this.#pop());
+    boundKinds();
   }
 
   #text(start: number, end: number): void {
@@ -100,21 +113,22 @@ class TagWalk implements Tag {
     if (!html.startsWith("<!--", start) || html.startsWith(">", start + 4) || html.startsWith("->", start + 4)) {
       const end = this.#foreignDepth > 0 && html.startsWith("<![CDATA[", start) ? "]]>" : ">";
       const found = html.indexOf(end, start);
-      return found < 0 ? html.length : found + end.length;
+      return found < 0 ? this.#length : found + end.length;
     }
     COMMENT_END.lastIndex = start + 4;
-    return COMMENT_END.test(html) ? COMMENT_END.lastIndex : html.length;
+    return COMMENT_END.test(html) ? COMMENT_END.lastIndex : this.#length;
   }
 
   #startTag(start: number): number {
     const html = this.#html;
     const nameEnd = this.#name(start);
     const end = this.#attributes(nameEnd);
-    if (end > html.length) return html.length;
-    const kind = this.#kinds.at(start, nameEnd);
+    if (end > this.#length) return this.#length;
+    const kind = kindAt(html, start, nameEnd);
     const open = this.#open;
     while (open.length > 0 && open[open.length - 1]?.endedBy?.has(kind.name)) this.#pop();
     this.name = kind.name;
+    this.kind = kind;
     this.#sink.open(this, open.length);
     if (kind.isVoid || (this.#selfClosing && (kind.isForeign || this.#foreignDepth > 0))) return end;
     open.push(kind);
@@ -122,17 +136,17 @@ class TagWalk implements Tag {
     if (kind.isForeign) this.#foreignDepth++;
     if (kind.rawEnd === undefined || this.#foreignDepth > 0) return end;
     kind.rawEnd.lastIndex = end;
-    const textEnd = kind.rawEnd.exec(html)?.index ?? html.length;
+    const textEnd = kind.rawEnd.exec(html)?.index ?? this.#length;
     this.#text(end, textEnd);
     return textEnd;
   }
 
   #endTag(start: number): number {
     const nameEnd = this.#name(start);
-    const kind = this.#kinds.at(start, nameEnd);
+    const kind = kindAt(this.#html, start, nameEnd);
     // What follows `</body>` still belongs to the body.
     if (kind.openCount > 0 && kind.name !== "body" && kind.name !== "html") while (this.#pop() !== kind);
-    return Math.min(this.#attributes(nameEnd), this.#html.length);
+    return Math.min(this.#attributes(nameEnd), this.#length);
   }
 
   #pop(): ElementKind | undefined {
@@ -145,14 +159,14 @@ class TagWalk implements Tag {
   #name(start: number): number {
     const html = this.#html;
     let at = start + 1;
-    while (at < html.length && !endsName(html.charCodeAt(at))) at++;
+    while (at < this.#length && !endsName(codeAt(html, at))) at++;
     return at;
   }
 
   #spaces(start: number): number {
     const html = this.#html;
     let at = start;
-    while (at < html.length && isSpace(html.charCodeAt(at))) at++;
+    while (at < this.#length && isSpace(codeAt(html, at))) at++;
     return at;
   }
 
@@ -162,8 +176,8 @@ class TagWalk implements Tag {
     this.#offsetCount = 0;
     let slashEnd = -1;
     let at = start;
-    while (at < html.length) {
-      const code = html.charCodeAt(at);
+    while (at < this.#length) {
+      const code = codeAt(html, at);
       if (code === GREATER) {
         this.#selfClosing = slashEnd === at;
         return at + 1;
@@ -171,26 +185,26 @@ class TagWalk implements Tag {
       if (code === SLASH) slashEnd = ++at;
       else at = isSpace(code) ? at + 1 : this.#oneAttribute(at);
     }
-    return html.length + 1;
+    return this.#length + 1;
   }
 
   #oneAttribute(start: number): number {
     const html = this.#html;
     let nameEnd = start + 1;
-    for (; nameEnd < html.length; nameEnd++) {
-      const code = html.charCodeAt(nameEnd);
+    for (; nameEnd < this.#length; nameEnd++) {
+      const code = codeAt(html, nameEnd);
       if (code === EQUALS || endsName(code)) break;
     }
     const afterName = this.#spaces(nameEnd);
-    if (html.charCodeAt(afterName) !== EQUALS) return this.#record(start, nameEnd, afterName, afterName);
+    if (codeAt(html, afterName) !== EQUALS) return this.#record(start, nameEnd, afterName, afterName);
     const valueStart = this.#spaces(afterName + 1);
-    const quote = html.charCodeAt(valueStart);
+    const quote = codeAt(html, valueStart);
     if (quote === DOUBLE_QUOTE || quote === SINGLE_QUOTE) {
       const closing = html.indexOf(quote === DOUBLE_QUOTE ? '"' : "'", valueStart + 1);
-      return closing < 0 ? html.length : this.#record(start, nameEnd, valueStart + 1, closing) + 1;
+      return closing < 0 ? this.#length : this.#record(start, nameEnd, valueStart + 1, closing) + 1;
     }
     let end = valueStart;
-    while (end < html.length && html.charCodeAt(end) !== GREATER && !isSpace(html.charCodeAt(end))) end++;
+    while (end < this.#length && codeAt(html, end) !== GREATER && !isSpace(codeAt(html, end))) end++;
     return this.#record(start, nameEnd, valueStart, end);
   }
 

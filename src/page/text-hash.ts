@@ -1,6 +1,6 @@
-import { decodeHTML } from "entities/decode";
 import { hashText } from "../base/hash.js";
-import { detached } from "./detach.js";
+import { codeAt } from "../base/text.js";
+import { decodeReference } from "./references.js";
 
 const AMPERSAND = 38;
 const [LOW_BASE, HIGH_BASE] = [0x9e3779b3 | 0, 0x85ebca6d | 0];
@@ -10,19 +10,6 @@ const COUNTS = new Uint8Array(0x10000).fill(1, 33).fill(0, 0x2000, 0x200c);
 for (const code of [0xa0, 0xad, 0x2028, 0x2029, 0x202f, 0x205f, 0x3000, 0xfeff]) COUNTS[code] = 0;
 
 const REFERENCE = /&#?\w{1,32};?/y;
-const MAX_REFERENCES = 2000;
-const references = new Map<string, string>();
-
-/** A site uses few character references, and each of them often. */
-function decoded(reference: string): string {
-  let text = references.get(reference);
-  if (text === undefined) {
-    const copy = detached(reference);
-    text = decodeHTML(copy);
-    if (references.size < MAX_REFERENCES) references.set(copy, text);
-  }
-  return text;
-}
 
 /** A hash of a stretch of text, and the number of characters that went into it. */
 export interface Stretch {
@@ -52,11 +39,12 @@ export class TextHash {
 
   /** Adds a range of HTML text, whose character references count as what they stand for. Gives its own hash. */
   addHtml(html: string, start: number, end: number): Stretch {
-    const [before, lengthBefore] = [this.#stretch, this.#length];
+    const before = this.#stretch;
+    const lengthBefore = this.#length;
     for (let at = this.#add(html, start, end, AMPERSAND); at < end; ) {
       REFERENCE.lastIndex = at;
       const reference = REFERENCE.exec(html)?.[0] ?? "&";
-      this.add(decoded(reference));
+      this.add(decodeReference(reference));
       at = this.#add(html, at + reference.length, end, AMPERSAND);
     }
     const length = this.#length - lengthBefore;
@@ -88,7 +76,7 @@ export class TextHash {
     let length = this.#length;
     let at = start;
     for (; at < end; at++) {
-      const code = text.charCodeAt(at);
+      const code = codeAt(text, at);
       if (code === stop) break;
       // No branch depends on white space, which a processor cannot predict.
       const counts = COUNTS[code] ?? 0;

@@ -23,6 +23,9 @@ const DOT_SEGMENT = /\/\.\.?(?:\/|$)/;
 // `new URL` would drop or replace these without a word, and so turn damage into a URL that looks right.
 const DAMAGED = /[\p{Cc}\p{Cs}\ufffd]/u;
 
+/** The origin of the last URL that had to be parsed. It extends the fast path to a port, an IP address or Punycode. */
+let parsedOrigin = "http://localhost";
+
 /** Whether the text from `start`, where its path begins, is already spelt as `spellUrl` would. */
 export function hasCleanPath(text: string, start: number): boolean {
   CLEAN_PATH.lastIndex = start;
@@ -41,7 +44,10 @@ export function plainUrlsUnder(folder: string): RegExp {
  * A relative reference needs `base`. Gives undefined for anything else. Spelling twice changes nothing.
  */
 export function spellUrl(text: string, base?: string, charset?: UrlCharset): string | undefined {
-  return isSpelt(text) ? text : spellByParsing(text, base, charset);
+  if (isSpelt(text) || (text.startsWith(parsedOrigin) && hasCleanPath(text, parsedOrigin.length))) return text;
+  const spelt = spellByParsing(text, base, charset);
+  if (spelt !== undefined) parsedOrigin = originOf(spelt);
+  return spelt;
 }
 
 /** True only for URLs that are their own spelling, and for nearly all of them. */

@@ -21,6 +21,7 @@ export class LinkIndex {
   readonly #counts = new Column(Uint32Array);
   /** Most links repeat, and are known here without working out their page. */
   readonly #credited = new Column(Uint8Array);
+  readonly #settled = new Column(Uint8Array);
   readonly #texts = new TextStore();
   readonly #kept = new UrlTable();
   /** Spellings are numbered as they are first seen, so a menu is one run. */
@@ -33,7 +34,7 @@ export class LinkIndex {
   add(from: string, links: readonly string[]): void {
     const ownKey = this.#site.pageKey(from);
     for (const link of links) {
-      const id = this.count(link);
+      const id = this.#count(link);
       if (this.#credited.get(id) === 1) continue;
       const key = this.#site.pageKey(link);
       if (key === ownKey) continue;
@@ -64,10 +65,26 @@ export class LinkIndex {
   }
 
   /** Counts a link, and gives the id of its spelling. */
-  count(link: string): number {
+  #count(link: string): number {
     const id = this.#spellings.add(link);
     this.#counts.set(id, this.#counts.get(id) + 1);
     return id;
+  }
+
+  /** From now on a link to this spelling is only worth counting, provided that another page has been seen to hold it. */
+  settle(link: string): void {
+    const id = this.#spellings.add(link);
+    this.#settled.set(id, this.#credited.get(id));
+  }
+
+  /** Counts the links that are settled, and gives the others. */
+  unsettled(links: readonly string[]): string[] {
+    return links.filter((link) => {
+      const id = this.#spellings.find(link);
+      if (id < 0 || this.#settled.get(id) === 0) return true;
+      this.#counts.set(id, this.#counts.get(id) + 1);
+      return false;
+    });
   }
 
   /** How many pages link to exactly this spelling. */

@@ -1,3 +1,4 @@
+import { hexOf } from "../base/hash.js";
 import { Role, type Run, unpackOutline, within } from "../page/outline.js";
 import type { Page } from "../page/page.js";
 import { joinHash } from "../page/text-hash.js";
@@ -31,16 +32,19 @@ export const Fact = {
   regular: ({ slot }: Run, kind: number): number => within(within(slot, "regular"), kind),
 };
 
-const hex = (value: number, digits: number): string => (value >>> 0).toString(16).padStart(8, "0").slice(0, digits);
+const hex = (value: number, digits: number): string => hexOf(value).slice(0, digits);
 const lengthOf = (runs: Run[]): number => runs.reduce((sum, { length }) => sum + length, 0);
-const fingerprintOf = (runs: Run[]): string => hex(runs.reduce(joinHash, 0), 8) + hex(lengthOf(runs), 8);
+const fingerprintOf = (runs: Run[]): string => [runs.reduce(joinHash, 0), lengthOf(runs)].map(hexOf).join("");
 const isSubstance = ({ role }: Run): boolean => role === Role.text || role === Role.fixed;
 const isPointer = ({ role }: Run): boolean => role === Role.link || role === Role.teaser;
 
 /** Pages are of one kind if their longest text or list is in the same slot. */
 export function kindOf(runs: Run[]): number {
-  const shown = runs.filter((run) => isSubstance(run) || isPointer(run));
-  return shown.sort((a, b) => b.length - a.length)[0]?.slot ?? 0;
+  let longest: Run | undefined;
+  for (const run of runs) {
+    if ((isSubstance(run) || isPointer(run)) && (!longest || run.length > longest.length)) longest = run;
+  }
+  return longest?.slot ?? 0;
 }
 
 /** What a site's pages have around their own content. It is stored in state files. */

@@ -46,8 +46,6 @@ export class Frontier {
   readonly #states = new Column(Uint8Array);
   /** An address's place in `steps`, plus one. */
   readonly #places = new Column(Uint32Array);
-  /** Set once further links to an address can change nothing. */
-  readonly #settled = new Column(Uint8Array);
 
   constructor(site: Site, access: Access, { maxPages = DEFAULT_MAX_PAGES, maxDepth }: CrawlOptions) {
     this.links = new LinkIndex(site);
@@ -84,12 +82,7 @@ export class Frontier {
 
   /** Drops the links that would change nothing, which are most. Whenever it is done, the crawl goes the same way. */
   trim(visit: Visit): void {
-    visit.links = visit.links?.filter((link) => {
-      const id = this.#ids.find(urlKey(link));
-      if (id < 0 || this.#settled.get(id) === 0) return true;
-      this.links.count(link);
-      return false;
-    });
+    visit.links = visit.links && this.links.unsettled(visit.links);
   }
 
   commit(step: Step, { verdict, links = [], related = [], feeds, sketch }: Visit): void {
@@ -108,9 +101,8 @@ export class Frontier {
     // Under a depth limit, a later link may still be a shorter way.
     if (this.#maxDepth !== undefined) return;
     for (const url of links) {
-      const id = this.#idOf(url);
-      const isDecided = this.#states.get(id) >= State.passedOver;
-      if (isDecided && this.links.linkedFrom(url) !== undefined) this.#settled.set(id, 1);
+      const isDecided = this.#states.get(this.#idOf(url)) >= State.passedOver;
+      if (isDecided) this.links.settle(url);
     }
   }
 

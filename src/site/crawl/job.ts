@@ -20,6 +20,8 @@ export interface FetchedVisit extends Visit {
   stamp?: Stamp;
   /** A header of the page that the server left out of its 304. */
   omitted?: string;
+  /** It is what the last crawl found, and the server has confirmed it. */
+  isCached?: true;
 }
 
 /** Visits addresses, in this process or through a queue. What is wrong with one page is its verdict, never thrown. */

@@ -11,7 +11,7 @@ import { DAY_MS } from "../../protocol/date.js";
 import type { SurveyOptions } from "../survey.js";
 import { CACHE_DAYS, CacheFiles } from "./cache-files.js";
 import type { Connection } from "./connect.js";
-import { isTurnedAway, type Job } from "./job.js";
+import { type FetchedVisit, isTurnedAway, type Job } from "./job.js";
 import type { Stamp } from "./stamp.js";
 
 /** Raise it whenever a `Kept` or a `Stamp` changes its shape or meaning. */
@@ -68,19 +68,21 @@ export class PageCache {
     await pMap(ids, check, { concurrency });
   }
 
-  async visit({ url, suspect }: Job): Promise<Visit> {
+  async visit({ url, suspect }: Job): Promise<FetchedVisit> {
     const files = this.#files;
     const text = files.doubt === undefined ? files.last?.get(url) : undefined;
     const kept = this.#unpack(text);
     const known = suspect && !kept?.visit.sketch ? undefined : kept?.stamp;
-    const { stamp, omitted, ...visit } = await this.#connection.visitor.visit({ url, suspect, known });
+    const visit = await this.#connection.visitor.visit({ url, suspect, known });
+    const { stamp, omitted } = visit;
     if (omitted) files.distrust(`its 304 Not Modified for ${url} leaves out the header ${omitted}`);
     if (text && kept && known && visit.status === 304) {
       files.add(url, text);
       this.#reused++;
       if (!suspect) kept.visit.sketch = undefined;
-      return kept.visit;
+      return Object.assign(kept.visit, { isCached: true } as const);
     }
+    visit.stamp = visit.omitted = undefined;
     if (stamp && !visit.expires && files.doubt === undefined) {
       files.add(url, JSON.stringify({ time: this.#time, stamp, visit } satisfies Kept));
     }

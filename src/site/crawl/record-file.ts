@@ -1,13 +1,14 @@
 import { closeSync, ftruncateSync, openSync, readSync, writeFileSync } from "node:fs";
 import { crc32 } from "node:zlib";
 import { Column } from "../../base/column.js";
+import { hexOf } from "../../base/hash.js";
 import { UrlTable } from "../../base/url-table.js";
 
 const CHUNK_BYTES = 1 << 20;
 const SUM_DIGITS = 8;
 const [TAB, NEWLINE] = [9, 10];
 
-const sumOf = (data: string | Buffer): string => crc32(data).toString(16).padStart(SUM_DIGITS, "0");
+const sumOf = (data: string | Buffer): string => hexOf(crc32(data));
 
 /**
  * What a crawl found of each address, a line for each: a checksum, the URL, a tab and a text. A line that is damaged

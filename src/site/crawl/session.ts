@@ -8,7 +8,7 @@ import type { SurveyOptions } from "../survey.js";
 import type { Connection } from "./connect.js";
 import { isFallback, judgeByFallback, MADE_UP_PATH } from "./fallback.js";
 import { inOrder } from "./in-order.js";
-import { isTurnedAway, type Job, unreachable } from "./job.js";
+import { type FetchedVisit, isTurnedAway, type Job, unreachable } from "./job.js";
 import { Journal } from "./journal.js";
 import { PackedVisits } from "./packed-visits.js";
 import { PageCache } from "./page-cache.js";
@@ -162,7 +162,7 @@ export class CrawlSession {
     return this.siteIsDown;
   }
 
-  #fetch({ url, suspect }: Job, cache?: PageCache): Promise<Visit> {
+  #fetch({ url, suspect }: Job, cache?: PageCache): Promise<FetchedVisit> {
     return (cache ?? this.connection.visitor).visit({ url, suspect: suspect || this.#fallback !== undefined });
   }
 
@@ -171,7 +171,8 @@ export class CrawlSession {
     if (recalled) return recalled;
     const visit = await this.#fetch(job, this.#cache);
     trim?.(visit);
-    if (!isTurnedAway(visit) && !visit.lacks) this.#journal?.record(visit);
+    // A page from the cache is as quickly had from there again.
+    if (!isTurnedAway(visit) && !visit.lacks && !visit.isCached) this.#journal?.record(visit);
     return visit;
   }
 
