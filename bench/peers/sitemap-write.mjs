@@ -38,7 +38,7 @@ const index = new SitemapAndIndexStream({
     const name = `sitemap-${number + 1}.xml${gzip ? ".gz" : ""}`;
     const urls = new SitemapStream({ hostname: site, level: ErrorLevel.SILENT });
     const text = urls.pipe(largeWrites());
-    const file = (gzip ? text.pipe(createGzip({ level: 2 })) : text).pipe(createWriteStream(join(out, name)));
+    const file = (gzip ? text.pipe(createGzip({ level: 6 })) : text).pipe(createWriteStream(join(out, name)));
     files.push(finished(file));
     return [`${site}/${name}`, urls, file];
   },

@@ -30,4 +30,18 @@ export class Column {
     }
     page[row & (PAGE_SIZE - 1)] = value;
   }
+
+  /** The first rows as plain data, for another thread. Empty if none was ever set. */
+  pack(rows: number): ArrayLike<number> {
+    const packed = new this.#Page(this.#pages.length === 0 ? 0 : rows);
+    for (let row = 0; row < packed.length; row += PAGE_SIZE)
+      packed.set(this.#pages[row >>> PAGE_BITS]?.subarray(0, rows - row) ?? [], row);
+    return packed;
+  }
+
+  /** Sets the rows from `first` on to these of the packed values. */
+  absorb(first: number, packed: ArrayLike<number>, indexes: readonly number[]): void {
+    if (packed.length === 0) return;
+    for (let at = 0; at < indexes.length; at++) this.set(first + at, packed[indexes[at] ?? 0] ?? 0);
+  }
 }

@@ -81,10 +81,11 @@ export class IdleGlobs {
     return this.#idle.length > 0;
   }
 
-  readonly see = (address: string): void => {
-    if (this.#idle.some(({ matches }) => matches(address))) {
-      this.#idle = this.#idle.filter(({ matches }) => !matches(address));
-    }
+  /** Gives whether the address is the first that some glob matches. */
+  readonly see = (address: string): boolean => {
+    const isFirst = this.#idle.some(({ matches }) => matches(address));
+    if (isFirst) this.#idle = this.#idle.filter(({ matches }) => !matches(address));
+    return isFirst;
   };
 
   /** Only a note, since a glob may well guard against what is absent today. */

@@ -11,15 +11,17 @@ export class SpillStore implements ByteStore {
   readonly #memory = new MemoryStore();
   #file: number | undefined;
 
-  append(text: string, bytes: number): void {
+  append(data: string | Uint8Array, bytes: number): void {
     if (this.#memory.size < MEMORY_BYTES) {
-      this.#memory.append(text, bytes);
+      this.#memory.append(data, bytes);
       return;
     }
     try {
       this.#file ??= openNameless();
-      let written = writeSync(this.#file, text, null, bytes === text.length ? "latin1" : "utf8");
-      while (written < bytes) written += writeSync(this.#file, Buffer.from(text), written);
+      const encoding = bytes === data.length ? "latin1" : "utf8";
+      let written =
+        typeof data === "string" ? writeSync(this.#file, data, null, encoding) : writeSync(this.#file, data);
+      while (written < bytes) written += writeSync(this.#file, Buffer.from(data), written);
     } catch (cause) {
       throw cannot(
         "unwritable",

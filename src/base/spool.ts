@@ -2,8 +2,8 @@ import { Column } from "./column.js";
 
 /** Bytes that are written once, in order, and read back in any order. */
 export interface ByteStore {
-  /** `bytes` is the text's size in UTF-8. */
-  append(text: string, bytes: number): void;
+  /** `bytes` is the size, of text in UTF-8. */
+  append(data: string | Uint8Array, bytes: number): void;
   copy(start: number, end: number, target: Uint8Array, at: number): void;
 }
 
@@ -13,13 +13,15 @@ export class MemoryStore implements ByteStore {
   #bytes = new Uint8Array(0);
   size = 0;
 
-  append(text: string, bytes: number): void {
+  append(data: string | Uint8Array, bytes: number): void {
     if (this.size + bytes > this.#bytes.length) {
       const larger = new Uint8Array((this.size + bytes) * 2);
       larger.set(this.#bytes);
       this.#bytes = larger;
     }
-    this.size += encoder.encodeInto(text, this.#bytes.subarray(this.size)).written;
+    if (typeof data === "string") encoder.encodeInto(data, this.#bytes.subarray(this.size));
+    else this.#bytes.set(data, this.size);
+    this.size += bytes;
   }
 
   copy(start: number, end: number, target: Uint8Array, at: number): void {
@@ -36,6 +38,16 @@ export interface Run {
   /** The records are `ids[from]` up to, and without, `ids[to]`. */
   from: number;
   to: number;
+}
+
+/** Record n spans from `ends[n]` to `ends[n + 1]`. */
+export interface PackedSpool {
+  bytes: Uint8Array;
+  ends: ArrayLike<number>;
+}
+
+export function packedText({ bytes, ends }: PackedSpool, index: number): string {
+  return new TextDecoder().decode(bytes.subarray(ends[index], ends[index + 1]));
 }
 
 /** Numbered records of text, kept as bytes outside the heap until it is known which file each belongs to. */
@@ -57,6 +69,30 @@ export class Spool {
     this.#size += bytes;
     this.#ends.set(++this.count, this.#size);
     if (this.#size - this.#flushed >= FLUSH_BYTES) this.#flush();
+  }
+
+  /** All of it as plain data, for another thread. */
+  pack(): PackedSpool {
+    this.#flush();
+    const bytes = new Uint8Array(this.#size);
+    this.#store.copy(0, this.#size, bytes, 0);
+    return { bytes, ends: this.#ends.pack(this.count + 1) };
+  }
+
+  /** Adds these of the packed records. Neighbours are stored with one write. */
+  absorb({ bytes, ends }: PackedSpool, indexes: readonly number[]): void {
+    this.#flush();
+    let start = ends[indexes[0] ?? 0] ?? 0;
+    for (let at = 0; at < indexes.length; at++) {
+      const index = indexes[at] ?? 0;
+      const end = ends[index + 1] ?? 0;
+      this.#size += end - (ends[index] ?? 0);
+      this.#ends.set(++this.count, this.#size);
+      if (indexes[at + 1] === index + 1) continue;
+      this.#store.append(bytes.subarray(start, end), end - start);
+      start = ends[indexes[at + 1] ?? 0] ?? 0;
+    }
+    this.#flushed = this.#size;
   }
 
   bytesOf(id: number): number {

@@ -28,29 +28,38 @@ export class UrlTable {
 
   /** The text's id, or -1. */
   find(text: string): number {
-    const slot = this.#slotOf(text);
+    hash64(text, this.#start);
+    const slot = this.#slotOf(hashHalves[0] ?? 0, hashHalves[1] ?? 0);
     return this.#tags[slot] === 0 ? -1 : (this.#ids[slot] ?? -1);
   }
 
   /** The text's id. A new text gets the table's former `size`. */
   add(text: string): number {
-    const slot = this.#slotOf(text);
+    hash64(text, this.#start);
+    return this.addHashed(hashHalves, 0);
+  }
+
+  /** The same for the text whose hash has this index in a packed table, or in packed `Hashes`. */
+  addHashed(hashes: ArrayLike<number>, index: number): number {
+    const low = hashes[index * 2] ?? 0;
+    const high = hashes[index * 2 + 1] ?? 0;
+    const slot = this.#slotOf(low, high);
     if (this.#tags[slot] !== 0) return this.#ids[slot] ?? -1;
     const id = this.size++;
-    const high = hashHalves[1] ?? 0;
     this.#tags[slot] = tagOf(high);
     this.#ids[slot] = id;
-    this.#halves.set(id * 2, hashHalves[0] ?? 0);
+    this.#halves.set(id * 2, low);
     this.#halves.set(id * 2 + 1, high);
     if (this.size > this.#tags.length * MAX_LOAD) this.#grow();
     return id;
   }
 
-  #slotOf(text: string): number {
-    hash64(text, this.#start);
+  pack(): ArrayLike<number> {
+    return this.#halves.pack(this.size * 2);
+  }
+
+  #slotOf(low: number, high: number): number {
     const tags = this.#tags;
-    const low = hashHalves[0] ?? 0;
-    const high = hashHalves[1] ?? 0;
     const tag = tagOf(high);
     const mask = tags.length - 1;
     let slot = low & mask;
@@ -74,5 +83,24 @@ export class UrlTable {
     }
     this.#tags = tags;
     this.#ids = ids;
+  }
+}
+
+/** The hashes of texts, taken on one thread for a table on another. */
+export class Hashes {
+  readonly #halves: number[] = [];
+  readonly #start: number;
+
+  constructor(sharedPrefix: number) {
+    this.#start = sharedPrefix;
+  }
+
+  add(text: string): void {
+    hash64(text, this.#start);
+    this.#halves.push(hashHalves[0] ?? 0, hashHalves[1] ?? 0);
+  }
+
+  pack(): ArrayLike<number> {
+    return new Int32Array(this.#halves);
   }
 }

@@ -21,6 +21,11 @@ export interface Shared {
   robotsFor: RobotsLookup;
 }
 
+/** What is known of a file once it has been checked. */
+export interface FileOutcome extends Pick<FileCheck, "file" | "isWhole" | "isOwn"> {
+  checked: CheckedFile;
+}
+
 /** Runs every rule over the batches of one file. */
 export class FileCheck implements RuleContext {
   window = new TextWindow();
@@ -91,7 +96,11 @@ export class FileCheck implements RuleContext {
     }
   }
 
-  async finish(): Promise<CheckedFile> {
+  async finish(): Promise<FileOutcome> {
+    return { file: this.file, isWhole: this.isWhole, isOwn: this.isOwn, checked: await this.#judgeWhole() };
+  }
+
+  async #judgeWhole(): Promise<CheckedFile> {
     const { name, format, bytes, delivery } = this.file;
     for (const fault of this.#totals.faults(this.file, this.isWhole, this.isOwn))
       this.#log.add({ ...fault, file: name });

@@ -15,7 +15,8 @@ import { type FoundEntry, foundEntry } from "../read/row.js";
 import type { FoundRobots, Target, TargetOptions } from "../read/target.js";
 import { openTarget, Walker } from "../read/walk.js";
 import { judgeDeliveries } from "./deliveries.js";
-import { FileCheck, type Shared } from "./file-check.js";
+import { FileCheck, type FileOutcome, type Shared } from "./file-check.js";
+import { FileHelp } from "./file-help.js";
 import type { CheckedFile, CheckResult, FixedFile } from "./result.js";
 import { ListedUrls } from "./rules/listed.js";
 import { unusableSitemapLines } from "./rules/robots-lines.js";
@@ -74,7 +75,7 @@ export class CheckRun {
       try {
         if (hooks.robotsFrom !== undefined) governor = await openTarget(hooks.robotsFrom, this.#options);
         const before = this.#files.length;
-        const blocked = await this.#readTarget(walker, target, governor, hooks).catch((error) =>
+        const blocked = await this.#readTarget(walker, name, target, governor, hooks).catch((error) =>
           this.#takeBlock(error),
         );
         if (this.#options.asGooglebot) await this.#askAsGooglebot(name, target, this.#files.slice(before));
@@ -137,40 +138,56 @@ export class CheckRun {
     };
   }
 
-  async #readTarget(walker: Walker, target: Target, governor: Target, hooks: ReadHooks): Promise<void> {
-    const robotsFor = (origin: string): Promise<FoundRobots | undefined> => this.#lookUp(governor, origin);
+  async #readTarget(walker: Walker, name: string, target: Target, governor: Target, hooks: ReadHooks): Promise<void> {
+    const lookedUp = new Set<string>();
+    const robotsFor = (origin: string): Promise<FoundRobots | undefined> => {
+      lookedUp.add(origin);
+      return this.#lookUp(governor, origin);
+    };
     const shared: Shared = { log: this.log, now: now(), listed: this.#listed, months: this.#months, robotsFor };
+    const onChecked = (outcome: FileOutcome): void => {
+      this.#count(outcome.checked.urls);
+      this.#close(outcome);
+    };
+    const mayShare = !isRemote(name) && !this.#options.fix && !hooks.onEntry && governor === target;
+    const help = mayShare ? new FileHelp(name, this.#options, { ...shared, lookedUp, onChecked }) : undefined;
     let check: FileCheck | undefined;
-    for await (const event of walker.walk(target)) {
-      if ("rule" in event) {
-        this.#takeFault(event);
-      } else if ("rows" in event) {
-        if (check?.file !== event.file) check = new FileCheck(event.file, shared);
-        await check.take(event);
-        this.#pass(event, hooks);
-      } else if (check) {
-        this.incomplete ||= !check.isWhole;
-        if (event.ended.unread) this.log.note(event.ended.unread);
-        if (check.file.address) this.addresses.set(check.file.name, check.file.address);
-        if (check.isOwn) this.ownFiles.add(check.file.name);
-        this.#files.push(await check.finish());
-        this.#inputs.push(check.file);
-        if (
-          event.ended.address === undefined &&
-          event.ended.format !== "unknown" &&
-          this.log.isOn("loc-out-of-scope")
-        ) {
-          this.#unapplied.add("loc-out-of-scope");
-          this.log.note("Without --site, it is not known whether the URLs lie within the sitemap's host and folder.");
-        }
+    try {
+      for await (const event of walker.walk(target, undefined, help)) {
+        if ("rule" in event) {
+          this.#takeFault(event);
+        } else if ("rows" in event) {
+          if (check?.file !== event.file) check = new FileCheck(event.file, shared);
+          await check.take(event);
+          this.#pass(event, hooks);
+        } else if (check) this.#close(await check.finish());
       }
+    } finally {
+      help?.close();
     }
   }
 
+  #close({ file, isWhole, isOwn, checked }: FileOutcome): void {
+    this.incomplete ||= !isWhole;
+    if (file.unread) this.log.note(file.unread);
+    if (file.address) this.addresses.set(file.name, file.address);
+    if (isOwn) this.ownFiles.add(file.name);
+    this.#files.push(checked);
+    this.#inputs.push(file);
+    if (file.address === undefined && file.format !== "unknown" && this.log.isOn("loc-out-of-scope")) {
+      this.#unapplied.add("loc-out-of-scope");
+      this.log.note("Without --site, it is not known whether the URLs lie within the sitemap's host and folder.");
+    }
+  }
+
+  #count(urls: number): void {
+    this.#urls += urls;
+    if (urls > 0) this.#options.onProgress?.({ stage: "check", done: this.#urls });
+  }
+
   #pass({ file, rows, window }: FileBatch, { onEntry }: ReadHooks): void {
-    if (file.format === "index" || rows.length === 0) return;
-    this.#urls += rows.length;
-    this.#options.onProgress?.({ stage: "check", done: this.#urls });
+    if (file.format === "index") return;
+    this.#count(rows.length);
     for (const row of onEntry ? rows : []) {
       onEntry?.(foundEntry(row), { file: file.name, line: window.lineOf(row.at), column: window.columnOf(row.at) });
     }

@@ -92,6 +92,11 @@ export class Log {
     return this.baseline ? this.isOn(rule) : this.#hasRoomFor(rule);
   }
 
+  /** How many findings of one rule it may need whole. */
+  get mostKept(): number {
+    return this.baseline || this.#holdsAll ? Number.POSITIVE_INFINITY : this.#maxFindings;
+  }
+
   #hasRoomFor(rule: RuleId): boolean {
     return this.isOn(rule) && (this.#holdsAll || (this.counts[rule] ?? 0) < this.#maxFindings);
   }

@@ -167,6 +167,8 @@ export class BuildRun {
       past,
       remembers: this.#ledger !== undefined,
       robots: site.basePath === "/" ? robots.rules : undefined,
+      parts:
+        this.#sources.guide || this.#peoplePage ? undefined : { entries: this.#entries, state: this.#ledger?.lines },
       onListed: (entry, page): void => {
         this.#ledger?.record(entry, page && pageDetails(entry, page), page?.edited);
         if (!page) this.#sources.guide?.onPage(site.pathOf(entry.loc));

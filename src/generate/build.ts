@@ -36,7 +36,9 @@ export async function buildChecked(
   checked.signal?.throwIfAborted();
   const out = outOf(checked);
   const publication =
-    out === STDOUT ? undefined : new Publication(await outputAt(out, checked), checked.dryRun ?? false);
+    out === STDOUT
+      ? undefined
+      : new Publication(await outputAt(out, checked), checked.dryRun ?? false, checked.gzipLevel);
   try {
     // The lock comes before the sources, since the output may be one of them.
     await publication?.open();

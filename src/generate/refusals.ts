@@ -36,6 +36,7 @@ export function warnOfOptions(options: BuildOptions, layout: Layout, log: Log): 
       hint: "Leave --protocol out, unless a system of yours needs that version.",
     });
   }
+  if (options.gzipLevel !== undefined && !layout.gzip) log.note("--gzip-level does nothing without --gzip.");
   const below = outBelowSource(options);
   if (below !== undefined && options.filesUrl === undefined) {
     log.note(

@@ -38,6 +38,8 @@ export const BUILD = {
     format: option<"xml" | "txt">(choice(["xml", "txt"]), "--format <format>", "the kind of sitemap"),
     /** Compress the files under the index. The entry point stays plain. */
     gzip: option(onOff, "--gzip", "compress the files under the index"),
+    /** From 1, the fastest, to 9, the smallest. Default: 6, as for the `gzip` program. */
+    gzipLevel: option(wholeNumber(1, 9), "--gzip-level <n>", "with --gzip: 1 is fastest, 9 smallest (default: 6)"),
     /** Lowers the limit of 50,000 URLs a file. */
     maxUrls: option(wholeNumber(1, MAX_URLS), "--max-urls <n>", "URLs in one file, up to 50,000"),
     /** Lowers the limit of 52,428,800 bytes a file: a number, or text such as `10MB`. */

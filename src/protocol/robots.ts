@@ -36,6 +36,8 @@ export interface RobotsPolicy {
 }
 
 export interface Robots {
+  /** What it was parsed from, so that another thread can parse it too. */
+  text: string;
   /** The `Sitemap:` lines, as written. */
   sitemaps: { url: string; line: number }[];
   /** A crawler with several names follows the first that the file has a group for. */
@@ -78,7 +80,7 @@ export function parseRobots(text: string): Robots {
       group.crawlDelay = Number(value);
     }
   }
-  return { sitemaps, policyFor: (...agents) => policyOf(groups, agents.map(productToken)) };
+  return { text, sitemaps, policyFor: (...agents) => policyOf(groups, agents.map(productToken)) };
 }
 
 /** Without a colon, a line of exactly two words is still a field and its value. */

@@ -3,8 +3,8 @@ import type { Problem } from "../base/finding.js";
 import { quote } from "../base/wording.js";
 import { originOf } from "./url.js";
 
-/** Rules out nearly every URL in one scan, which starts after the scheme. */
-const MAY_BE_SUSPECT = /\/[/%:$]|undefined/g;
+/** With the word "undefined", it rules out nearly every URL. It starts after the scheme. */
+const ODD_SEGMENT = /\/[/%:$]/g;
 /** The slashes of a URL inside a path, as an archive or an image proxy has them, are meant. */
 const DOUBLED_SLASH = /(?<![:/])\/{2,}/g;
 const NAME = "[a-z_][\\w.:-]*";
@@ -35,8 +35,11 @@ export function isRouteFile(path: string): boolean {
 
 /** What makes a spelt URL look like the slip of a template, if anything does. */
 export function suspicionOf(url: string): Problem<"loc-suspect"> | undefined {
-  MAY_BE_SUSPECT.lastIndex = "https://".length;
-  if (!MAY_BE_SUSPECT.test(url)) return undefined;
+  ODD_SEGMENT.lastIndex = "https://".length;
+  return ODD_SEGMENT.test(url) || url.includes("undefined") ? suspicionOnSecondLook(url) : undefined;
+}
+
+function suspicionOnSecondLook(url: string): Problem<"loc-suspect"> | undefined {
   const suspect = (value: string, predicate: string, hint: string): Problem<"loc-suspect"> => ({
     rule: "loc-suspect",
     field: "loc",

@@ -3,7 +3,6 @@ import { TextStore } from "../base/text-store.js";
 import { UrlTable } from "../base/url-table.js";
 import { countOf, formatNumber } from "../base/wording.js";
 import type { Log } from "../findings/log.js";
-import { unescapeUrl } from "../protocol/escape.js";
 import { respellingKey } from "../protocol/respelling.js";
 import type { Collection } from "../sitemap/index.js";
 
@@ -87,7 +86,7 @@ export class Comparison {
   #notRespelt(entries: Collection): number[] {
     const [keys, spare] = [new UrlTable(), new Column(Uint32Array)];
     for (let id = 0; id < entries.size; id++) {
-      const key = keys.add(respellingKey(entries.site, unescapeUrl(entries.locOf(id))));
+      const key = keys.add(respellingKey(entries.site, entries.locOf(id)));
       spare.set(key, spare.get(key) + 1);
     }
     const lost: number[] = [];

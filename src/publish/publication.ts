@@ -11,16 +11,21 @@ export interface PublishedFile {
   changed: boolean;
 }
 
+/** What other tools write. A file is compressed once and fetched many times. */
+const GZIP_LEVEL = 6;
+
 /** Files on their way to one output. Those that are already there with the same bytes are not touched. */
 export class Publication {
   readonly output: Output;
   readonly #dryRun: boolean;
+  readonly #gzipLevel: number;
   /** In the order in which they were added, which is the order in which they will appear. */
   readonly #files = new Map<string, boolean>();
 
-  constructor(output: Output, dryRun: boolean) {
+  constructor(output: Output, dryRun: boolean, gzipLevel = GZIP_LEVEL) {
     this.output = output;
     this.#dryRun = dryRun;
+    this.#gzipLevel = gzipLevel;
   }
 
   get paths(): string[] {
@@ -36,7 +41,7 @@ export class Publication {
   async add(path: string, plain: Content, plainBytes?: number): Promise<PublishedFile> {
     this.#files.set(path, false);
     const isGzip = path.endsWith(".gz");
-    const content = isGzip ? await gzipped(plain) : plain;
+    const content = isGzip ? await gzipped(plain, this.#gzipLevel) : plain;
     const changed = !(await this.output.holds(path, content));
     if (changed && !this.#dryRun) await this.output.stage(path, content);
     this.#files.set(path, changed);
@@ -62,15 +67,13 @@ function sizeOf(content: Content): number {
   return size;
 }
 
-/** On sitemaps, more than twice as fast as the default level for files about a tenth larger. */
-const GZIP_LEVEL = 2;
 const GZIP_OS_BYTE = 9;
 const UNIX = 3;
 
 /** Runs on the thread pool. The header holds no time and no system, so the same content gives the same bytes. */
-async function gzipped(content: Content): Promise<Content> {
+async function gzipped(content: Content, level: number): Promise<Content> {
   const { createGzip } = await import("node:zlib");
-  const gzip = createGzip({ level: GZIP_LEVEL, chunkSize: 256 * 1024 });
+  const gzip = createGzip({ level, chunkSize: 256 * 1024 });
   const chunks: Buffer[] = [];
   gzip.on("data", (chunk: Buffer) => chunks.push(chunk));
   for (const chunk of content()) await new Promise((written) => gzip.write(chunk, written));

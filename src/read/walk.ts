@@ -25,6 +25,13 @@ export interface WalkOptions {
   prepare?: ((path: string) => Promise<void>) | undefined;
 }
 
+/** Reads some of the sitemaps of an index in the walker's place. The walker gives no events for those. */
+export interface WalkHelp {
+  expect(files: readonly InputFile[]): void;
+  /** Called for each of them in its turn. False leaves it to the walker. */
+  take(file: InputFile): Promise<boolean>;
+}
+
 /** `close` it when done. `opened` gives the bytes of a local file that the caller has begun to read, such as stdin. */
 export async function openTarget(target: string, options: TargetOptions, opened?: OpenedBytes): Promise<Target> {
   if (!isRemote(target)) return new LocalTarget(target, options.site?.toString(), opened);
@@ -37,12 +44,14 @@ export class Walker {
   readonly #options: WalkOptions;
   readonly #seen = new Map<string, InputFile>();
   #opened = 0;
+  #help: WalkHelp | undefined;
 
   constructor(options: WalkOptions) {
     this.#options = options;
   }
 
-  async *walk(target: Target, leads?: (Lead | ReadFault)[]): AsyncGenerator<WalkEvent> {
+  async *walk(target: Target, leads?: (Lead | ReadFault)[], help?: WalkHelp): AsyncGenerator<WalkEvent> {
+    this.#help = help;
     yield* this.#visitAll(target, leads ?? (await target.start()), undefined, 1);
   }
 
@@ -53,6 +62,9 @@ export class Walker {
     depth: number,
   ): AsyncGenerator<WalkEvent> {
     const opening = new Map<string, ReturnType<Lead["open"]>>();
+    const offered =
+      parent && this.#help ? leads.map((lead) => ("rule" in lead ? undefined : fileOf(lead, parent))) : [];
+    this.#help?.expect(offered.filter((file) => file !== undefined));
     for (const [index, lead] of leads.entries()) {
       this.#options.signal?.throwIfAborted();
       if ("rule" in lead) {
@@ -68,6 +80,11 @@ export class Walker {
         const message = `No more than ${formatNumber(MAX_FILES)} sitemaps are read in one run.`;
         yield deadEnd(lead.mention, { message, hint: "Take the indexes one at a time.", loses: true });
         return;
+      }
+      const file = offered[index];
+      if (file && (await this.#help?.take(file))) {
+        this.#seen.set(lead.key, file);
+        continue;
       }
       if (lead.path !== undefined) await this.#options.prepare?.(lead.path);
       for (const next of leads.slice(index, index + 1 + target.lookahead)) {
@@ -90,8 +107,8 @@ export class Walker {
     parent: InputFile | undefined,
     depth: number,
   ): AsyncGenerator<WalkEvent> {
-    const { name, path, mention } = lead;
-    const file = newFile({ name, path, parent, address: lead.address, listedAs: mention?.loc ?? lead.address });
+    const { name, mention } = lead;
+    const file = fileOf(lead, parent);
     const rows: Mention[] = [];
     const added: Mention[] = [];
     this.#seen.set(lead.key, file);
@@ -135,6 +152,10 @@ export class Walker {
       yield deadEnd(mention, { message, hint: "List every sitemap in one index.", loses: true });
     }
   }
+}
+
+function fileOf({ name, path, address, mention }: Lead, parent: InputFile | undefined): InputFile {
+  return newFile({ name, path, parent, address, listedAs: mention?.loc ?? address });
 }
 
 /** It keeps one row beyond the limit on files, so that the limit is met and reported. */

@@ -1,21 +1,25 @@
-import { now } from "../base/clock.js";
 import { Column } from "../base/column.js";
-import { type ByteStore, Spool } from "../base/spool.js";
+import { type ByteStore, packedText, type Spool } from "../base/spool.js";
 import { UrlTable } from "../base/url-table.js";
-import { formatBytes } from "../base/wording.js";
 import type { Log } from "../findings/log.js";
-import { dateTime } from "../protocol/date.js";
-import type { Entry, GroupedEntry } from "../protocol/entry.js";
-import { utf8Length } from "../protocol/escape.js";
-import { MAX_NEWS_AGE_MS } from "../protocol/limits.js";
+import type { GroupedEntry } from "../protocol/entry.js";
+import { unescapeUrl } from "../protocol/escape.js";
 import type { Site } from "../protocol/site.js";
 import { urlKey } from "../protocol/url.js";
 import { grouper, REST, settledKey } from "./files/groups.js";
 import { Layout, type LayoutOptions } from "./files/layout.js";
 import type { EntrySink } from "./intake/intake.js";
-import { Lastmods } from "./lastmods.js";
+import type { Lastmods } from "./lastmods.js";
+import type { PackedPart } from "./part.js";
+import { Records } from "./records.js";
 import { type TranslationOptions, Translations } from "./translations/translations.js";
-import { EXTENSIONS, entryXml, extensionsOf, mobileLinks } from "./xml/entry-xml.js";
+import { EXTENSIONS } from "./xml/entry-xml.js";
+
+/** Told of a part's entries by their index, in order. */
+interface PartListener {
+  before(index: number): void;
+  onDuplicate(index: number, loc: string): void;
+}
 
 /**
  * The distinct entries of a sitemap, numbered from 0. Each is rendered as it arrives and goes to the spool,
@@ -26,24 +30,23 @@ export class Collection implements EntrySink {
   readonly layout: Layout;
   readonly spool: Spool;
   readonly translations: Translations;
-  readonly lastmods = new Lastmods();
-  readonly #log: Log;
-  readonly #family: TranslationOptions["family"];
+  readonly lastmods: Lastmods;
+  readonly #records: Records;
+  readonly family: TranslationOptions["family"];
   readonly #urls: UrlTable;
-  readonly #extensions = new Column(Uint8Array);
   readonly #groups = new Column(Uint32Array);
   readonly #groupIds = new Map<string, number>([[REST, 0]]);
   #groupKeys: string[] = [];
   readonly #groupOf: ReturnType<typeof grouper>;
-  readonly #newsSince = now() - MAX_NEWS_AGE_MS;
 
   constructor(site: Site, options: LayoutOptions & TranslationOptions, store: ByteStore, log: Log) {
     this.site = site;
     this.layout = new Layout(site, options);
-    this.spool = new Spool(store);
+    this.#records = new Records(this.layout, store, log.lose);
+    this.spool = this.#records.spool;
+    this.lastmods = this.#records.lastmods;
     this.translations = new Translations(site, options, log);
-    this.#log = log;
-    this.#family = options.family;
+    this.family = options.family;
     this.#urls = new UrlTable(urlKey(site.base).length);
     this.#groupOf = grouper(site, options.splitBy);
   }
@@ -59,43 +62,40 @@ export class Collection implements EntrySink {
   add(entry: GroupedEntry): boolean {
     const id = this.size;
     if (this.#urls.add(urlKey(entry.loc)) !== id) return false;
-    const isText = this.layout.format === "txt";
-    if (entry.news && (isText || dateTime(entry.news.publicationDate) < this.#newsSince)) entry.news = undefined;
-    const place = this.translations.folders?.place(entry.loc);
-    if (isText) {
-      this.spool.add(`${entry.loc}\n`, entry.loc.length + 1);
-    } else {
-      this.translations.add(entry, place, id);
-      this.#addXml(id, entry);
+    this.#records.add(entry);
+    this.#relate(id, entry);
+    return true;
+  }
+
+  /** Takes the entries that a thread has made ready, and gives the indexes of those that were new. */
+  absorb({ records, hashes, ties, leftOut }: PackedPart, { before, onDuplicate }: PartListener): number[] {
+    const tied: (GroupedEntry | null)[] = JSON.parse(ties);
+    const added: number[] = [];
+    for (let index = 0; index < hashes.length / 2; index++) {
+      const id = this.#urls.size;
+      before(index);
+      if (this.#urls.addHashed(hashes, index) !== id) {
+        onDuplicate(index, this.#locIn(packedText(records.spool, index)));
+        continue;
+      }
+      added.push(index);
+      const entry = tied[index];
+      if (entry) this.#relate(id, entry);
     }
-    if (entry.lastmod !== undefined) this.lastmods.set(id, entry.lastmod);
+    this.#records.absorb(records, added);
+    for (const url of leftOut) this.dropLinksTo(url);
+    return added;
+  }
+
+  /** Gives an entry its place among the others: its translations and its group. */
+  #relate(id: number, entry: GroupedEntry): void {
+    const place = this.translations.folders?.place(entry.loc);
+    if (this.layout.format !== "txt") this.translations.add(entry, place, id);
     const key = this.#groupOf(entry, place);
     if (key !== REST) {
       if (!this.#groupIds.has(key)) this.#groupIds.set(key, this.#groupIds.size);
       this.#groups.set(id, this.#groupIds.get(key) ?? 0);
     }
-    return true;
-  }
-
-  #addXml(id: number, entry: Entry): void {
-    const mobile = mobileLinks(entry);
-    const extensions = extensionsOf(entry, mobile);
-    const xml = entryXml(entry, mobile);
-    // URLs and dates are ASCII.
-    const bytes = extensions & ~EXTENSIONS.image ? utf8Length(xml) : xml.length;
-    if (extensions !== 0 && bytes > this.layout.roomFor(extensions)) {
-      const message = `With its media the entry takes ${formatBytes(bytes)}, more than a file may hold, so the media were dropped.`;
-      this.#log.lose({ rule: "too-large", url: entry.loc, message });
-      this.#addXml(id, {
-        loc: entry.loc,
-        lastmod: entry.lastmod,
-        changefreq: entry.changefreq,
-        priority: entry.priority,
-      });
-      return;
-    }
-    if (extensions !== 0) this.#extensions.set(id, extensions);
-    this.spool.add(xml, bytes);
   }
 
   dropLinksTo(url: string): void {
@@ -111,7 +111,7 @@ export class Collection implements EntrySink {
   }
 
   isOthers(url: string): boolean {
-    return this.#family?.holds(url) ?? false;
+    return this.family?.holds(url) ?? false;
   }
 
   /** Call it once, after the last entry. */
@@ -126,9 +126,14 @@ export class Collection implements EntrySink {
     this.translations.complete();
   }
 
-  /** For messages. */
+  /** It is read back, so this is not for every entry of an ordinary build. */
   locOf(id: number): string {
-    return /https?:[^<\n]*/.exec(this.spool.textOf(id))?.[0] ?? "";
+    return this.#locIn(this.spool.textOf(id));
+  }
+
+  #locIn(record: string): string {
+    const written = /https?:[^<\n]*/.exec(record)?.[0] ?? "";
+    return this.layout.format === "txt" ? written : unescapeUrl(written);
   }
 
   groupOf(id: number): string {
@@ -140,6 +145,6 @@ export class Collection implements EntrySink {
   }
 
   extensionsOf(id: number): number {
-    return this.#extensions.get(id) | (this.translations.bytesOf(id) > 0 ? EXTENSIONS.xhtml : 0);
+    return this.#records.extensions.get(id) | (this.translations.bytesOf(id) > 0 ? EXTENSIONS.xhtml : 0);
   }
 }

@@ -14,6 +14,7 @@ export { ClosedMedia } from "./intake/closed-media.js";
 export { type EntrySink, Intake } from "./intake/intake.js";
 export { Normaliser, tooEarly } from "./intake/normalise.js";
 export { dateRank } from "./lastmods.js";
+export { type PackedPart, Part } from "./part.js";
 export { firstOrigin, originOfRow, siteAt } from "./site-address.js";
 export { toXml } from "./to-xml.js";
 export { Family } from "./translations/family.js";

@@ -11,6 +11,10 @@ export function dateRank(lastmod: string | undefined): number {
   return lastmod === undefined ? 0 : dateTime(lastmod) + TIME_OFFSET;
 }
 
+export interface PackedLastmods extends Record<"ranks" | "zoneIds" | "fractions", ArrayLike<number>> {
+  zones: string[];
+}
+
 /** The lastmod of each of millions of entries, as numbers from which its very text can be had again. */
 export class Lastmods {
   count = 0;
@@ -29,9 +33,28 @@ export class Lastmods {
     if (lastmod.length <= TIME_LENGTH + 1) return;
     const zoneAt = lastmod.length - (lastmod.endsWith("Z") ? 1 : 6);
     if (zoneAt > TIME_LENGTH) this.#fractions.set(id, Number(`1${lastmod.slice(TIME_LENGTH + 1, zoneAt)}`));
-    const zone = lastmod.slice(zoneAt);
+    this.#setZone(id, lastmod.slice(zoneAt));
+  }
+
+  #setZone(id: number, zone: string): void {
     const known = this.#zones.indexOf(zone);
     if (known !== 0) this.#zoneIds.set(id, known < 0 ? this.#zones.push(zone) - 1 : known);
+  }
+
+  pack(count: number): PackedLastmods {
+    const [ranks, zoneIds] = [this.#ranks.pack(count), this.#zoneIds.pack(count)];
+    return { ranks, zoneIds, fractions: this.#fractions.pack(count), zones: this.#zones };
+  }
+
+  /** Gives these of another thread's dates to the entries from `first` on. */
+  absorb(first: number, { ranks, zoneIds, fractions, zones }: PackedLastmods, indexes: readonly number[]): void {
+    this.#ranks.absorb(first, ranks, indexes);
+    this.#fractions.absorb(first, fractions, indexes);
+    for (let at = 0; at < indexes.length; at++) {
+      const index = indexes[at] ?? 0;
+      if (ranks[index]) this.count++;
+      if (zoneIds[index]) this.#setZone(first + at, zones[zoneIds[index]] ?? "");
+    }
   }
 
   rankOf(id: number): number {

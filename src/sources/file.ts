@@ -5,6 +5,7 @@ import { assumedEncoding, BEYOND_ASCII } from "../read/encoding.js";
 import { detectFormat, headText } from "./detect.js";
 import { FILE_READERS, type FileReader, READERS } from "./kinds.js";
 import { textOf } from "./lines.js";
+import { SharedBlocks } from "./shared-blocks.js";
 import type { ListFile, ListSource, Rows, SourceContext } from "./source.js";
 
 const HEAD_SIZE = 64 * 1024;
@@ -14,7 +15,9 @@ export async function peekListFile(path: string, { options }: SourceContext): Pr
   const bytes = await openFile(path, { headSize: HEAD_SIZE });
   const decoder = new Decoder(options.encoding);
   const head = await headText(bytes.head, bytes.head.length < HEAD_SIZE, options.encoding);
-  return { path, name: nameOfPath(path), bytes, head, decoder, text: textOf(bytes.chunks, decoder) };
+  const name = nameOfPath(path);
+  const blocks = new SharedBlocks(bytes.chunks, decoder, name);
+  return { path, name, bytes, head, decoder, text: textOf(bytes.chunks, decoder), blocks };
 }
 
 /** Reads a file with this reader, or else the one that its bytes call for. */

@@ -20,11 +20,17 @@ function streamed(load: () => Promise<StreamReader>): FileReader["open"] {
   return async ({ text, name }, context) => ({ name, batches: (await load())(text, name, context) });
 }
 
+function shared(
+  load: () => Promise<(file: ListFile, context: SourceContext) => AsyncIterable<Rows>>,
+): FileReader["open"] {
+  return async (file, context) => ({ name: file.name, batches: (await load())(file, context), blocks: file.blocks });
+}
+
 /** How each kind of list is recognised and read. A reader loads only when it is used. */
 export const READERS = {
-  text: { open: streamed(async () => (await import("./text.js")).readText) },
+  text: { open: shared(async () => (await import("./text.js")).readText) },
   json: { open: streamed(async () => (await import("./json/array.js")).readJsonArray) },
-  jsonl: { open: streamed(async () => (await import("./json/lines.js")).readJsonLines) },
+  jsonl: { open: shared(async () => (await import("./json/lines.js")).readJsonLines) },
   log: { open: streamed(async () => (await import("./log.js")).readLog) },
   csv: { open: async (file, context) => (await import("./csv.js")).csvSource(file, context) },
   sitemap: {

@@ -43,19 +43,19 @@ export async function* textOf(chunks: Chunks, decoder = new Decoder()): Text {
   yield unixLines(held + (await decoder.end()));
 }
 
-export async function* blocksOf(text: Text, name: string): AsyncGenerator<Block> {
+/** `next` counts the lines. Whoever takes some out of the text adds them to it. */
+export async function* blocksOf(text: Text, name: string, next = { line: 1 }): AsyncGenerator<Block> {
   let partial = "";
-  let firstLine = 1;
   for await (const piece of text) {
     const end = piece.lastIndexOf("\n");
     if (end < 0) {
       partial += piece;
-      if (partial.length > MAX_ROW_LENGTH) throw rowTooLong(name, firstLine, "Put each URL on a line of its own.");
+      if (partial.length > MAX_ROW_LENGTH) throw rowTooLong(name, next.line, "Put each URL on a line of its own.");
       continue;
     }
-    yield { text: partial + piece.slice(0, end), firstLine, isOpenEnded: false };
+    yield { text: partial + piece.slice(0, end), firstLine: next.line, isOpenEnded: false };
     partial = piece.slice(end + 1);
-    firstLine += countLineEnds(piece);
+    next.line += countLineEnds(piece);
   }
-  if (partial !== "") yield { text: partial, firstLine, isOpenEnded: true };
+  if (partial !== "") yield { text: partial, firstLine: next.line, isOpenEnded: true };
 }

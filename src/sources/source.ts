@@ -3,6 +3,7 @@ import type { Fault, Log } from "../findings/log.js";
 import type { BuildOptions } from "../options/build.js";
 import type { OpenedBytes } from "../read/bytes.js";
 import type { Text } from "./lines.js";
+import type { SharedBlocks } from "./shared-blocks.js";
 
 /** What a source is given, and how it speaks to the build. */
 export interface SourceContext extends Pick<Log, "lose" | "warn" | "relay" | "skip" | "note"> {
@@ -32,10 +33,11 @@ export interface ListFile {
   bytes: OpenedBytes;
   /** The text of its first lines. */
   head: string;
-  /** All of its text. Read either this or `bytes`. */
+  /** All of its text. Read only one of this, `blocks` and `bytes`. */
   text: Text;
   /** What makes `text`. */
   decoder: Decoder;
+  blocks: SharedBlocks;
 }
 
 /** A list of URLs. Its batches throw a `SitemapError` when it cannot be read whole. */
@@ -45,4 +47,6 @@ export interface ListSource {
   batches: AsyncIterable<Rows>;
   /** True for an old sitemap, whose dates may be false and only seed pages that have none. */
   datesAreSeeds?: boolean;
+  /** For a list whose lines can be read apart from each other. */
+  blocks?: SharedBlocks;
 }

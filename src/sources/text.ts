@@ -1,6 +1,7 @@
 import { quote } from "../base/wording.js";
-import { blocksOf, type Text } from "./lines.js";
-import { loseRow, type Rows, type SourceContext } from "./source.js";
+import type { Block } from "./lines.js";
+import type { Reading } from "./shared-blocks.js";
+import { type ListFile, loseRow, type Rows, type SourceContext } from "./source.js";
 import { isAbsolute, isAddress, isBareWord, isCaption, isRemark, notAUrl, tidyCell } from "./table/cells.js";
 import { chosenColumns, foldName, meaningOf } from "./table/names.js";
 import type { Grid } from "./table/table.js";
@@ -13,8 +14,9 @@ interface Lines {
 }
 
 /** One URL or path on each line. Under a heading, it is a table of one column. */
-export async function* readText(input: Text, name: string, context: SourceContext): AsyncGenerator<Rows> {
-  const batches = linesOf(input, name);
+export async function* readText({ name, blocks }: ListFile, context: SourceContext): AsyncGenerator<Rows> {
+  let reading: Reading | undefined;
+  const batches = linesOf(blocks.read(() => reading));
   try {
     const { done, value: first } = await batches.next();
     if (done) return;
@@ -22,32 +24,41 @@ export async function* readText(input: Text, name: string, context: SourceContex
     if (hasHeading(first.rows, context)) {
       const { readTable } = await import("./table/table.js");
       yield* readTable(gridsOf(first, batches), { name, context });
-    } else if (first.rows.filter(isAbsolute).length * 2 > first.rows.length) {
-      yield withoutCaptions(first, name, context);
-      for await (const batch of batches) yield withoutCaptions(batch, name, context);
-    } else {
-      yield first;
-      yield* batches;
+      return;
     }
+    const hasCaptions = first.rows.filter(isAbsolute).length * 2 > first.rows.length;
+    reading = { kind: "text", hasCaptions };
+    yield hasCaptions ? withoutCaptions(first, name, context) : first;
+    for await (const batch of batches) yield hasCaptions ? withoutCaptions(batch, name, context) : batch;
   } finally {
     await batches.return(undefined);
   }
 }
 
-async function* linesOf(input: Text, name: string): AsyncGenerator<Lines, undefined> {
-  for await (const { text, firstLine } of blocksOf(input, name)) {
-    const batch: Lines = { rows: [], lines: [] };
-    let line = firstLine;
-    for (const found of text.split("\n")) {
-      const row = tidyCell(found);
-      if (row !== "" && !isRemark(row)) {
-        batch.rows.push(row);
-        batch.lines.push(line);
-      }
-      line++;
-    }
+/** A later block of such a list, for a thread. */
+export function readTextBlock(block: Block, file: string, hasCaptions: boolean, context: SourceContext): Rows {
+  return hasCaptions ? withoutCaptions(linesIn(block), file, context) : linesIn(block);
+}
+
+async function* linesOf(blocks: AsyncIterable<Block>): AsyncGenerator<Lines, undefined> {
+  for await (const block of blocks) {
+    const batch = linesIn(block);
     if (batch.rows.length > 0) yield batch;
   }
+}
+
+function linesIn({ text, firstLine }: Block): Lines {
+  const batch: Lines = { rows: [], lines: [] };
+  let line = firstLine;
+  for (const found of text.split("\n")) {
+    const row = tidyCell(found);
+    if (row !== "" && !isRemark(row)) {
+      batch.rows.push(row);
+      batch.lines.push(line);
+    }
+    line++;
+  }
+  return batch;
 }
 
 /** In a list of full URLs, a line such as "Blog" heads a section, and is no relative path. */

@@ -1,8 +1,8 @@
 import { Column } from "../base/column.js";
 import type { Content } from "../base/content.js";
-import { hashNumber, hashText } from "../base/hash.js";
+import { hashNumber } from "../base/hash.js";
 import { IdList } from "../base/id-list.js";
-import { type ByteStore, Spool } from "../base/spool.js";
+import type { ByteStore, Spool } from "../base/spool.js";
 import { countOf } from "../base/wording.js";
 import type { Log } from "../findings/log.js";
 import type { Entry } from "../protocol/entry.js";
@@ -21,6 +21,7 @@ import {
   type UrlRecord,
   urlLine,
 } from "./state-format.js";
+import { StateLines } from "./state-lines.js";
 
 /** The last build's state. */
 export interface FormerState {
@@ -43,11 +44,11 @@ const [SETTLED, ADDED, CHANGED] = [byteOf("="), byteOf("+"), byteOf("~")];
 export class Ledger {
   readonly comparison = new Comparison();
   readonly formerFiles: (FormerFile & { path: string })[] = [];
+  readonly lines: StateLines;
   readonly #entries: Collection;
   readonly #lines: Spool;
   /** By entry: the mark that its page's content gives it, or 0 if it has no fingerprint. */
   readonly #contents = new Column(Uint8Array);
-  readonly #media = new Column(Float64Array);
   /** By entry: its mark's byte, or 0 if the last build did not know it. */
   readonly #marks = new Column(Uint8Array);
   #unknownMark = SETTLED;
@@ -58,19 +59,15 @@ export class Ledger {
 
   constructor(entries: Collection, store: ByteStore) {
     this.#entries = entries;
-    this.#lines = new Spool(store);
+    this.lines = new StateLines(store);
+    this.#lines = this.lines.spool;
     this.#upcoming = new LineCursor(this.#lines);
   }
 
   /** Call it for each entry that the collection took, in order. */
   record(entry: Entry, page: RowDetails | undefined, edited = false): void {
-    const id = this.#lines.count;
-    const hasMedia = page === undefined && (entry.images !== undefined || entry.videos !== undefined);
-    const details = hasMedia ? { media: hashText(JSON.stringify([entry.images, entry.videos])) } : page;
-    if (details?.fingerprint) this.#contents.set(id, edited ? CHANGED : SETTLED);
-    if (details?.media) this.#media.set(id, hashNumber(details.media));
-    const line = urlLine("=", entry.loc, entry.lastmod, details);
-    this.#lines.add(line, line.length);
+    if (page?.fingerprint) this.#contents.set(this.#lines.count, edited ? CHANGED : SETTLED);
+    this.lines.add(entry, page);
   }
 
   /** Streams the last state past this build's entries. Without this call, nothing is pending. */
@@ -129,7 +126,7 @@ export class Ledger {
     if (this.#entries.lastmods.rankOf(id) !== dateRank(lastmod)) return true;
     const content = this.#contents.get(id);
     if (content === 0 && details?.page === undefined) {
-      return this.#media.get(id) !== (details?.media === undefined ? 0 : hashNumber(details.media));
+      return this.lines.media.get(id) !== (details?.media === undefined ? 0 : hashNumber(details.media));
     }
     return content === CHANGED;
   }

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { paths, project, rulesOf, SITE } from "../support/build.js";
 import { folder, html, writeFiles } from "../support/folder.js";
@@ -82,6 +83,20 @@ describe("the index", () => {
     await site.build([["/a"]]);
     expect(site.listed()).toEqual(["/sitemap-1.xml.gz"]);
     expect(site.listed("sitemap-1.xml.gz")).toEqual(["/a"]);
+  });
+
+  test("gzips at the usual level, unless another is chosen", async () => {
+    const site = project({ gzip: true });
+    for (const [gzipLevel, level] of [
+      [undefined, 6],
+      [1, 1],
+      [9, 9],
+    ]) {
+      const { files } = await site.build([paths(5000)], { gzipLevel });
+      expect(files[1].bytes).toBe(gzipSync(site.text("sitemap-1.xml.gz"), { level }).length);
+    }
+    await expect(site.build([["/a"]], { gzipLevel: 10 })).rejects.toMatchObject({ code: "usage" });
+    expect((await site.build([paths(5000)], { gzip: false, gzipLevel: 9 })).notes.join()).toContain("without --gzip");
   });
 
   test("names files on another host, with the robots.txt line that makes them valid", async () => {

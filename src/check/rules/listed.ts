@@ -13,6 +13,14 @@ const stemOf = (name: string): string => name.replace(/(?:\.(?:xml|txt))?(?:\.gz
 const Kind = { page: 0, news: 1, video: 2, image: 3 } as const;
 const IMAGE_SITEMAP = /(?:image|img)[^/\\]{0,100}$/i;
 
+/** What one file lists and claims, as plain data. */
+export interface PackedListing
+  extends Record<"hashes" | "entries" | "lines" | "claimants" | "targets", ArrayLike<number>> {
+  home: string | undefined;
+  /** By URL, one on each line. */
+  texts: string;
+}
+
 /** The rules that span files: every URL that is listed, and every translation that is claimed, in a few bytes each. */
 export class ListedUrls {
   readonly #files: string[] = [];
@@ -87,17 +95,65 @@ export class ListedUrls {
     for (const target of targets) {
       if (target === key) continue;
       const targetId = this.#urls.add(this.#shortened(target));
-      if (!this.#texts.has(targetId)) this.#texts.set(targetId, target);
+      this.#keepText(targetId, target);
       this.#targets.set(this.#targetCount++, targetId);
     }
     if (this.#targetCount === start) return;
-    if (!this.#texts.has(id)) this.#texts.set(id, key);
+    this.#keepText(id, key);
+    this.#addClaimant(id, line, column);
+  }
+
+  #keepText(id: number, text: string): void {
+    if (!this.#texts.has(id)) this.#texts.set(id, text);
+  }
+
+  #addClaimant(id: number, line: number, column: number): void {
     const at = this.#claimantCount++ * 5;
     this.#claimants.set(at, id);
     this.#claimants.set(at + 1, this.#files.length);
     this.#claimants.set(at + 2, line);
     this.#claimants.set(at + 3, column);
     this.#claimants.set(at + 4, this.#targetCount);
+  }
+
+  /** For a thread that has added one file. */
+  pack(): PackedListing {
+    const { size } = this.#urls;
+    return {
+      home: this.#home,
+      hashes: this.#urls.pack(),
+      entries: this.#entries.pack(size),
+      lines: this.#line.pack(size),
+      claimants: this.#claimants.pack(this.#claimantCount * 5),
+      targets: this.#targets.pack(this.#targetCount),
+      texts: Array.from({ length: this.#targetCount > 0 ? size : 0 }, (_, id) => this.#texts.get(id)).join("\n"),
+    };
+  }
+
+  /** Adds a file that a thread has read. It declines one that repeats a listed URL, since only its rows can say where. */
+  absorb(name: string, { home, hashes, entries, lines, claimants, targets, texts }: PackedListing): boolean {
+    this.#home ??= home;
+    if (home !== undefined && home !== this.#home) return false;
+    const ids = new Uint32Array(hashes.length / 2);
+    for (let index = 0; index < ids.length; index++) {
+      ids[index] = this.#urls.addHashed(hashes, index);
+      if (entries[index] && this.#entries.get(ids[index] ?? 0) !== 0) return false;
+    }
+    this.startFile(name);
+    const file = this.#files.length;
+    for (let index = 0; index < ids.length; index++) {
+      const [id = 0, entry] = [ids[index], entries[index]];
+      if (!entry) continue;
+      this.#entries.set(id, file * 4 + (entry % 4));
+      this.#line.set(id, lines[index] ?? 0);
+    }
+    const idOf = (index: number | undefined): number => ids[index ?? 0] ?? 0;
+    for (const [index, text] of texts.split("\n").entries()) if (text !== "") this.#keepText(idOf(index), text);
+    for (let at = 0, claim = 0; at < claimants.length; at += 5) {
+      while (claim < (claimants[at + 4] ?? 0)) this.#targets.set(this.#targetCount++, idOf(targets[claim++]));
+      this.#addClaimant(idOf(claimants[at]), claimants[at + 2] ?? 0, claimants[at + 3] ?? 0);
+    }
+    return true;
   }
 
   /** A target that is not listed at all may be in another sitemap, and is given the benefit of the doubt. */

@@ -106,6 +106,8 @@ export class Totals {
   }
 }
 
+export type PackedMonths = [month: number, count: number][];
+
 /** Counts entries by the month of their lastmod, as written. */
 export class Months {
   /** By `YYYYMM` as a number, with 0 for no valid date. */
@@ -113,10 +115,21 @@ export class Months {
   readonly #months: number[] = [];
 
   add(validLastmod: string | undefined): void {
-    const month = validLastmod === undefined ? 0 : monthOf(validLastmod);
+    this.#raise(validLastmod === undefined ? 0 : monthOf(validLastmod), 1);
+  }
+
+  #raise(month: number, by: number): void {
     const count = this.#counts.get(month);
     if (count === 0) this.#months.push(month);
-    this.#counts.set(month, count + 1);
+    this.#counts.set(month, count + by);
+  }
+
+  pack(): PackedMonths {
+    return this.#months.map((month) => [month, this.#counts.get(month)]);
+  }
+
+  absorb(months: PackedMonths): void {
+    for (const [month, count] of months) this.#raise(month, count);
   }
 
   toRecord(): Record<string, number> {

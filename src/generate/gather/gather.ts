@@ -14,6 +14,7 @@ import { ClosedMedia, type EntrySink, Intake, originOfRow, tooEarly } from "../.
 import type { Past } from "../../state/past.js";
 import { datePages } from "../dates/date-pages.js";
 import { GatheredPages, type GatheredVisit } from "./gathered-pages.js";
+import type { ListHelp, PartSinks } from "./list-help.js";
 import type { OpenList, Sources } from "./open-sources.js";
 import { mergedEntry, pageEntry } from "./page-entry.js";
 import { openSeeding } from "./seeding.js";
@@ -27,6 +28,8 @@ export interface GatherContext {
   robots?: Robots;
   /** Told of each entry that the sink took, and of its page if it has one. */
   onListed?(entry: GroupedEntry, page?: GatheredVisit): void;
+  /** Given if entries that threads have made ready may go there, without `onListed` hearing of them. */
+  parts?: PartSinks;
   /** Awaited after each batch. */
   onBatch?(): Promise<void>;
 }
@@ -73,7 +76,8 @@ export class Gatherer {
     const seeding = await openSeeding(this.#sources, this.#options, this.#context);
     await this.pages.surveySites(this.#sources, seeding?.seeds);
     this.#closeMedia();
-    await this.#readLists();
+    const help = await this.#openHelp();
+    await this.#readLists(help).finally(() => help?.ahead.close());
     if (this.#held.length > 0) await this.#verifyHeld();
     await this.#narrowPages();
     seeding?.lend(this.pages);
@@ -89,11 +93,23 @@ export class Gatherer {
     this.#intake.closedMedia ??= robots && new ClosedMedia(robots, this.#sources.site.origin);
   }
 
-  async #readLists(): Promise<void> {
+  /** Functions cannot cross to a thread, and nor can the pages into which rows are merged. */
+  async #openHelp(): Promise<ListHelp | undefined> {
+    const [{ parts, log, robots }, { lists, siteIsGuess }] = [this.#context, this.#sources];
+    const { transform, splitBy, verify } = this.#options;
+    const isTiedHere = transform || typeof splitBy === "function" || verify || this.pages.visits.length > 0;
+    if (!parts || isTiedHere || !lists.some(({ source }) => source.blocks)) return undefined;
+    const { ListHelp } = await import("./list-help.js");
+    const own = { intake: this.#intake, idleGlobs: this.#idleGlobs, onBatch: this.#endBatch.bind(this) };
+    return new ListHelp(this.#options, { ...parts, ...own, log, robots, siteIsGuess });
+  }
+
+  async #readLists(help: ListHelp | undefined): Promise<void> {
     const { log } = this.#context;
     let oldSitemap: string | undefined;
     for (const list of this.#sources.lists) {
-      const { name, datesAreSeeds } = list.source;
+      const { name, datesAreSeeds, blocks } = list.source;
+      if (blocks) blocks.help = help;
       const duplicates = log.skipped.duplicate;
       await this.#readList(list);
       if (datesAreSeeds) oldSitemap ??= name;
@@ -220,7 +236,6 @@ export class Gatherer {
 
   /** Gives a promise only when there is a transform to wait for. */
   #list(entry: GroupedEntry, page?: GatheredVisit): Promise<void> | undefined {
-    if (this.#options.lastmod === "none") entry.lastmod = undefined;
     if (entry.alternates && this.pages.visits.length > 0) this.#respellAlternates(entry);
     return this.#intake.list(entry, page ? (listed) => this.#context.onListed?.(listed, page) : this.#context.onListed);
   }

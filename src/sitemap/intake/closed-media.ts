@@ -21,6 +21,10 @@ export class ClosedMedia {
     this.#policy = mediaPolicy(robots, origin);
   }
 
+  get hasRemovedAny(): boolean {
+    return this.#causes.size > 0;
+  }
+
   removeFrom(entry: Entry): void {
     const images = entry.images?.filter(({ loc }) => this.#ifOpen("image", loc, entry));
     if (images) entry.images = images.length > 0 ? images : undefined;

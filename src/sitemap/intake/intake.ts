@@ -20,6 +20,7 @@ export interface IntakeOptions
   > {
   /** The caller refuses all that it was given if anything is bad, so findings must not say that it was dropped. */
   refusesBad?: boolean;
+  lastmod?: BuildOptions["lastmod"];
 }
 
 /** Where accepted entries go. */
@@ -54,6 +55,7 @@ export class Intake {
   readonly #passes: ReturnType<typeof pathFilter>;
   readonly #isUnlisted: PathTest | undefined;
   readonly #defaults: DefaultRule[];
+  readonly #isUndated: boolean;
   readonly #transform: IntakeOptions["transform"];
 
   constructor(entries: EntrySink, options: IntakeOptions, log: Log) {
@@ -73,6 +75,7 @@ export class Intake {
     this.#isUnlisted = options.unlist?.length ? globTest(options.unlist, "--unlist") : undefined;
     warnOfBasePath(entries.site, options, log);
     this.#defaults = defaultRules(options);
+    this.#isUndated = options.lastmod === "none";
     this.#transform = options.transform;
   }
 
@@ -115,6 +118,7 @@ export class Intake {
    * Gives a promise only when there is a transform to wait for.
    */
   list(entry: GroupedEntry, onListed?: (entry: GroupedEntry) => void): Promise<void> | undefined {
+    if (this.#isUndated) entry.lastmod = undefined;
     this.applyDefaults(entry);
     const result = this.transform(entry);
     return result instanceof Promise
@@ -160,7 +164,11 @@ export class Intake {
     if (suspicion) this.#log.warn({ ...suspicion, url: entry.loc, ...this.place });
     this.closedMedia?.removeFrom(entry);
     if (this.#entries.add(entry)) onListed?.(entry);
-    else this.#log.skip("duplicate", `${entry.loc} is already listed`, { url: entry.loc, ...this.place });
+    else this.skipDuplicate(entry.loc, this.place);
+  }
+
+  skipDuplicate(url: string, place: Place): void {
+    this.#log.skip("duplicate", `${url} is already listed`, { url, ...place });
   }
 }
 

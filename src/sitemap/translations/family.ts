@@ -26,7 +26,7 @@ export class Family {
   /** x-default links to these URLs stand, whether or not they are listed. */
   readonly defaults = new UrlTable();
   readonly renamed: [url: string, listedAs: string][] = [];
-  readonly #sites: readonly Site[];
+  readonly sites: readonly Site[];
   readonly #members = new Map<string, Member>();
   readonly #failed = new Set<string>();
   /** By cluster: where its links end in the two lists below, and their size as XML. */
@@ -40,11 +40,11 @@ export class Family {
 
   /** The sites give their entries one after the other. */
   constructor(sites: readonly Site[]) {
-    this.#sites = sites;
+    this.sites = sites;
   }
 
   get isSeveral(): boolean {
-    return this.#sites.length > 1;
+    return this.sites.length > 1;
   }
 
   get hasLinks(): boolean {
@@ -52,7 +52,7 @@ export class Family {
   }
 
   holds(url: string): boolean {
-    return this.#sites.some((site) => site.contains(url));
+    return this.sites.some((site) => site.contains(url));
   }
 
   admit(member: Member): void {

@@ -3,7 +3,7 @@ import { parseJson } from "../../base/lenient-json.js";
 import { quote } from "../../base/wording.js";
 import { MAX_ROW_LENGTH, rowTooLong, type Text } from "../lines.js";
 import type { Rows, SourceContext } from "../source.js";
-import { asEntries } from "./records.js";
+import { JsonEntries } from "./records.js";
 
 const [LINE_END, SPACE, QUOTE, COMMA, SLASH, BACKSLASH, BACKTICK] = [10, 32, 34, 44, 47, 92, 96];
 const [OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = [91, 93, 123, 125];
@@ -15,7 +15,7 @@ export function readJsonArray(input: Text, name: string, context: SourceContext)
     for await (const text of input) yield splitter.write(text);
     yield splitter.end();
   }
-  return asEntries(values(), name, context);
+  return new JsonEntries(name, context).of(values());
 }
 
 /**

@@ -8,11 +8,17 @@ import { type Check, meaningOf } from "../table/names.js";
 /** A crawler's record may hold a page's whole text, so one batch can be too few to tell. */
 const SAMPLE_SIZE = 200;
 
-/** Leaves out the objects that a crawler's export marks as no page to index, as a table's rows are. */
+const unfiltered = (batch: Rows): Rows => batch;
+
+/**
+ * Leaves out the objects that a crawler's export marks as no page to index, as a table's rows are.
+ * `onOrdinary` is told when the list proves to be no such export.
+ */
 export async function* withoutRefused(
   batches: AsyncIterable<Rows>,
   file: string,
   context: SourceContext,
+  onOrdinary: () => void,
 ): AsyncGenerator<Rows> {
   const sample: Rows[] = [];
   let size = 0;
@@ -22,6 +28,7 @@ export async function* withoutRefused(
     size += batch.rows.length;
     if (size < SAMPLE_SIZE) continue;
     filter ??= filterFor(sample, file, context);
+    if (filter === unfiltered) onOrdinary();
     yield* sample.splice(0).map(filter);
   }
   yield* sample.map(filter ?? filterFor(sample, file, context));
@@ -34,7 +41,7 @@ function filterFor(sample: Rows[], file: string, context: SourceContext): (batch
   const valuesOf = (name: string): unknown[] => records.map((record) => record[name]).filter(hasValue);
   const status = named("status") ?? names.find((name) => holdsStatus(name, valuesOf(name)));
   const keys = { status, indexability: named("indexability"), type: named("type") };
-  if (keys.status === undefined && keys.indexability === undefined) return (batch) => batch;
+  if (keys.status === undefined && keys.indexability === undefined) return unfiltered;
   context.note(`${file} is read as a crawler's export, by its key ${quote(keys.status ?? keys.indexability)}.`);
   return ({ rows, lines }) => {
     const isKept = rows.map((row, at) => {

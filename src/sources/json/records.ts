@@ -1,9 +1,10 @@
 import { SitemapError } from "../../base/error.js";
 import { isRecord } from "../../base/json.js";
 import { didYouMean, printable, quote } from "../../base/wording.js";
+import type { KnownKeys } from "../shared-blocks.js";
 import type { Rows, SourceContext } from "../source.js";
 import { CONTENT_TESTS, imagesIn, isAddress, isEmpty, isPageAddress } from "../table/cells.js";
-import { withColumnDates } from "../table/dates.js";
+import { OrderEvidence, respell, withColumnDates } from "../table/dates.js";
 import { chosenColumns, FIELDS, type Field, foldName, isVagueName, meaningOf } from "../table/names.js";
 import { withoutRefused } from "./crawler-export.js";
 
@@ -31,8 +32,17 @@ class KeyReader {
   /** The first key that was taken for the URL because of its value. */
   #guessed: string | undefined;
 
-  constructor(chosen: Map<Field, string>) {
+  /** `known` lets it go on where another has got to. */
+  constructor(chosen: Map<Field, string>, known?: KnownKeys) {
     this.#chosen = chosen;
+    for (const key of known?.seen ?? []) this.#learn(key);
+    for (const alias of this.#aliases) alias.used = known?.used.includes(alias.key) ?? false;
+    this.#guessed = known?.guessed;
+  }
+
+  get known(): KnownKeys {
+    const used = this.#aliases.filter((alias) => alias.used).map(({ key }) => key);
+    return { seen: this.keys, used, guessed: this.#guessed };
   }
 
   get keys(): string[] {
@@ -123,9 +133,9 @@ async function* withEntryKeys(
   batches: AsyncIterable<Rows>,
   name: string,
   context: SourceContext,
+  reader: KeyReader,
 ): AsyncGenerator<Rows> {
   const chosen = chosenColumns(context.options.column);
-  const reader = new KeyReader(chosen);
   let first = true;
   for await (const found of batches) {
     const [only] = found.rows;
@@ -145,7 +155,39 @@ async function* withEntryKeys(
   if (reader.used.length > 0) context.note(`Keys of ${name}: ${reader.used.join(", ")}.`);
 }
 
-/** JSON values as rows for the build. */
-export function asEntries(values: AsyncIterable<Rows>, name: string, context: SourceContext): AsyncIterable<Rows> {
-  return withColumnDates(withoutRefused(withEntryKeys(values, name, context), name, context), name, context);
+/** Makes rows for the build of the JSON values of one list. */
+export class JsonEntries {
+  readonly #name: string;
+  readonly #context: SourceContext;
+  readonly #keys: KeyReader;
+  readonly #dates = new OrderEvidence();
+  #isOrdinary = false;
+
+  constructor(name: string, context: SourceContext, lessons?: KnownKeys) {
+    this.#name = name;
+    this.#context = context;
+    this.#keys = new KeyReader(chosenColumns(context.options.column), lessons);
+  }
+
+  of(values: AsyncIterable<Rows>): AsyncIterable<Rows> {
+    const [name, context] = [this.#name, this.#context];
+    const kept = withoutRefused(withEntryKeys(values, name, context, this.#keys), name, context, () => {
+      this.#isOrdinary = true;
+    });
+    return withColumnDates(kept, name, context, this.#dates);
+  }
+
+  /** What another reader needs for later values. Undefined while it would need more, or rows are held back. */
+  lessons(): KnownKeys | undefined {
+    return this.#isOrdinary && this.#dates.isEmpty ? this.#keys.known : undefined;
+  }
+
+  /** For a reader that was given the lessons. Undefined if these values have more to teach. */
+  ofLater(batch: Rows): Rows | undefined {
+    const before = JSON.stringify(this.#keys.known);
+    for (const row of batch.rows) if (isRecord(row)) this.#keys.read(row);
+    if (!this.#context.options.dateOrder) this.#dates.see(batch, this.#name);
+    const isAsBefore = this.#dates.isEmpty && JSON.stringify(this.#keys.known) === before;
+    return isAsBefore ? respell(batch, undefined, undefined) : undefined;
+  }
 }

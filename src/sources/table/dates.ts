@@ -27,7 +27,7 @@ function hasLocalDate(row: unknown): row is Dated {
 }
 
 /** What the dates of one column have shown about the order of day and month. */
-class OrderEvidence {
+export class OrderEvidence {
   /** The first value of each kind, as it is named in messages. */
   readonly first: Partial<Record<DateOrder | "either", string>> = {};
 
@@ -40,6 +40,10 @@ class OrderEvidence {
     }
     const { dmy, mdy, either } = this.first;
     if (dmy && mdy && either) throw askForOrder(`${dmy} has the day first and ${mdy} the month, so ${either}`);
+  }
+
+  get isEmpty(): boolean {
+    return Object.keys(this.first).length === 0;
   }
 
   get order(): DateOrder | undefined {
@@ -55,7 +59,7 @@ function askForOrder(date: string): SitemapError {
   });
 }
 
-function respell(batch: Rows, dateOrder: DateOrder | undefined, timezone: string | undefined): Rows {
+export function respell(batch: Rows, dateOrder: DateOrder | undefined, timezone: string | undefined): Rows {
   for (const row of batch.rows) {
     if (!hasLocalDate(row)) continue;
     const text = String(row.lastmod);
@@ -77,9 +81,9 @@ export async function* withColumnDates(
   batches: AsyncIterable<Rows>,
   name: string,
   context: SourceContext,
+  evidence = new OrderEvidence(),
 ): AsyncGenerator<Rows> {
   const { dateOrder, timezone } = context.options;
-  const evidence = new OrderEvidence();
   const waiting: (() => Rows)[] = [];
   for await (const batch of batches) {
     if (!dateOrder) evidence.see(batch, name);

@@ -1,0 +1,109 @@
+import { isUtf8 } from "node:buffer";
+import type { Chunks, Decoder } from "../base/decode.js";
+import type { WorkAhead } from "../base/work-ahead.js";
+import { type Block, blocksOf, textOf, unixLines } from "./lines.js";
+
+/** All that the earlier lines of a list have taught its reader, with which any thread can read later ones. */
+export type Reading = { kind: "text"; hasCaptions: boolean } | { kind: "jsonl"; keys: KnownKeys };
+
+/** The keys of a list's objects in the order in which they were met, and those that have stood in for a field. */
+export interface KnownKeys {
+  seen: string[];
+  used: string[];
+  guessed: string | undefined;
+}
+
+export interface BlockTask {
+  /** Whole lines. As bytes they wait outside the heap, and are decoded by the thread that reads them. */
+  bytes: Uint8Array;
+  reading: Reading;
+  file: string;
+}
+
+/** Takes blocks off a reader's hands. */
+export interface BlockHelp {
+  ahead: Pick<WorkAhead<BlockTask, unknown>, "reach" | "hasThreads" | "offer">;
+  /** Gives how many lines it took: 0 if it leaves the block to the reader. */
+  take(task: BlockTask, firstLine: number): Promise<number>;
+}
+
+const LINE_FEED = 10;
+/** The decoder may hold back a shorter piece, which a thread's rows would then overtake. */
+const MIN_BYTES = 1024;
+
+/** The lines of one file, of which threads may read some. */
+export class SharedBlocks {
+  /** Set by whoever takes the list's rows, if it can also take them from threads. */
+  help: BlockHelp | undefined;
+  readonly #chunks: Chunks;
+  readonly #decoder: Decoder;
+  readonly #file: string;
+  readonly #next = { line: 1 };
+  readonly #waiting: BlockTask[] = [];
+  #readingNow: () => Reading | undefined = () => undefined;
+
+  constructor(chunks: Chunks, decoder: Decoder, file: string) {
+    this.#chunks = chunks;
+    this.#decoder = decoder;
+    this.#file = file;
+  }
+
+  /**
+   * The blocks that are left to the reader. The others are taken in their turn, between these. `readingNow` gives
+   * nothing while the reader holds rows back, or needs to see every row.
+   */
+  read(readingNow: () => Reading | undefined): AsyncGenerator<Block> {
+    this.#readingNow = () => (this.#decoder.foreign ? undefined : readingNow());
+    return blocksOf(textOf(this.#unshared(), this.#decoder), this.#file, this.#next);
+  }
+
+  async *#unshared(): Chunks {
+    let startsLine = false;
+    try {
+      for await (const bytes of cutAtLineEnds(this.#chunks)) {
+        const endsLine = bytes.length >= MIN_BYTES && bytes.at(-1) === LINE_FEED;
+        const ahead = this.help?.ahead;
+        const reading = ahead && startsLine && endsLine && this.#readingNow();
+        startsLine = endsLine;
+        if (reading) {
+          const task = { bytes, reading, file: this.#file };
+          this.#waiting.push(task);
+          ahead.offer([task], bytes.length);
+        }
+        yield* this.#catchUp(reading && ahead.hasThreads ? ahead.reach : 0);
+        if (!reading) yield bytes;
+      }
+    } catch (error) {
+      // The reader is owed all that came before the damage.
+      yield* this.#catchUp(0);
+      throw error;
+    }
+    yield* this.#catchUp(0);
+  }
+
+  async *#catchUp(keep: number): Chunks {
+    for (const task of this.#waiting.splice(0, Math.max(0, this.#waiting.length - keep))) {
+      const lines = this.#readingNow() && (await this.help?.take(task, this.#next.line));
+      if (lines) this.#next.line += lines;
+      else yield task.bytes;
+    }
+  }
+}
+
+/** The same bytes, with the rest of each chunk's last line moved to the next. */
+async function* cutAtLineEnds(chunks: Chunks): Chunks {
+  let rest: Uint8Array = new Uint8Array();
+  for await (const chunk of chunks) {
+    const end = chunk.lastIndexOf(LINE_FEED) + 1 || chunk.length;
+    yield Buffer.concat([rest, chunk.subarray(0, end)]);
+    rest = chunk.subarray(end);
+  }
+  yield rest;
+}
+
+/** A task's lines, numbered from 0. Undefined if they are not UTF-8, which the file's own decoder must learn. */
+export function blockOf({ bytes }: BlockTask): Block | undefined {
+  if (!isUtf8(bytes)) return undefined;
+  const text = unixLines(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString());
+  return { text: text.slice(0, -1), firstLine: 0, isOpenEnded: false };
+}
