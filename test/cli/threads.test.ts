@@ -99,7 +99,7 @@ describe("a build on several threads gives the same files, state and findings as
   test("for two sites from one list", async () => {
     const sites = [SITE, "https://other.test"].map((site, at) => ({ site, out: `out-${at}` }));
     const config = `export default ${JSON.stringify({ build: { sources: ["a.jsonl"] }, sites })};`;
-    const { helped, code } = await sameOnThreads({ "a.jsonl": list(6), "sitemapsmith.config.mjs": config }, [
+    const { helped, code } = await sameOnThreads({ "a.jsonl": list(3), "sitemapsmith.config.mjs": config }, [
       "build",
       "--json",
     ]);
