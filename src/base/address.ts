@@ -42,3 +42,8 @@ export function withoutQuery(url: string): string {
   const mark = url.indexOf("?");
   return mark < 0 ? url : url.slice(0, mark);
 }
+
+/** A character below 256 as the escape of one byte. */
+export function escapeByte(char: string): string {
+  return `%${char.charCodeAt(0).toString(16).toUpperCase().padStart(2, "0")}`;
+}

@@ -1,3 +1,4 @@
+import { isRemote } from "../base/address.js";
 import { Column } from "../base/column.js";
 import { SitemapError } from "../base/error.js";
 import { isRecord } from "../base/json.js";
@@ -85,7 +86,7 @@ export async function compare(
   const isInNew = new Column(Uint8Array);
   const [added, removed] = [new StoredList<string>(), new StoredList<string>()];
   const result: Omit<Differences, "notes"> = { added, removed, changed: new StoredList(), unchanged: 0 };
-  const idOf = ({ loc }: FoundEntry): number => urls.add(urlKey((/^https?:\/\//i.test(loc) && spellUrl(loc)) || loc));
+  const idOf = ({ loc }: FoundEntry): number => urls.add(urlKey((isRemote(loc) && spellUrl(loc)) || loc));
 
   const oldNotes = await eachEntry(oldTarget, checked, (entry) => {
     const id = idOf(entry);

@@ -1,4 +1,4 @@
-import { redactUrl } from "../base/address.js";
+import { isRemote, redactUrl } from "../base/address.js";
 import { SitemapError } from "../base/error.js";
 import type { Problem } from "../base/finding.js";
 import { formatNumber, quote } from "../base/wording.js";
@@ -30,7 +30,7 @@ const GLUED_URLS = /\shttps?:\/\//i;
 
 /** The spelt form of a folder's public address, ending in a slash. `flag` names the option in errors. */
 export function spellFolderUrl(address: string, flag: string, charset?: UrlCharset): string {
-  const spelt = /^https?:\/\//i.test(address.trim()) ? spellUrl(address, undefined, charset) : undefined;
+  const spelt = isRemote(address.trim()) ? spellUrl(address, undefined, charset) : undefined;
   if (spelt !== undefined && !/[?#]/.test(spelt)) return spelt.endsWith("/") ? spelt : `${spelt}/`;
   const example = /^[\w-]+\.[\w./-]+$/.test(address) ? `https://${address}` : "https://example.com";
   throw new SitemapError("usage", `${flag} ${quote(redactUrl(address))} is not the http(s) address of a folder.`, {
@@ -83,7 +83,7 @@ export class Site {
     const trimmed = text.trim();
     if (trimmed === "" || GLUED_URLS.test(trimmed)) return undefined;
     const charset = this.options.urlCharset;
-    if (/^https?:\/\//i.test(trimmed)) return spellUrl(trimmed, undefined, charset);
+    if (isRemote(trimmed)) return spellUrl(trimmed, undefined, charset);
     if (trimmed.startsWith("//")) return spellUrl(trimmed, this.base, charset);
     const scheme = this.origin.slice(0, this.origin.indexOf("//") + 2);
     const namesHost = `${scheme}${trimmed.toLowerCase()}/`.startsWith(`${this.origin}/`);

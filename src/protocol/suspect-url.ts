@@ -1,4 +1,4 @@
-import { decodePath } from "../base/address.js";
+import { decodePath, withoutQuery } from "../base/address.js";
 import type { Problem } from "../base/finding.js";
 import { quote } from "../base/wording.js";
 import { originOf } from "./url.js";
@@ -17,7 +17,7 @@ const MISSING_VALUE = /[/=](undefined|\[object Object\])(?=[/?&]|$|\.html$)/;
 
 function split(url: string): [origin: string, path: string, query: string] {
   const origin = originOf(url);
-  const end = url.includes("?") ? url.indexOf("?") : url.length;
+  const end = withoutQuery(url).length;
   return [origin, url.slice(origin.length, end), url.slice(end)];
 }
 

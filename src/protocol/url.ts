@@ -1,3 +1,4 @@
+import { escapeByte } from "../base/address.js";
 import { escapeRegExp } from "../base/text.js";
 export type UrlCharset = "utf-8" | "iso-8859-1";
 
@@ -65,10 +66,6 @@ export function spellByParsing(text: string, base?: string, charset?: UrlCharset
   if (DOT_SEGMENT.test(url.pathname)) url.pathname = `/.${url.pathname}`;
   const fragment = url.hash === "" ? "" : `#${escapeLeftovers(url.hash.slice(1))}`;
   return url.origin + escapeLeftovers(url.pathname + url.search) + fragment;
-}
-
-function escapeByte(char: string): string {
-  return `%${char.charCodeAt(0).toString(16).toUpperCase().padStart(2, "0")}`;
 }
 
 function escapeLeftovers(ascii: string): string {

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { AwsV4Signer } from "aws4fetch";
 import { decodeXML } from "entities/decode";
+import { escapeByte } from "../base/address.js";
 import { SitemapError } from "../base/error.js";
 import { quote } from "../base/wording.js";
 import { type ClientOptions, HttpClient, type RequestOptions } from "../http/client.js";
@@ -41,7 +42,7 @@ export function sha256(chunks: Iterable<Uint8Array>): string {
 
 /** Signatures want every character escaped that RFC 3986 does not call unreserved. */
 function escapeStrictly(text: string): string {
-  return encodeURIComponent(text).replace(/[!'()*]/g, (char) => `%${char.charCodeAt(0).toString(16).toUpperCase()}`);
+  return encodeURIComponent(text).replace(/[!'()*]/g, escapeByte);
 }
 
 /** The text of each element of this name. S3's replies are flat enough for a pattern. */

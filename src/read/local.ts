@@ -46,7 +46,7 @@ export class LocalTarget implements Target {
   }
 
   async start(): Promise<(Lead | ReadFault)[]> {
-    if (this.#path !== "-" && (await isFolder(this.#path))) return this.#search();
+    if (this.#path !== "-" && (await namesFolder(this.#path))) return this.#search();
     return [this.#lead(this.#path, undefined, this.#opened)];
   }
 
@@ -72,7 +72,7 @@ export class LocalTarget implements Target {
   /** Crawlers read robots.txt only at the root of a host, so that of a folder under a base path governs nothing. */
   async robotsFor(origin: string): Promise<FoundRobots | string | undefined> {
     if (this.#path === "-" || (this.#site && this.#site.base !== `${origin}/`)) return undefined;
-    this.#robots ??= isFolder(this.#path).then((folder) => readRobots(folder ? this.#path : this.#folder));
+    this.#robots ??= namesFolder(this.#path).then((folder) => readRobots(folder ? this.#path : this.#folder));
     return this.#robots;
   }
 
@@ -130,7 +130,8 @@ function identityOf(path: string): string {
   }
 }
 
-async function isFolder(path: string): Promise<boolean> {
+/** Throws if the path cannot be looked at. */
+async function namesFolder(path: string): Promise<boolean> {
   try {
     return (await stat(path)).isDirectory();
   } catch (cause) {

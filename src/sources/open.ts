@@ -23,7 +23,7 @@ export async function openSource(spec: string, context: SourceContext): Promise<
     const isSitemap = from ? from === "sitemap" : await (await import("./remote.js")).isSitemapAddress(spec, context);
     return isSitemap ? openSitemaps(spec, context) : { crawl: spec };
   }
-  if (spec !== "-" && (await isFolder(spec))) {
+  if (spec !== "-" && (await isFolderSource(spec))) {
     if (from === "sitemap") return openSitemaps(spec, context);
     if (from && from !== "folder") throw mismatch(spec, "a folder", from);
     return { folder: spec };
@@ -64,7 +64,7 @@ function connectionStringIn(variable: string): string {
   });
 }
 
-async function isFolder(path: string): Promise<boolean> {
+async function isFolderSource(path: string): Promise<boolean> {
   try {
     return (await stat(path)).isDirectory();
   } catch (cause) {

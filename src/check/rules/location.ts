@@ -1,4 +1,4 @@
-import { redactUrl } from "../../base/address.js";
+import { isRemote, redactUrl } from "../../base/address.js";
 import { formatNumber, quote } from "../../base/wording.js";
 import type { RuleId } from "../../findings/rules.js";
 import { MAX_LOC_LENGTH, MIN_LOC_LENGTH } from "../../protocol/limits.js";
@@ -59,7 +59,7 @@ function invalidHint(text: string): string {
     return "A template left this here. Set the site's URL in the generator.";
   if (/[\p{Cc}\ufffd]/u.test(text)) return "It holds a line break or a damaged character. Write it on one line.";
   if (SITE_TWICE.test(text)) return "The site's address was put before a full URL. Give it once.";
-  if (/^https?:\/\//i.test(text)) return "Check its host name and port.";
+  if (isRemote(text)) return "Check its host name and port.";
   if (/^[a-z][a-z\d+-]*:/i.test(text)) return "It must start with https:// or http://";
   return "Write it in full, with scheme and host, as in https://example.com/page";
 }

@@ -1,4 +1,4 @@
-import { isLoopback, redactUrl } from "../../base/address.js";
+import { isLoopback, isRemote, redactUrl } from "../../base/address.js";
 import { quote } from "../../base/wording.js";
 import type { Fault } from "../../findings/log.js";
 import { originOf, spellUrl } from "../../protocol/url.js";
@@ -7,7 +7,7 @@ import { type FoundRobots, mentionsIn } from "../../read/target.js";
 /** The `Sitemap:` lines of an origin's robots.txt that no search engine can follow. */
 export function unusableSitemapLines(found: FoundRobots, origin: string): Fault[] {
   return mentionsIn(found).flatMap(({ loc, place }): Fault[] => {
-    const url = /^https?:\/\//i.test(loc) ? spellUrl(loc) : undefined;
+    const url = isRemote(loc) ? spellUrl(loc) : undefined;
     if (url !== undefined && (!isLoopback(url) || isLoopback(origin))) return [];
     const meant =
       url ?? spellUrl(loc.replace(/^(?:[\w-]+\.)+[a-z]+(?=\/)/i, ""), `${origin}/`) ?? `${origin}/sitemap.xml`;

@@ -3,6 +3,7 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { globSync } from "tinyglobby";
 import { cannot } from "../../base/error.js";
+import { escapeRegExp } from "../../base/text.js";
 import { detectProject, type Project, siteOf } from "../../frameworks/detect.js";
 import { foldersUp, packageManagerOf } from "../../frameworks/package-manager.js";
 import { firstText } from "../../frameworks/project-files.js";
@@ -107,7 +108,7 @@ function difference(before: string, after: string): string[] {
 
 /** What a step of a workflow holds if it builds the site. */
 function buildSteps(project: Project): RegExp {
-  const script = buildScript(project)?.replace(/\W/g, "\\$&");
+  const script = escapeRegExp(buildScript(project) ?? "");
   const commands = [
     "sitemapsmith build",
     "withastro/action",

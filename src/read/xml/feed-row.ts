@@ -1,3 +1,4 @@
+import { isRemote } from "../../base/address.js";
 import { compact } from "../../base/json.js";
 import type { Video } from "../../protocol/entry.js";
 import { spellDate } from "../../protocol/loose-date.js";
@@ -43,7 +44,7 @@ function linkOf(record: XmlElement): XmlElement | undefined {
     return isPage && (candidate.attribute("href") || candidate.value);
   });
   const guid = record.child("guid");
-  const isPermalink = guid?.attribute("isPermaLink") !== "false" && /^https?:\/\//i.test(guid?.value ?? "");
+  const isPermalink = guid?.attribute("isPermaLink") !== "false" && isRemote(guid?.value ?? "");
   return link ?? (isPermalink ? guid : undefined);
 }
 

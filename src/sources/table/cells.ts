@@ -1,3 +1,4 @@
+import { isRemote } from "../../base/address.js";
 import { quote } from "../../base/wording.js";
 import type { Fault } from "../../findings/log.js";
 import { spellChangefreq } from "../../protocol/fields.js";
@@ -56,7 +57,7 @@ export function plainNumber(cell: Cell): Cell {
 }
 
 export function isAbsolute(cell: Cell): boolean {
-  return typeof cell === "string" && /^https?:\/\//i.test(cell);
+  return typeof cell === "string" && isRemote(cell);
 }
 
 /** A URL, a path from the root, or a host and path without a scheme. */
