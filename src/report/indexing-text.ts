@@ -7,7 +7,7 @@ import {
   type LogSummary,
   type Tally,
 } from "../audit/indexing/result.js";
-import { BOT_NAMES, BOTS, type BotVisits } from "../audit/indexing/story.js";
+import { BOT_NAMES, BOTS, type Bot, type BotVisits } from "../audit/indexing/story.js";
 import { decodePath } from "../base/address.js";
 import type { Stake } from "../base/finding.js";
 import { countOf, formatNumber } from "../base/wording.js";
@@ -58,7 +58,10 @@ export function describeActivity({
   const unlisted = kinds.reduce((sum, kind) => sum + byKind[kind], 0);
   const pages = unlisted + byKind.listed;
   const detail = kinds.map((kind) => `${formatNumber(byKind[kind])} ${UNLISTED[kind]}`).join(", ");
-  const top = topUnlisted.slice(0, EXAMPLES).map(({ url, requests }) => `${url} (${formatNumber(requests)})`);
+  const top = topUnlisted
+    .filter(({ requests }) => requests > 1)
+    .slice(0, EXAMPLES)
+    .map(({ url, requests }) => `${url} (${formatNumber(requests)})`);
   return [
     `${countOf(requests, verified ? "verified request" : "request")}${forged > 0 ? `, and ${formatNumber(forged)} forged` : ""}.`,
     pages > 0 &&
@@ -70,10 +73,11 @@ export function describeActivity({
     .join(" ");
 }
 
-function describeFetch(visits: BotVisits | null): string {
-  if (!visits) return "not in these days";
+function describeFetch(bot: Bot, visits: BotVisits | null): string {
+  if (!visits) return `not fetched by ${BOT_NAMES[bot]} in these days`;
   const { lastFetch, lastStatus } = visits;
-  return `on ${lastFetch.slice(0, 10)}${lastStatus === 200 || lastStatus === 304 ? "" : ` (${lastStatus})`}`;
+  const status = lastStatus === 200 || lastStatus === 304 ? "" : ` (${lastStatus})`;
+  return `last fetched by ${BOT_NAMES[bot]} on ${lastFetch.slice(0, 10)}${status}`;
 }
 
 /** A label and a text for each bot, and for the sitemap's files. Of many, those that Googlebot neglects most. */
@@ -85,7 +89,7 @@ export function logLines({ bots, sitemaps }: LogSummary): [label: string, text: 
     ...BOTS.map((bot): [string, string] => [`${BOT_NAMES[bot]}:`, describeActivity(bots[bot])]),
     ...shown.map((file): [string, string] => [
       `${new URL(file.url).pathname}:`,
-      `last fetched ${BOTS.map((bot) => `by ${BOT_NAMES[bot]} ${describeFetch(file[bot])}`).join(", ")}`,
+      BOTS.map((bot) => describeFetch(bot, file[bot])).join(", "),
     ]),
   ];
   const more = sitemaps.length - shown.length;
@@ -98,7 +102,9 @@ export function describeTally({ yes, no, unknown }: Tally): string {
   return `${formatNumber(yes)} (${unknown > 0 ? `${formatNumber(unknown)} unknown` : percent(yes, yes + no)})`;
 }
 
-/** The funnel's table: the whole, then the sections and the files where there are several. */
+const stuck = ({ fetched, indexed }: FunnelRow): number => Math.max(fetched.no, indexed.no);
+
+/** The funnel's table: the whole, then the worst sections and files, where there are several. */
 export function funnelTable({ total, sections, files }: Funnel): string[] {
   const cellsOf = (row: FunnelRow, name: string): (string | undefined)[] => [
     name,
@@ -110,7 +116,8 @@ export function funnelTable({ total, sections, files }: Funnel): string[] {
   ];
   const part = (rows: FunnelRow[], nameOf: (name: string) => string, kind: string): (string | undefined)[][] => {
     const more = rows.length > ROWS_SHOWN ? [[`… ${countOf(rows.length - ROWS_SHOWN, `more ${kind}`)}`]] : [];
-    return rows.length > 1 ? [...rows.slice(0, ROWS_SHOWN).map((row) => cellsOf(row, nameOf(row.name))), ...more] : [];
+    const worst = rows.toSorted((a, b) => stuck(b) - stuck(a)).slice(0, ROWS_SHOWN);
+    return rows.length > 1 ? [...worst.map((row) => cellsOf(row, nameOf(row.name))), ...more] : [];
   };
   const head = [
     "",

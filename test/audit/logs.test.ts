@@ -277,7 +277,9 @@ test("the terminal shows the funnel, --pages the last crawl, and no output a vis
   const args = ["audit", "dist", "--site", SITE, "--logs", "-"];
   const { stdout } = await cli([...args, "--pages", "pages.csv"], { cwd, input });
   expect(stdout).toMatch(/14 lines from 10 days, 2024-03-01 to 2024-03-10.*33% went to URLs that are not listed/s);
-  expect(stdout).toContain("/sitemap.xml: last fetched by Googlebot on 2024-03-04, by Bingbot not in these days");
+  expect(stdout).toContain(
+    "/sitemap.xml: last fetched by Googlebot on 2024-03-04, not fetched by Bingbot in these days",
+  );
   expect(stdout).toMatch(/\/blog\/ +2 +1 \(50%\) +unknown +unknown\n/);
   expect(textOf(cwd, "pages.csv")).toMatch(/lastCrawled,indexed\r\n.*,2024-03-02T12:00:00Z,\r\n/);
   const json = await cli([...args, "--format", "json"], { cwd, input });
