@@ -73,6 +73,9 @@ export const PAGES = [
 export const LOGS = [
   `192.0.2.1 - ann [01/Mar/2024:08:30:00 +0100] "GET /a\\xC3\\xA9?b=1&utm_source=c HTTP/1.1" 200 512 "-" "Agent \\"1\\""
 e.test:443 2001:db8::1 - - [01/Mar/2024:08:30:01 +0100] "GET ${SITE}/b;jsessionid=1/c.html HTTP/2.0" 304 -\n# note\n`,
+  `{"time_iso8601":"2024-03-01T08:30:00+01:00","host":"e.test","request":"GET /a HTTP/1.1","status":"200","ua":"A"}
+{"ts":1709278200.5,"request":{"method":"GET","host":"e.test","uri":"/b","headers":{"User-Agent":["A"]}},"status":200}
+#Fields: date time cs-method cs-uri-stem cs-uri-query sc-status\n2024-03-01\t08:30:00\tGET\t/c%25C3%25A9\t-\t200\n`,
 ];
 
 export const URLS = [

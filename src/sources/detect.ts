@@ -36,8 +36,7 @@ function isJson(line: string): boolean {
 }
 
 /** An article about HTTP may hold both marks too, but is long, and not in most rows. */
-function areRequests(lines: string[]): boolean {
-  const rows = lines.filter((line) => !line.startsWith("#"));
+function areRequests(rows: string[]): boolean {
   const requests = rows.filter((row) => row.length < 2000 && METHOD.test(row) && VISITOR.test(row));
   return requests.length * 2 > rows.length;
 }
@@ -67,8 +66,14 @@ export function detectFormat({ bytes, head, name }: ListFile): "sitemap" | "json
     throw refuse("a robots.txt", "Name its folder, with --from sitemap, to read the sitemaps in it.");
   }
   const isLog = lines.some((line) => LOG_LINE.test(line));
-  if (!isLog && areRequests(lines)) {
-    if (lines.map(logParser()).some((line) => typeof line === "object")) return "log";
+  const parse = logParser();
+  // Caddy's own messages may fill the start of its log.
+  const rows = start
+    .split("\n", LINES_TRIED * 10)
+    .filter((line) => parse(line) !== "other")
+    .slice(0, LINES_TRIED);
+  if (!isLog && areRequests(rows)) {
+    if (rows.some((row) => parse(row) !== "bad")) return "log";
     // Read as a list, it would publish private URLs, or the visitors' addresses themselves.
     throw new SitemapError("unreadable", `${name} is an access log, but not in ${LOG_FORMATS}.`, {
       hint: "Make a list of its public URLs. If it is a list already, name its kind with --from.",

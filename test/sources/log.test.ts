@@ -44,6 +44,11 @@ describe("an access log", () => {
     expect(await failure(buildList(log))).toMatchObject({ code: "usage" });
   });
 
+  test("is known for one behind the messages with which Caddy starts", async () => {
+    const start = '{"level":"info","ts":1709290000.5,"msg":"server running"}\n'.repeat(12);
+    expect(await cleanRows(start + logOf([hit("/a", 1, { host: "e.test" })], "Caddy"), ALL)).toEqual(["/a"]);
+  });
+
   test("needs --include or --verify", async () => {
     expect(await failure(buildList(get("/a")))).toMatchObject({
       code: "usage",

@@ -4,7 +4,17 @@ import { logTime } from "./time.js";
 
 /** nginx's keys are its user's choice, and mostly the names of its variables. Cloudflare's come last. */
 const NAMES = {
-  time: ["time_iso8601", "time_local", "timestamp", "@timestamp", "time", "ts", "msec", "EdgeStartTimestamp"],
+  time: [
+    "time_iso8601",
+    "time_local",
+    "timestamp",
+    "@timestamp",
+    "time",
+    "ts",
+    "msec",
+    "EdgeStartTimestamp",
+    "EdgeEndTimestamp",
+  ],
   method: ["request_method", "method", "ClientRequestMethod"],
   target: ["request_uri", "ClientRequestURI"],
   path: ["uri", "path", "url", "ClientRequestPath"],
