@@ -131,7 +131,7 @@ test("the crawl is split by what it went to, and no query is shown", async () =>
     parameters: 2,
     other: 1,
   });
-  expect([googlebot.serverErrors, googlebot.topUnlisted[0]]).toEqual([1, { url: `${SITE}/find`, requests: 2 }]);
+  expect([googlebot.serverErrors, googlebot.topUnlisted[0]]).toEqual([1, { url: `${SITE}/find?q=…`, requests: 2 }]);
 });
 
 test("a URL that is asked for often stands out among very many", async () => {

@@ -38,7 +38,7 @@ export interface BotActivity {
   byKind: Record<CrawlKind, number>;
   /** Those answered with 429 or a 5xx status, which make an engine slow down. */
   serverErrors: number;
-  /** The pages outside the sitemap that it asked for most, without their queries. */
+  /** The pages outside the sitemap that it asked for most, with a query cut to `?name=…`. */
   topUnlisted: { url: string; requests: number }[];
   /** Whether the requests' addresses were held against the engine's ranges. */
   verified: boolean;

@@ -1,3 +1,4 @@
+import { withoutQuery } from "../../../base/address.js";
 import { formatTime } from "../../../protocol/date.js";
 import { originOf } from "../../../protocol/url.js";
 import { ASSET } from "../../../sources/access-log/assets.js";
@@ -30,6 +31,11 @@ export const isRedirect = (status: number): boolean => status >= 300 && status <
 /** CloudFront logs 0 where the client gave up. */
 export const isFailure = (status: number): boolean => status >= 400 || status === 0;
 
+/** A query may hold a token, and its first name is enough to show which kind of link draws the bot. */
+function withQueryHidden(url: string): string {
+  return url.includes("?") ? url.replace(/\?(\w{1,30}=)?.*/, "?$1…") : url;
+}
+
 /** What one bot asked of the site. */
 export class BotCrawl {
   requests = 0;
@@ -49,11 +55,11 @@ export class BotCrawl {
     const { method, status, time } = request;
     this.requests++;
     if (status >= 500 || status === 429) this.#serverErrors++;
-    const [address = ""] = key.split("?", 1);
+    const address = withoutQuery(key);
     const isAsset = ASSET.test(address.slice(originOf(address).length));
     const kind = forMedia && !isAsset ? "assets" : this.#kindOf(key, status, isAsset);
     this.#byKind[kind]++;
-    if (kind !== "listed" && kind !== "sitemaps" && kind !== "assets") this.#unlisted.add(address);
+    if (kind !== "listed" && kind !== "sitemaps" && kind !== "assets") this.#unlisted.add(withQueryHidden(key));
 
     const isWell = this.#watched.files.has(key) || this.#watched.pages.get(key);
     if (isWell === undefined || method !== "GET" || (forMedia && !isAsset)) return;

@@ -3,7 +3,8 @@ import { BlockList, isIP } from "node:net";
 import { basename } from "node:path";
 import { decodeBytes } from "../../../base/decode.js";
 import { cannot, SitemapError } from "../../../base/error.js";
-import { isRecord, tryJson } from "../../../base/json.js";
+import { isRecord } from "../../../base/json.js";
+import { parseJson } from "../../../base/lenient-json.js";
 import { quote } from "../../../base/wording.js";
 import { privacyOf } from "../../../http/guard.js";
 import { type LoggedRequest, ownCopy } from "../../../sources/access-log/request.js";
@@ -11,12 +12,14 @@ import type { Bot } from "../story.js";
 
 const MOST_REMEMBERED = 50_000;
 
+type Owner = "engine" | "private" | "other";
+
 const familyOf = (address: string): "ipv4" | "ipv6" => (address.includes(":") ? "ipv6" : "ipv4");
 
 /** The addresses from which one engine crawls. */
 export class Ranges {
   readonly #list = new BlockList();
-  readonly #answers = new Map<string, boolean>();
+  readonly #owners = new Map<string, Owner>();
 
   /** Takes the JSON that Google and Bing publish, or one range on each line. */
   async read(file: string): Promise<void> {
@@ -25,7 +28,8 @@ export class Ranges {
     });
     const ranges = rangesIn(await decodeBytes(bytes));
     const hint = "Give the engine's own JSON file, or a list with one range such as 66.249.64.0/27 on each line.";
-    if (ranges.length === 0) throw new SitemapError("unreadable", `${file} holds no address range.`, { hint });
+    if (ranges.length === 0)
+      throw new SitemapError("unreadable", `${file} holds no address range, or is damaged JSON.`, { hint });
     for (const range of ranges) {
       const [, address = "", bits] = /^([\da-f:.]+)(?:\/(\d+))?$/i.exec(range) ?? [];
       const allBits = address.includes(":") ? 128 : 32;
@@ -43,19 +47,30 @@ export class Ranges {
 
   /** Whether the last public address in a text is the engine's. */
   #holds(text: string): boolean {
-    const known = this.#answers.get(text);
-    if (known !== undefined) return known;
-    const address = text.split(/[\s",=]+/).findLast((word) => isIP(word) !== 0 && privacyOf(word) === 0);
-    const answer = address !== undefined && this.#list.check(address, familyOf(address));
-    if (this.#answers.size >= MOST_REMEMBERED) this.#answers.clear();
-    this.#answers.set(ownCopy(text), answer);
-    return answer;
+    const owners = text
+      .split(/[\s",=]+/)
+      .filter(isIP)
+      .map(this.#ownerOf);
+    return owners.findLast((owner) => owner !== "private") === "engine";
   }
+
+  readonly #ownerOf = (address: string): Owner => {
+    const known = this.#owners.get(address);
+    if (known) return known;
+    const owner = this.#list.check(address, familyOf(address))
+      ? "engine"
+      : privacyOf(address) > 0
+        ? "private"
+        : "other";
+    if (this.#owners.size >= MOST_REMEMBERED) this.#owners.clear();
+    this.#owners.set(ownCopy(address), owner);
+    return owner;
+  };
 }
 
 function rangesIn(text: string): string[] {
-  const json = tryJson(text);
-  if (json === undefined) return text.replace(/#.*/g, "").split(/\s+/).filter(Boolean);
+  if (!text.includes("{")) return text.replace(/#.*/g, "").split(/\s+/).filter(Boolean);
+  const json = parseJson(text);
   const prefixes: unknown[] = isRecord(json) && Array.isArray(json.prefixes) ? json.prefixes : [];
   return prefixes.filter(isRecord).map(({ ipv4Prefix, ipv6Prefix }) => String(ipv4Prefix ?? ipv6Prefix));
 }
