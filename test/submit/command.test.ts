@@ -3,8 +3,9 @@ import { expect, test } from "vitest";
 import { cli } from "../support/cli.js";
 import { useEnvironment } from "../support/client.js";
 import { deployedSite } from "../support/deployed-site.js";
-import { fakeBing, fakeGoogle, fakeIndexNow } from "../support/engines.js";
+import { fakeBing, fakeIndexNow } from "../support/engines.js";
 import { html, textOf, writeFiles } from "../support/folder.js";
+import { fakeGoogle } from "../support/google.js";
 
 /** A site and all three engines. The endpoints are in the config file, so that no run can do without them. */
 async function setUp({ config, sitemaps } = {}) {

@@ -4,8 +4,8 @@ import { submit } from "sitemapsmith";
 import { describe, expect, test } from "vitest";
 import { useEnvironment } from "../support/client.js";
 import { deployedSite } from "../support/deployed-site.js";
-import { fakeGoogle, GCLOUD_PROJECT, GCLOUD_TOKEN, GOOGLE_ACCOUNT, googleError } from "../support/engines.js";
 import { folder } from "../support/folder.js";
+import { fakeGoogle, GCLOUD_PROJECT, GCLOUD_TOKEN, GOOGLE_ACCOUNT, googleError } from "../support/google.js";
 
 async function setUp() {
   useEnvironment();
