@@ -41,7 +41,7 @@ function isTable({ delimiter, confidence }: Dialect, name: string, context: Sour
   );
 }
 
-async function* gridsOf(input: Text, dialect: Dialect, name: string): AsyncGenerator<Grid> {
+export async function* gridsOf(input: Text, dialect: Dialect, name: string): AsyncGenerator<Grid> {
   const { delimiter, width, wrapped } = dialect;
   let line = 1;
   let openLine = 0;

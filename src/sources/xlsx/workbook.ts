@@ -69,7 +69,7 @@ function unpack(zip: Buffer, name: string): Parts {
   return parts;
 }
 
-async function sheetsOf(zip: Buffer, name: string): Promise<Sheet[]> {
+export async function sheetsOf(zip: Buffer, name: string): Promise<Sheet[]> {
   try {
     const parts = unpack(zip, name);
     const paths = sheetPaths(parts);
