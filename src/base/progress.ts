@@ -1,5 +1,5 @@
 export interface Progress {
-  stage: "read" | "crawl" | "write" | "check" | "submit" | "wait";
+  stage: "read" | "crawl" | "write" | "check" | "submit" | "inspect" | "wait";
   /** URLs or pages finished in this stage. */
   done: number;
   /** Pages that a crawl knows of and has not fetched yet. */

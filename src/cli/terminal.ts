@@ -15,6 +15,7 @@ const STAGES: Record<Progress["stage"], [verb: string, unit: string]> = {
   write: ["Writing", "URL"],
   check: ["Checking", "URL"],
   submit: ["Submitting", "URL"],
+  inspect: ["Asking Google", "URL"],
   wait: ["Waiting", ""],
 };
 

@@ -78,6 +78,12 @@ interface Session {
   token: string;
 }
 
+interface Extras {
+  /** The request's body. */
+  json?: object;
+  retries?: number;
+}
+
 export class SearchConsole {
   readonly #client: HttpClient;
   readonly #session: Session;
@@ -110,7 +116,12 @@ export class SearchConsole {
   }
 
   /** Gives the JSON of a successful reply. `property` is the one that the call concerns, if any. */
-  async call(method: "GET" | "PUT" | "POST", path: string, property?: string, json?: object): Promise<unknown> {
+  async call(
+    method: "GET" | "PUT" | "POST",
+    path: string,
+    property?: string,
+    { json, retries }: Extras = {},
+  ): Promise<unknown> {
     const { credentials, endpoint, readOnly, token } = this.#session;
     const { quotaProject } = credentials;
     const headers = {
@@ -118,7 +129,7 @@ export class SearchConsole {
       ...(quotaProject && { "x-goog-user-project": quotaProject }),
       ...(json && JSON_HEADERS),
     };
-    const request = { method, headers, body: json && JSON.stringify(json) };
+    const request = { method, headers, retries, body: json && JSON.stringify(json) };
     const reply = await callService(this.#client, endpoint + path, request, isOverQuota);
     if (reply.ok && (method === "PUT" || reply.json !== undefined)) return reply.json;
     const known = explainRefusal(reply, { credentials, property, readOnly });

@@ -43,7 +43,8 @@ export function callService(
     const reply = { status, ok, retryAfterMs, json: parseJson(body), transient: isTransientStatus(status) };
     return isTransient(reply) ? { ...reply, transient: true } : reply;
   }
-  return client.fetch(url, read, { ...options, follow: false, retries: RETRIES, retryIf: (reply) => reply.transient });
+  const { retries = RETRIES } = options;
+  return client.fetch(url, read, { ...options, follow: false, retries, retryIf: (reply) => reply.transient });
 }
 
 export function parseJson(bytes: Uint8Array): unknown {
