@@ -7,6 +7,7 @@ import type { AuditedSite } from "./audited-site.js";
 import type { AuditContext } from "./context.js";
 import { judgeListed } from "./listed-page.js";
 import type { Listing } from "./listing.js";
+import type { PageRow } from "./pages/row.js";
 import type { Coverage } from "./result.js";
 
 /** What an audit has looked at besides the sitemap, so that a sample or a cut crawl calls no other finding gone. */
@@ -15,6 +16,7 @@ export function examinedByAudit(
   listing: Listing,
   survey: AuditedSite,
   coverage: Coverage | undefined,
+  pages: PageRow[],
 ): Examined {
   const passes = pathFilter(options);
   const compared = new Set(wanted.map(({ url }) => url));
@@ -27,6 +29,7 @@ export function examinedByAudit(
   const outcomeOf = (url: string): string =>
     compared.has(url) ? judgeListed(url, survey.find(url), survey).outcome : "unchecked";
   const wasRead = (url: string): boolean => !["unchecked", "blocked", "failed"].includes(outcomeOf(url));
+  const rows = new Map(pages.map((row) => [row.url, row]));
   const isInScope = (url: string): boolean => site.contains(url) && (!passes || passes(site.below(url)));
 
   return ({ rule, ...facts }) => {
@@ -58,6 +61,10 @@ export function examinedByAudit(
       case "redirect-to-home":
       case "redirect-broken":
         return sawAll && options.against !== undefined;
+      case "google-not-indexed":
+        return isDelisted(url) || rows.get(url)?.indexed !== undefined;
+      case "google-canonical":
+        return isDelisted(url) || rows.get(url)?.story?.status?.source === "inspection";
       case "media-unreachable":
         return sawAll && (options.externalMedia === true || site.contains(here(facts.target)));
       default:

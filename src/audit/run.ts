@@ -5,7 +5,7 @@ import { countOf, formatNumber, quote } from "../base/wording.js";
 import { CheckRun } from "../check/run.js";
 import { type Fault, Log } from "../findings/log.js";
 import type { AuditOptions } from "../options/audit.js";
-import { hasLogs } from "../options/indexing.js";
+import { hasGoogle, hasLogs } from "../options/indexing.js";
 import { Site } from "../protocol/site.js";
 import { showPagesTo } from "../site/kinds/unlisting.js";
 import type { SurveyOptions } from "../site/survey.js";
@@ -23,7 +23,7 @@ import { findSubject, siteOfListing } from "./subject.js";
 
 export async function runAudit(target: string, options: AuditOptions, log: Log): Promise<AuditResult> {
   const sample = sampleOf(options);
-  const asksEngines = hasLogs(options);
+  const asksEngines = hasLogs(options) || hasGoogle(options);
   if (asksEngines) log.holdAll();
   const subject = await findSubject(target, options, log);
   const run = new CheckRun({ ...options, site: subject.site, fix: false }, log);
@@ -75,11 +75,11 @@ export async function runAudit(target: string, options: AuditOptions, log: Log):
   const coverage = bothWays ? compareLinks(crossCheck, survey, context) : undefined;
   if (survey.graph && log.isOn("link-broken")) await findBrokenLinks(survey, survey.graph, context);
   const oldUrls = await against?.judge(survey);
-  log.baseline?.vouch(examinedByAudit(context, listing, survey, coverage));
   if (log.isOn("media-unreachable") && wanted.some(({ media }) => media)) {
     await (await import("./media.js")).auditMedia(context);
   }
   const { pages, sections } = tabulatePages({ entries, survey, missing: crossCheck.missing }, context);
+  log.baseline?.vouch(examinedByAudit(context, listing, survey, coverage, pages));
   const indexing = await addIndexing?.({ ...context, listing, survey, pages });
   const checked = run.result();
   if (indexing) checked.findings.sort(byStake);

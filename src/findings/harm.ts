@@ -32,6 +32,7 @@ const PAGE_KEPT_OUT: RuleId[] = [
   "redirect-to-home",
   "redirect-broken",
   "bot-error",
+  "google-not-indexed",
   "url-lost",
 ];
 
@@ -54,6 +55,7 @@ const PAGE_WEAKENED: RuleId[] = [
   "redirect-chain",
   "bot-never-fetched",
   "bot-stale",
+  "google-canonical",
 ];
 
 export function harmOf(rule: string, severity: Severity): Harm {

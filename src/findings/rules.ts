@@ -93,6 +93,8 @@ export const RULES = {
   "bot-never-fetched": warning("Logs show no fetch by a bot"),
   "bot-stale": warning("Page changed since a bot last fetched it"),
   "bot-error": warning("Bot's last fetch failed"),
+  "google-not-indexed": warning("Google has not indexed the page"),
+  "google-canonical": warning("Google chose another canonical"),
 
   "canonical-ignored": warning("Canonical cannot be honoured"),
   "hreflang-ignored": warning("hreflang links stand outside the head"),

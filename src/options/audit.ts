@@ -2,7 +2,7 @@ import { BUILD } from "./build.js";
 import { AS_GOOGLEBOT, REPORT } from "./check.js";
 import { CRAWL, crawlFlags, HOSTING, RUN, SITE } from "./common.js";
 import { PROJECT } from "./frameworks.js";
-import { LOGS } from "./indexing.js";
+import { GOOGLE, LOGS } from "./indexing.js";
 import { address, amount, onOff, text, texts, wholeNumber, words } from "./kinds.js";
 import { type OptionsOf, option, section } from "./schema.js";
 
@@ -52,6 +52,7 @@ export const AUDIT = {
     redirects: BUILD.redirects,
   }),
   ...LOGS,
+  ...GOOGLE,
   ...PROJECT,
   ...REPORT,
   ...section("Pages", {

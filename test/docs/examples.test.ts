@@ -14,7 +14,7 @@ import { blocksOf } from "./pages.js";
 const ADDRESSES = /https:\/\/example\.com|http:\/\/localhost:3000/g;
 /** These need a server, a browser or a secret, or never end. They are only parsed, or only type-checked. */
 const NOT_RUNNABLE =
-  /\b(submit|serve|worker)\b|--(watch|render|queue|query|external-media)|s3:|\w\.example\.com|\.listen\(|\$/;
+  /\b(submit|serve|worker)\b|--(watch|google|render|queue|query|external-media)|s3:|\w\.example\.com|\.listen\(|\$/;
 
 /** A project like the reader's: the example site built and served on loopback, and the lists that the docs name. */
 async function sampleProject() {

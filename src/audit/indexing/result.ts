@@ -62,6 +62,38 @@ export interface LogSummary {
   sitemaps: ({ file: string; url: string } & Record<Bot, BotVisits | null>)[];
 }
 
+/** One download from Search Console. */
+export interface ExportSummary {
+  file: string;
+  kind: "indexed" | "not-indexed" | "performance";
+  /** Google's, if the export is of one reason. */
+  reason?: string;
+  /** The last day that it covers, if known. */
+  date?: string;
+  urls: number;
+  /** Whether it has as many rows as an export can. */
+  cutShort: boolean;
+}
+
+/** What the Search Console API told. `shown`, `answered` and `unanswered` divide the listed URLs of the property. */
+export interface ApiSummary {
+  property?: string;
+  /** The file that keeps the answers. */
+  state: string;
+  /** Had impressions. */
+  shown: number;
+  /** Have an inspection's answer, of this run or an earlier one. */
+  answered: number;
+  /** If there are any, the answers are a sample. */
+  unanswered: number;
+  /** Answers got in this run. */
+  inspected: number;
+  failed: number;
+  /** Due for an inspection, and left for a later run. */
+  remaining?: number;
+  stoppedBy?: "quota" | "limit" | "failures";
+}
+
 /** What the search engines did with the site. */
 export interface Indexing {
   funnel: Funnel;
@@ -69,4 +101,8 @@ export interface Indexing {
   atStake: Record<string, Stake>;
   /** With `logs`. */
   logs?: LogSummary;
+  /** With `google`. */
+  google?: ApiSummary;
+  /** With `googleExport`. */
+  googleExports?: ExportSummary[];
 }

@@ -1,5 +1,6 @@
 import type { AuditContext } from "../context.js";
 import { funnelOf } from "./funnel.js";
+import { openGoogle } from "./google/google.js";
 import type { EngineInput, IndexingContext } from "./input.js";
 import { openLogs } from "./logs/logs.js";
 import type { Indexing } from "./result.js";
@@ -11,7 +12,7 @@ export type AddIndexing = (context: Omit<IndexingContext, "stories">) => Promise
 
 /** Opens the inputs that the options name, before the site is read. */
 export async function openIndexing(opening: AuditContext): Promise<AddIndexing> {
-  const opened: (EngineInput | undefined)[] = [await openLogs(opening.options)];
+  const opened: (EngineInput | undefined)[] = [await openLogs(opening.options), await openGoogle(opening)];
   const inputs = opened.filter((input) => input !== undefined);
   return async (audit) => {
     const stories = new Stories(audit.site);

@@ -1,3 +1,4 @@
+import type { IndexStatus, SearchTraffic } from "../../engines/index-status.js";
 import type { Site } from "../../protocol/site.js";
 import { spellUrl, urlKey, withoutFragment } from "../../protocol/url.js";
 
@@ -14,30 +15,6 @@ export interface BotVisits {
   lastFetch: string;
   /** What the latest was answered with. */
   lastStatus: number;
-}
-
-/** What Google says of a URL's place in its index. */
-export interface IndexStatus {
-  indexed: boolean;
-  /** In Google's words, such as "Crawled - currently not indexed". */
-  reason?: string;
-  /** The canonical that Google chose. */
-  canonical?: string;
-  /** A date or a time. `null` if Google says that it never crawled the URL. */
-  lastCrawled?: string | null;
-  source: "inspection" | "export";
-  /** The day on which Google said so, if known. */
-  date?: string;
-}
-
-/** How a URL did in Google's results. */
-export interface SearchTraffic {
-  clicks: number;
-  impressions: number;
-  source: "search-analytics" | "export";
-  /** The first and last day counted, if known. */
-  from?: string;
-  to?: string;
 }
 
 /** What the search engines did with one URL. A part that is absent is not known. */

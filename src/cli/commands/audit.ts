@@ -26,6 +26,10 @@ export const command: Command<typeof AUDIT> = {
           hint: "Leave it out.",
         });
       }
+      if (options.google) {
+        const kept = "Google's answers so far are kept. Run the same command to go on.";
+        terminal.signal.addEventListener("abort", () => terminal.say(kept));
+      }
       // Written here, where the run's secrets are known.
       const savePages = await openPagesFile(options.pages);
       const given = { ...forLibrary(AUDIT, options, terminal), maxFindings, pages: undefined };

@@ -1,13 +1,12 @@
-import { existsSync } from "node:fs";
-import { join, resolve, sep } from "node:path";
-import { glob, isDynamicPattern } from "tinyglobby";
+import { join } from "node:path";
+import { glob } from "tinyglobby";
 import { SitemapError } from "../../../base/error.js";
-import { isFolder } from "../../../base/files.js";
-import { countOf, formatNumber, printable, quote } from "../../../base/wording.js";
+import { countOf, formatNumber, printable } from "../../../base/wording.js";
 import { nameOfPath, openFile } from "../../../read/bytes.js";
 import { LOG_FORMATS, logParser } from "../../../sources/access-log/parser.js";
 import type { LoggedRequest } from "../../../sources/access-log/request.js";
 import { blocksOf, textOf } from "../../../sources/lines.js";
+import { expandPaths } from "../paths.js";
 
 /** More bad lines than both of these are not slips, but another format. */
 const MOST_BAD_LINES = 10;
@@ -38,20 +37,10 @@ export interface ReadLog {
 }
 
 /** The files that these paths, folders and globs name, each once. */
-export async function findLogs(specs: readonly string[]): Promise<string[]> {
-  const paths = new Map<string, string>();
-  for (const spec of specs) {
-    const found = await filesOf(spec);
-    if (found.length === 0) throw new SitemapError("unreadable", `--logs ${quote(spec)} matches no file.`);
-    for (const path of found.sort()) paths.set(resolve(path), path);
-  }
-  return [...paths.values()];
-}
-
-async function filesOf(spec: string): Promise<string[]> {
-  if (isFolder(spec)) return (await glob("**", { cwd: spec })).map((path) => join(spec, path));
-  const pattern = spec.replaceAll(sep, "/");
-  return existsSync(spec) || !isDynamicPattern(pattern) ? [spec] : glob(pattern, { absolute: resolve(spec) === spec });
+export function findLogs(specs: readonly string[]): Promise<string[]> {
+  return expandPaths(specs, "--logs", async (folder) =>
+    (await glob("**", { cwd: folder })).map((path) => join(folder, path)),
+  );
 }
 
 /** Passes on each request that has a time and a user agent, from at least the first `enough` lines. */

@@ -1,0 +1,3 @@
+import { googleContract } from "../support/google-contract.js";
+
+googleContract();
