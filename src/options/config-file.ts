@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import type { Jiti } from "jiti";
 import type { ParseError } from "jsonc-parser";
 import { describeCause, SitemapError } from "../base/error.js";
 import { isRecord } from "../base/json.js";
@@ -34,12 +35,22 @@ async function loadConfigFile(file: string): Promise<Settings> {
 }
 
 async function importModule(file: string): Promise<unknown> {
+  const module = await (await loaderFor(file)).import<{ default?: unknown }>(resolve(file));
+  return "default" in module ? module.default : module;
+}
+
+async function loaderFor(file: string): Promise<Jiti> {
   const { createJiti } = await import("jiti");
   // The alias lets a config import `defineConfig` when the CLI is installed globally or run through npx.
   const alias = { sitemapsmith: fileURLToPath(new URL("../index.js", import.meta.url)) };
-  const jiti = createJiti(import.meta.url, { alias, fsCache: false, interopDefault: false });
-  const module = await jiti.import<{ default?: unknown }>(resolve(file));
-  return "default" in module ? module.default : module;
+  const options = { alias, fsCache: false, interopDefault: false };
+  try {
+    // A config takes its URLs from the app's modules, which import each other by aliases such as `@/lib/db`.
+    return createJiti(import.meta.url, { ...options, tsconfigPaths: dirname(resolve(file)) });
+  } catch {
+    // A tsconfig.json may extend a file that the framework has yet to write, and most configs need no alias.
+    return createJiti(import.meta.url, options);
+  }
 }
 
 /** In any encoding, and with comments and trailing commas. */

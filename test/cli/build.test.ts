@@ -144,6 +144,26 @@ describe("the config file", () => {
     expect(locsIn(textOf(cwd, "public/sitemap.xml"))).toEqual([`${SITE}/a`]);
   });
 
+  test.for(["ts", "mjs"])("in .%s imports the app's modules, which use the paths of tsconfig.json", async (ending) => {
+    const cwd = folder({
+      "tsconfig.json": '{ "compilerOptions": { "paths": { "@/*": ["./src/*"] } } }',
+      "src/db.ts": 'export const rows: string[] = ["/bowl"];',
+      "src/products.ts": 'export { rows as products } from "@/db";',
+      [`sitemapsmith.config.${ending}`]: `import { products } from "./src/products.ts";
+        export default { site: "${SITE}", build: { sources: [products] } };`,
+    });
+    expect(await cli(["build"], { cwd })).toMatchObject({ code: 0 });
+    expect(locsIn(textOf(cwd, "sitemap.xml"))).toEqual([`${SITE}/bowl`]);
+  });
+
+  test("loads beside a tsconfig.json that extends a file which is not there yet", async () => {
+    const cwd = folder({
+      "tsconfig.json": '{ "extends": "./.svelte-kit/tsconfig.json" }',
+      "sitemapsmith.config.ts": `export default { site: "${SITE}", build: { sources: [["/bowl"]] } };`,
+    });
+    expect(await cli(["build"], { cwd })).toMatchObject({ code: 0 });
+  });
+
   test("with a source that never ends is named as the cause", async () => {
     const config = `export default { site: "${SITE}", build: { sources: [() => new Promise(() => {})] } };`;
     const { code, stderr } = await cli(["build"], { cwd: folder({ "sitemapsmith.config.mjs": config }) });
