@@ -24,7 +24,7 @@ const MAX_FIGURE = 40;
 const DIGIT = /\d/;
 const PLAIN = casting(Role.text, 0);
 
-/** Hashes what a reader or a search engine gets from the page: see "The fingerprint" in docs/pages.md. */
+/** Hashes what a reader or a search engine gets from the page: see "What counts as a change" in docs/lastmod.md. */
 export function fingerprintOf(
   source: PageSource,
   url: string,

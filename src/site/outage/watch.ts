@@ -30,7 +30,7 @@ const MAX_SECOND_LOOKS = 500;
 /** After this many pages in a row with one answer, the crawl asks whether going on is of any use. */
 const STREAK = 30;
 
-/** Tells an outage from a change of the site by what it does: many pages suddenly alike or gone. See docs/outages.md. */
+/** Tells an outage from a change of the site by what it does: many pages suddenly alike or gone. See docs/crawling.md. */
 export class OutageWatch {
   readonly #known: KnownPages;
   readonly #crawl: Crawl;
