@@ -218,7 +218,13 @@ test.each([
   ["junit", (text) => text.match(/sitemap\.xml:\d+/g).length],
   ["github", (text) => text.match(/^::error /gm).length],
   ["pretty", (text) => text.match(/^ {2}sitemap\.xml:\d+/gm).length],
-  ["html", (text) => JSON.parse(gunzipSync(Buffer.from(/gzip">(.*?)</.exec(text)[1], "base64")))[0].findings.length],
+  [
+    "html",
+    (text) =>
+      [...text.matchAll(/"(?!about)[\w-]+" type="application.gzip">(.*?)</g)].flatMap(
+        ([, data]) => JSON.parse(gunzipSync(Buffer.from(data, "base64"))).items,
+      ).length,
+  ],
 ])("a %s report of many writes holds every finding once", async (format, count) => {
   const cwd = folder({
     "sitemap.xml": sitemap(

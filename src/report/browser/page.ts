@@ -1,78 +1,98 @@
-import type { Finding } from "../../base/finding.js";
-import { countOf, formatNumber } from "../../base/wording.js";
-import { findingsCsv } from "../findings-csv.js";
-import type { EmbeddedGroup } from "../html/finding-row.js";
-import { find } from "./dom.js";
-import { type Filter, RuleList } from "./rule-list.js";
+import type { View } from "../html/links.js";
+import { type Data, loadData } from "./data.js";
+import { find, onClick } from "./dom.js";
+import { findingsView } from "./findings-view.js";
+import { lookupView } from "./lookup.js";
+import { oldUrlsTable } from "./old-urls-table.js";
+import { pagesTable } from "./pages-table.js";
+import { type Adjust, type Draw, parseRoute, type Route, remember } from "./route.js";
+import { tableView } from "./table-view.js";
+import { enableTree } from "./tree.js";
 
-const form = find("#filters", HTMLFormElement);
-const search = find("#search", HTMLInputElement);
-const exportButton = find("#export", HTMLButtonElement);
-const status = find("#matches", HTMLElement);
+const { body } = document;
+const ask = document.querySelector<HTMLInputElement>("#ask input");
+const rules = [...document.querySelectorAll(".rule")].map(({ id }) => id);
+/** Empty until the lists have loaded. What is asked for meanwhile is in the address, and is drawn then. */
+const draws = new Map<View, Draw>();
+let route = parseRoute(location.hash, rules);
 
-async function unpack(): Promise<EmbeddedGroup[]> {
-  const binary = atob(find("#data", HTMLScriptElement).text);
-  const bytes = new Uint8Array(binary.length).map((_, index) => binary.charCodeAt(index));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
-}
-
-function currentFilter(): Filter {
-  const fields = new FormData(form);
-  const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
-  return { words, severity: String(fields.get("severity")), rule: String(fields.get("rule")) };
-}
-
-function download(findings: Finding[]): void {
-  const link = document.createElement("a");
-  // Excel reads UTF-8 only after a byte order mark.
-  link.href = URL.createObjectURL(new Blob(["\ufeff", [...findingsCsv(findings)].join("")], { type: "text/csv" }));
-  link.download = "sitemap-findings.csv";
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-}
-
-function enableFilters(groups: EmbeddedGroup[]): void {
-  const lists = groups.map((group) => new RuleList(group));
-  const total = groups.reduce((sum, { findings }) => sum + findings.length, 0);
-  const update = (): void => {
-    const filter = currentFilter();
-    for (const list of lists) list.apply(filter);
-    const matching = lists.reduce((sum, { matches }) => sum + matches.length, 0);
-    const share = `${formatNumber(matching)} of ${countOf(total, "finding")}`;
-    status.textContent = matching === total ? "" : matching === 0 ? "No finding matches." : share;
-    exportButton.disabled = matching === 0;
-  };
-  form.addEventListener("input", update);
-  form.addEventListener("submit", (event) => event.preventDefault());
-  exportButton.addEventListener("click", () => download(lists.flatMap(({ matches }) => matches)));
-  document.addEventListener("keydown", (event) => {
-    if (event.key !== "/" || event.target === search || event.ctrlKey || event.metaKey) return;
-    event.preventDefault();
-    search.focus();
-  });
-  // A link to a rule must show it, even if it is closed or filtered out.
-  for (const link of document.querySelectorAll<HTMLAnchorElement>(".priorities li a")) {
-    link.addEventListener("click", () => {
-      form.reset();
-      update();
-      find(link.hash, HTMLDetailsElement).open = true;
-    });
+function show(next: Route): void {
+  route = next;
+  body.dataset.view = route.view;
+  for (const view of document.querySelectorAll(".view")) view.classList.toggle("open", view.id === route.view);
+  for (const tab of document.querySelectorAll<HTMLAnchorElement>("#tabs a")) {
+    tab.setAttribute("aria-current", tab.hash === `#${route.view}` ? "page" : "false");
   }
-  form.hidden = false;
+  if (ask && route.view === "lookup") ask.value = route.settings.url ?? "";
+  draws.get(route.view)?.(route.settings, false);
 }
 
-function openAllForPrint(): void {
-  const closed = [...document.querySelectorAll("details")].filter(({ open }) => !open);
-  const setOpen = (open: boolean): void => {
-    for (const details of closed) details.open = open;
+const adjust: Adjust = (changes, isTyping) => {
+  show({ view: route.view, settings: { ...route.settings, ...changes } });
+  remember(route, isTyping);
+};
+
+/** The address changes first, so that the browser keeps the place to come back to. */
+function go(next: Route, movesFocus: boolean): void {
+  remember(next);
+  show(next);
+  scrollTo(0, 0);
+  if (movesFocus) document.querySelector<HTMLElement>(".view.open h2")?.focus({ preventScroll: true });
+}
+
+function enable(data: Data): void {
+  const offer = (view: View, make: (element: HTMLElement) => Draw): void => {
+    const element = document.getElementById(view);
+    if (element) draws.set(view, make(element));
   };
-  setOpen(true);
-  window.addEventListener("afterprint", () => setOpen(false), { once: true });
+  offer("findings", (view) => findingsView(view, data, adjust));
+  offer("pages", (view) => tableView(view, pagesTable(data), data.site, adjust));
+  offer("known", (view) => findingsView(view, data, adjust));
+  offer("old-urls", (view) => tableView(view, oldUrlsTable(data), data.site, adjust));
+  offer("lookup", (view) => lookupView(view, data));
+  enableTree(body, data);
+  const typed = document.querySelector<HTMLInputElement>(".view.open [name=q]")?.value;
+  if (typed) adjust({ q: typed }, true);
+  else show(route);
+  body.classList.add("ready");
 }
 
-window.addEventListener("beforeprint", openAllForPrint);
-unpack()
-  .then(enableFilters)
-  .catch(() => {
-    status.textContent = "This browser cannot load the full list, so only the first findings of each rule are shown.";
-  });
+/** From the overview, the findings are printed too. Afterwards all is as it was. */
+function prepareForPrint(): void {
+  const view = route.view === "overview" ? "findings" : route.view;
+  const list = document.querySelector(`#${view} > .list`);
+  const onScreen = [...(list?.childNodes ?? [])];
+  if (view !== "lookup") draws.get(view)?.(view === route.view ? route.settings : {}, true);
+  const closed = [...document.querySelectorAll("details")].filter(({ open }) => !open);
+  for (const details of closed) details.open = true;
+  const restore = (): void => {
+    for (const details of closed) details.open = false;
+    list?.replaceChildren(...onScreen);
+  };
+  addEventListener("afterprint", restore, { once: true });
+}
+
+onClick(body, '.live a[href^="#"]', (link, event) => {
+  if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  go(parseRoute(link.getAttribute("href") ?? "", rules), !link.closest("#tabs"));
+});
+addEventListener("submit", (event) => {
+  event.preventDefault();
+  if (ask && event.target === ask.form) go({ view: "lookup", settings: { url: ask.value.trim() } }, true);
+});
+addEventListener("keydown", (event) => {
+  if (event.key !== "/" || event.target instanceof HTMLInputElement || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  (document.querySelector<HTMLInputElement>(".view.open [name=q]") ?? ask)?.focus();
+});
+addEventListener("popstate", () => show(parseRoute(location.hash, rules)));
+addEventListener("beforeprint", prepareForPrint);
+addEventListener("DOMContentLoaded", () =>
+  loadData().then(enable, () => {
+    body.classList.remove("live");
+    find("#unloaded", HTMLElement).hidden = false;
+  }),
+);
+body.classList.add("live");
+show(route);

@@ -1,69 +1,53 @@
-import type { PageOutcome } from "../../audit/pages/row.js";
-import type { Coverage } from "../../audit/result.js";
-import { countOf, formatNumber } from "../../base/wording.js";
+import { OUTCOMES, type PageRow } from "../../audit/pages/row.js";
+import type { PageCounts } from "../../audit/pages/sections.js";
+import { groupBy } from "../../base/groups.js";
+import { countOf } from "../../base/wording.js";
+import type { About } from "./about.js";
+import { card, type Figure, legend, VERDICTS } from "./labels.js";
+import { viewAddress } from "./links.js";
 import { type Html, html } from "./markup.js";
-import { barStyle, describeShare } from "./share.js";
-
-const OUTCOMES: [outcome: PageOutcome, label: string, tone: string][] = [
-  ["indexable", "Indexable", "good"],
-  ["redirect", "Redirects", "error"],
-  ["not-canonical", "Not canonical", "error"],
-  ["noindex", "Noindex", "error"],
-  ["blocked", "Blocked", "error"],
-  ["not-found", "Not found", "error"],
-  ["failed", "Failed", "error"],
-  ["soft-404", "Soft 404", "warning"],
-  ["unchecked", "Not checked", "neutral"],
-];
+import { type BarRow, barTable } from "./share.js";
 
 /** Two overlapping spans on one bar. Unlike two circles, it stays true to scale when they almost coincide. */
-export function coverageChart({ both, onlyListed, onlyLinked, complete }: Coverage): Html {
-  const parts = [
-    {
-      count: onlyListed,
-      tone: "error",
-      label: "Only listed",
-      meaning: "In the sitemap, but not indexable or not linked",
-    },
-    { count: both, tone: "good", label: "In both", meaning: `Listed${complete ? ", linked" : ""} and indexable` },
-    { count: onlyLinked, tone: "info", label: "Only linked", meaning: "Indexable, but missing from the sitemap" },
+export function coverageChart({ listed, indexable, faulty, missing }: PageCounts, { complete }: About): Html {
+  const unchecked = listed - indexable - faulty;
+  const parts: Figure[] = [
+    { count: unchecked, tone: "neutral", label: "Not checked", meaning: "Listed, and not compared with the site" },
+    { count: faulty, tone: "error", label: "Faulty", meaning: "Listed, but cannot be indexed" },
+    { count: indexable, tone: "good", label: "Indexable", meaning: "Listed, and can be indexed" },
+    { count: missing, tone: "info", label: "Missing", meaning: "Can be indexed, but not listed" },
   ];
-  const total = Math.max(1, onlyListed + both + onlyLinked);
+  const total = Math.max(1, listed + missing);
   const columns = parts.map(({ count }) =>
     count === 0 ? "0" : `minmax(8px,${((1000 * count) / total).toFixed(1)}fr)`,
   );
-  return html`<section id="coverage" class="card" aria-labelledby="coverage-title">
-    <h2 id="coverage-title">Sitemap against site</h2>
-    ${!complete && html`<p class="caption">Only the pages that were reached are counted.</p>`}
+  const figures = parts.slice(unchecked > 0 ? 0 : 1).map((part) => {
+    const filter =
+      part.tone === "neutral" ? { show: "listed", verdict: "unchecked" } : { show: part.label.toLowerCase() };
+    return { ...part, href: viewAddress("pages", filter) };
+  });
+  return card(
+    "coverage",
+    "Sitemap against site",
+    html`${!complete && html`<p class="caption">Not all of the site was seen, so more pages may be missing.</p>`}
     <div class="overlap" style="grid-template-columns:${columns.join(" ")}">
-      <p class="span listed">Sitemap: ${countOf(onlyListed + both, "URL")}</p>
+      <p class="span in-sitemap">In the sitemap: ${countOf(listed, "URL")}</p>
       ${parts.map(({ tone }) => html`<span class="part ${tone}"></span>`)}
-      <p class="span linked">Site: ${countOf(both + onlyLinked, "page")}</p>
+      <p class="span on-site">Can be indexed: ${countOf(indexable + missing, "page")}</p>
     </div>
-    <dl class="legend">
-      ${parts.map(
-        ({ count, tone, label, meaning }) => html`<div class="${tone}">
-          <dt>${label}</dt><dd class="figure">${formatNumber(count)}</dd><dd class="caption">${meaning}</dd>
-        </div>`,
-      )}
-    </dl>
-  </section>`;
+    ${legend(figures)}`,
+  );
 }
 
-export function outcomeChart(outcomes: Record<PageOutcome, number>): Html {
-  const total = Object.values(outcomes).reduce((sum, count) => sum + count, 0);
-  const rows = OUTCOMES.filter(([outcome]) => outcome === "indexable" || outcomes[outcome] > 0);
-  return html`<section id="status" class="card" aria-labelledby="status-title">
-    <h2 id="status-title">Status of the listed URLs</h2>
-    <table class="bars">
-      ${rows.map(
-        ([outcome, label, tone]) => html`<tr class="${tone}">
-          <th scope="row">${label}</th>
-          <td class="track"><span class="bar" style="${barStyle(outcomes[outcome], total)}"></span></td>
-          <td>${formatNumber(outcomes[outcome])}</td>
-          <td class="caption">${describeShare(outcomes[outcome], total)}</td>
-        </tr>`,
-      )}
-    </table>
-  </section>`;
+export function outcomeChart(pages: readonly PageRow[], { sampled }: About): Html {
+  const groups = groupBy(pages, ({ listed, verdict }) => listed && verdict);
+  const rows = OUTCOMES.filter((verdict) => verdict === "indexable" || groups.has(verdict)).map(
+    (verdict): BarRow => ({
+      label: VERDICTS[verdict],
+      count: groups.get(verdict)?.length ?? 0,
+      tone: verdict === "indexable" ? "good" : verdict === "unchecked" ? "neutral" : "error",
+      href: viewAddress("pages", { show: "listed", verdict }),
+    }),
+  );
+  return card("status", `Status of the ${sampled ? "sampled" : "listed"} URLs`, barTable(rows));
 }

@@ -1,22 +1,22 @@
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
-import { Readable } from "node:stream";
-import { buffer } from "node:stream/consumers";
-import { createGzip } from "node:zlib";
 import { now } from "../../base/clock.js";
-import { each, joined } from "../../base/pieces.js";
+import { each } from "../../base/pieces.js";
 import { groupByRule, sharedHint } from "../groups.js";
-import { toJson } from "../json.js";
 import type { Report } from "../report.js";
-import { coverageChart, outcomeChart } from "./audit-charts.js";
-import { commonFolder, filesSection } from "./files-table.js";
-import type { EmbeddedGroup } from "./finding-row.js";
-import { findingsSection } from "./findings.js";
-import { lastmodChart } from "./lastmod-chart.js";
+import type { About, ShownGroup } from "./about.js";
+import { commonFolder } from "./files-table.js";
 import { Html, html } from "./markup.js";
-import { verdictSection } from "./verdict.js";
+import { pack, packPages } from "./pack.js";
+import { tabsAndViews } from "./views.js";
 
 const NAMED_TARGETS = 3;
+
+const LOOKUP = html`<form id="ask" class="scripted" role="search">
+    <input type="search" placeholder="Paste a URL or path" aria-label="Look up a URL or path" required
+      autocomplete="off" autocapitalize="off" spellcheck="false">
+    <button>Look up</button>
+  </form>`;
 
 /** One file that needs nothing else. Its policy lets it run its own script only, and load nothing. */
 export async function render(report: Report): Promise<Generator<string>> {
@@ -24,8 +24,7 @@ export async function render(report: Report): Promise<Generator<string>> {
   const [script, styles] = await Promise.all([bundled("page.js"), bundled("page.css")]);
   const scriptHash = createHash("sha256").update(script.text).digest("base64");
   const policy = `default-src 'none'; script-src 'sha256-${scriptHash}'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'`;
-  const folder = commonFolder(result.files);
-  const groups = groupByRule(result).map((group) => ({ ...group, hint: sharedHint(group.findings), folder }));
+  const about = aboutOf(result);
   const today = new Date(now());
   const date = today.toLocaleDateString("en-GB", { dateStyle: "long", timeZone: "UTC" });
   const named = targets.slice(0, NAMED_TARGETS).join(", ") + (targets.length > NAMED_TARGETS ? ", …" : "");
@@ -43,40 +42,61 @@ export async function render(report: Report): Promise<Generator<string>> {
 <style>${styles}</style>
 </head>
 <body>
-${groups.length > 0 && html`<a class="skip" href="#findings">Skip to the findings</a>`}
 <header>
-  <p class="kicker">Sitemap ${command}</p>
-  <h1>${subject}</h1>
-  <p class="caption"><time datetime="${today.toISOString()}">${date}</time></p>
+  <div>
+    <p class="kicker">Sitemap ${command}</p>
+    <h1>${subject}</h1>
+    <p class="caption"><time datetime="${today.toISOString()}">${date}</time></p>
+  </div>
+  ${result.pages && LOOKUP}
 </header>
-<main>
-  ${verdictSection(report, groups)}
-  ${result.coverage && coverageChart(result.coverage)}
-  <div class="pair">${result.outcomes && outcomeChart(result.outcomes)}${lastmodChart(result.lastmodByMonth, today)}</div>
-  ${filesSection(result.files, folder)}
-  ${groups.length > 0 && findingsSection(groups)}
-</main>
+<p id="unloaded" class="caveat" hidden>The file is not whole, or this browser is too old to read its lists. Only the overview and the first findings of each rule are shown.</p>
+${tabsAndViews(report, about, today)}
 <footer class="caption">
   An error is what the sitemap protocol forbids or a search engine rejects. A warning is what they tolerate or advise
   against. Made with sitemapsmith ${version}.
 </footer>
+<script>${script}</script>
 `;
-  const data =
-    groups.length > 0 &&
-    html`<script id="data" type="application/gzip">${await pack(groups)}</script><script>${script}</script>`;
-  return each([page, html`${data}\n</body>\n</html>\n`], ({ text }) => text);
+  return each(withData(page, about, result), ({ text }) => text);
+}
+
+function shownGroups(result: Parameters<typeof groupByRule>[0], prefix = ""): ShownGroup[] {
+  return groupByRule(result).map((group) => ({ ...group, id: prefix + group.rule, hint: sharedHint(group.findings) }));
+}
+
+function aboutOf(result: Report["result"]): About {
+  const { site, files, coverage, baseline, outcomes = {}, sections = [] } = result;
+  const known = shownGroups({ findings: baseline?.knownFindings ?? [], counts: {} }, "known-");
+  const withRows = sections.reduce((sum, { listed }) => sum + listed, 0);
+  return {
+    site,
+    folder: commonFolder(files),
+    groups: shownGroups(result),
+    known: {
+      groups: known.map((group) => ({ ...group, known: true, count: group.findings.length })),
+      total: baseline?.known ?? 0,
+    },
+    hasStories: result.indexing !== undefined,
+    sampled: withRows < Object.values<number>(outcomes).reduce((sum, count) => sum + count, 0),
+    compared: coverage !== undefined,
+    complete: coverage?.complete === true,
+  };
+}
+
+/** The lists come last, so that the overview is drawn while they load. */
+function* withData(page: Html, about: About, { pages = [], against = [] }: Report["result"]): Generator<Html> {
+  yield page;
+  const { groups, known } = about;
+  const bare = (own: ShownGroup[]): ShownGroup[] => own.map((group) => ({ ...group, findings: [] }));
+  yield* pack("about", [{ ...about, groups: bare(groups), known: { ...known, groups: bare(known.groups) } }]);
+  for (const { id, findings } of [...groups, ...known.groups]) yield* pack(id, findings);
+  yield* pack("old-urls", against);
+  yield* packPages(pages);
+  yield html`<div id="end"></div>\n</body>\n</html>\n`;
 }
 
 /** The build makes these from src/report/browser, and puts them beside the folder of the CLI's bundle. */
 async function bundled(name: string): Promise<Html> {
   return new Html(await readFile(new URL(`../browser/${name}`, import.meta.url), "utf8"));
-}
-
-/** Compressed, 100,000 findings still fit in an email. Base64 cannot close the element that holds it. */
-async function pack(groups: EmbeddedGroup[]): Promise<Html> {
-  const json = toJson(
-    groups.map((group) => ({ ...group, findings: group.findings.values() })),
-    "",
-  );
-  return new Html((await buffer(Readable.from(joined(json)).pipe(createGzip()))).toString("base64"));
 }

@@ -1,44 +1,34 @@
 import type { Finding } from "../../base/finding.js";
 import { formatNumber } from "../../base/wording.js";
-import { messageUnder, type RuleGroup, repeatsUrl } from "../groups.js";
+import { messageUnder, repeatsUrl } from "../groups.js";
+import { describeStake } from "../indexing-text.js";
+import type { Names, ShownGroup } from "./about.js";
+import { fileName, lookupLink, outLink, readable, withLinks } from "./links.js";
 import { type Html, html } from "./markup.js";
 
-// The report's script imports this file, so that the rows it adds are like those the file came with.
+const NAMED_PAGES = 5;
 
-/** The rows of a rule that are there from the start, and so also where scripts do not run. */
-export const FIRST_ROWS = 10;
-
-/** The findings of one rule, as the report carries them for its script. */
-export interface EmbeddedGroup extends RuleGroup {
-  /** The hint that all the findings share. It is shown once, above them. */
-  hint?: string;
-  /** Where all the files are, and so left out of their names. */
-  folder: string;
-}
-
-export function findingRow(finding: Finding, group: EmbeddedGroup): Html {
-  const { hint, file, line, url, excerpt } = finding;
-  const name = file?.startsWith(group.folder) ? file.slice(group.folder.length) : file;
+export function findingRow(finding: Finding, group: Pick<ShownGroup, "severity" | "hint">, names: Names): Html {
+  const { hint, file, line, url, excerpt, pages = [], pageCount = pages.length } = finding;
+  const message = messageUnder(group.severity, finding);
+  const subject = url !== undefined && !repeatsUrl(finding) && (names.site ? lookupLink(url, names) : readable(url));
+  const stake = describeStake(finding);
   return html`<li>
-    <p class="message">${messageUnder(group.severity, finding)}</p>
+    <p class="message">${excerpt ? message : withLinks(message, names)}</p>
     ${excerpt && codeFrame(excerpt)}
-    ${hint !== group.hint && hint && html`<p class="own-hint">${hint}</p>`}
-    <p class="place">${name && html`<span>${name}${line !== undefined && `, line ${line}`}</span>`}${url !== undefined && pageLink(url, repeatsUrl(finding))}</p>
+    ${pageCount > 1 && html`<p class="aside">Linked from ${linkList(pages.slice(0, NAMED_PAGES), pageCount, names)}</p>`}
+    ${hint !== group.hint && hint && html`<p class="aside">${hint}</p>`}
+    <p class="place">${stake && html`<strong>${stake}</strong>`}${subject && html`<span>${subject}</span>`}${file && html`<span>${fileName(file, names, line)}</span>`}${url && outLink(url)}</p>
   </li>`;
 }
 
-function pageLink(url: string, isNamedAbove: boolean): Html | undefined {
-  if (!/^https?:\/\//i.test(url)) return undefined;
-  const label = isNamedAbove ? html`<span class="open-page">Open page<span class="unseen"> ${url}</span></span>` : url;
-  return html`<a href="${url}" target="_blank" rel="noopener noreferrer">${label}</a>`;
+function linkList(urls: string[], total: number, names: Names): Html {
+  const links = urls.map((url, at) => html`${at > 0 && ", "}${lookupLink(url, names)}`);
+  return html`${links}${total > urls.length && ` and ${formatNumber(total - urls.length)} more`}`;
 }
 
 function codeFrame({ text, column }: NonNullable<Finding["excerpt"]>): Html {
   const spaced = text.replaceAll("\t", " ");
   const [marked = " ", ...after] = spaced.slice(column - 1);
   return html`<pre><code>${spaced.slice(0, column - 1).trimStart()}<mark>${marked}</mark>${after.join("")}</code></pre>`;
-}
-
-export function describeShown(shown: number, total: number): string {
-  return shown < total ? `Showing ${formatNumber(shown)} of ${formatNumber(total)}` : "";
 }

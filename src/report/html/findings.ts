@@ -1,56 +1,55 @@
+import type { Finding } from "../../base/finding.js";
 import { countOf, formatNumber } from "../../base/wording.js";
-import { describeShown, type EmbeddedGroup, FIRST_ROWS, findingRow } from "./finding-row.js";
+import type { Names, ShownGroup } from "./about.js";
+import { listView, menu, searchField, segments } from "./controls.js";
+import { findingRow } from "./finding-row.js";
+import { badge, describeHarm } from "./labels.js";
 import { type Html, html } from "./markup.js";
 
+/** The rows of a rule that are there from the start, and so also where scripts do not run. */
+export const FIRST_ROWS = 10;
 /** With more rules than this, only the first starts open, and the list reads as an overview. */
 const MAX_OPEN_RULES = 3;
 
-export function findingsSection(groups: EmbeddedGroup[]): Html {
-  return html`<section id="findings" aria-labelledby="findings-title">
-    <h2 id="findings-title">Findings</h2>
-    ${toolbar(groups)}
-    <p id="matches" role="status"></p>
-    ${groups.map((group, index) => ruleDetails(group, index === 0 || groups.length <= MAX_OPEN_RULES))}
-  </section>`;
+export const startsOpen = (index: number, rules: number): boolean => index === 0 || rules <= MAX_OPEN_RULES;
+
+export function findingControls(groups: ShownGroup[]): Html {
+  const rules = Object.fromEntries(groups.map(({ rule, title }) => [rule, title]));
+  return html`${searchField("Search by URL, path or words")}
+    ${segments("severity", "Severity", { "": "All", error: "Errors", warning: "Warnings" })}
+    ${menu("rule", "Rule", { "": "All rules", ...rules })}`;
 }
 
-/** Hidden until the script has loaded the findings. */
-function toolbar(groups: EmbeddedGroup[]): Html {
-  const choices = { "": "All", error: "Errors", warning: "Warnings" };
-  return html`<form id="filters" role="search" hidden>
-    <input id="search" type="search" placeholder="Search URLs and messages" aria-label="Search the findings"
-      aria-keyshortcuts="/" autocomplete="off" spellcheck="false">
-    <fieldset>
-      <legend class="unseen">Severity</legend>
-      ${Object.entries(choices).map(
-        ([value, label]) =>
-          html`<label><input type="radio" name="severity" value="${value}" ${value === "" && "checked"}>${label}</label>`,
-      )}
-    </fieldset>
-    <select name="rule" aria-label="Rule">
-      <option value="">All rules</option>
-      ${groups.map(({ rule }) => html`<option>${rule}</option>`)}
-    </select>
-    <button id="export" type="button">Export CSV</button>
-  </form>`;
+export function findingsView(groups: ShownGroup[], names: Names): Html {
+  const list = groups.map((group, at) =>
+    ruleDetails(group, names, { matches: group.findings, rows: FIRST_ROWS, open: startsOpen(at, groups.length) }),
+  );
+  return listView("findings", "Findings", findingControls(groups), html`${list}`);
 }
 
-function ruleDetails(group: EmbeddedGroup, open: boolean): Html {
-  const { rule, title, severity, count, findings, hint } = group;
-  const first = findings.slice(0, FIRST_ROWS);
-  const capped = `Of ${countOf(count, "finding")}, this report holds the first ${formatNumber(findings.length)}.`;
-  return html`<details id="${rule}" class="rule ${severity}" ${open && "open"}>
+interface RuleState {
+  matches: Finding[];
+  /** How many of them to draw. */
+  rows: number;
+  open: boolean;
+}
+
+export function ruleDetails(group: ShownGroup, names: Names, { matches, rows, open }: RuleState): Html {
+  const { id, rule, title, severity, count, findings, hint } = group;
+  const isFiltered = matches.length < findings.length;
+  const held = `Of ${countOf(count, "finding")}, this report holds ${formatNumber(findings.length)}.`;
+  const rest =
+    matches.length > rows &&
+    html`<button class="scripted" type="button">Show more</button>
+      <span>Showing ${formatNumber(rows)} of ${formatNumber(matches.length)}.</span>`;
+  return html`<details id="${id}" class="rule ${severity}" ${open && "open"}>
     <summary>
-      <span class="badge">${severity}</span>
-      <h3>${title} <code>${rule}</code></h3>
-      <span class="count">${formatNumber(count)}</span>
+      ${group.known ? badge("Known", "neutral") : badge(severity === "error" ? "Error" : "Warning", severity)}
+      <h3>${title} <span class="caption">${describeHarm(group)} · <code>${rule}</code></span></h3>
+      <span class="count">${isFiltered && `${formatNumber(matches.length)} of `}${formatNumber(count)}</span>
     </summary>
     ${hint && html`<p class="hint"><strong>What to do.</strong> ${hint}</p>`}
-    <ol class="rows">${first.map((finding) => findingRow(finding, group))}</ol>
-    <p class="more">
-      <button type="button" hidden>Show more</button>
-      <span class="shown">${describeShown(first.length, findings.length)}</span>
-      ${count > findings.length && html`<span>${capped}</span>`}
-    </p>
+    <ol class="rows">${matches.slice(0, rows).map((finding) => findingRow(finding, group, names))}</ol>
+    ${(rest || count > findings.length) && html`<p class="more">${rest}${count > findings.length && html`<span>${held}</span>`}</p>`}
   </details>`;
 }

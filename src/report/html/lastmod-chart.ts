@@ -1,4 +1,5 @@
 import { countOf, formatNumber } from "../../base/wording.js";
+import { card } from "./labels.js";
 import { type Html, html } from "./markup.js";
 import { barStyle, describeShare } from "./share.js";
 
@@ -30,12 +31,9 @@ export function lastmodChart({ none = 0, ...dated }: Record<string, number>, tod
   const caption =
     withDate === 0
       ? "No URL has a valid lastmod. Search engines use a true one to choose which pages to fetch again."
-      : `URLs with a valid lastmod: ${formatNumber(withDate)} (${describeShare(withDate, withDate + none)}).`;
-  return html`<section id="lastmod" class="card" aria-labelledby="lastmod-title">
-    <h2 id="lastmod-title">Last modified</h2>
-    <p class="caption">${caption}</p>
-    ${withDate > 0 && html`<ol class="columns">${periods.map((period) => column(period, highest))}</ol>`}
-  </section>`;
+      : `${formatNumber(withDate)} of the ${countOf(withDate + none, "entry", "entries")} in the files (${describeShare(withDate, withDate + none)}) ${withDate === 1 ? "has" : "have"} a valid lastmod.`;
+  const chart = withDate > 0 && html`<ol class="columns">${periods.map((period) => column(period, highest))}</ol>`;
+  return card("lastmod", "Last modified", html`<p class="caption">${caption}</p>${chart}`);
 }
 
 /** Twelve months if they hold most of the dates, else twelve years. What lies outside gets a column at each end. */
@@ -54,6 +52,9 @@ function periodsOf(months: MonthCounts, thisMonth: number): Period[] {
     const label = MONTH_NAMES[start % 12] ?? "";
     return { label, year: index === 0 || start % 12 === 0 ? year : undefined, name: `${label} ${year}`, count };
   });
+  // Years before the site began would only be a gap.
+  while (step === 12 && periods.length > PERIODS / 2 && periods[0]?.count === 0 && between(0, first) === 0)
+    periods.shift();
   const older = { label: "Older", name: "Older", count: between(0, first), tone: "neutral" };
   const future = { label: "Future", name: "In the future", count: total(months) - total(past), tone: "warning" };
   return [...(older.count > 0 ? [older] : []), ...periods, ...(future.count > 0 ? [future] : [])];

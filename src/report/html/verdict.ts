@@ -1,40 +1,45 @@
-import { countOf, formatNumber } from "../../base/wording.js";
+import { countOf } from "../../base/wording.js";
 import { describeCount, type RuleGroup } from "../groups.js";
-import { describeRun, describeSite, type Report } from "../report.js";
+import { describeRun, describeSite, notesOf, type Report } from "../report.js";
+import type { About } from "./about.js";
+import { describeHarm, figureOf, headline } from "./labels.js";
+import { viewAddress } from "./links.js";
 import { type Html, html } from "./markup.js";
 
-const PRIORITIES = 4;
+const PRIORITIES = 5;
 
-const VERDICTS = {
-  error: { sign: "✕", headline: "The sitemap needs fixing" },
-  warning: { sign: "!", headline: "The sitemap works, and could be better" },
-  good: { sign: "✓", headline: "The sitemap is in good order" },
-};
+const HEADLINES = {
+  error: ["The sitemap needs fixing", "There are new errors"],
+  warning: ["The sitemap works, and could be better", "There are new warnings"],
+  good: ["The sitemap is in good order", "There is nothing new since the baseline"],
+} as const;
 
-export function verdictSection({ result }: Report, groups: RuleGroup[]): Html {
+export function verdictSection({ result }: Report, { groups, sampled }: About): Html {
   const { errors, warnings, urls, files } = result.summary;
   const tone = errors > 0 ? "error" : warnings > 0 ? "warning" : "good";
-  const figures: [label: string, value: number, tone: string][] = [
-    ["Errors", errors, errors > 0 ? "error" : "plain"],
-    ["Warnings", warnings, warnings > 0 ? "warning" : "plain"],
-    ["URLs", urls, "plain"],
+  const listed = result.outcomes && Object.values(result.outcomes).reduce((sum, count) => sum + count, 0);
+  const figures: [label: string, value: number, tone: string, href?: string][] = [
+    [result.baseline ? "New errors" : "Errors", errors, "error", viewAddress("findings", { severity: "error" })],
+    [
+      result.baseline ? "New warnings" : "Warnings",
+      warnings,
+      "warning",
+      viewAddress("findings", { severity: "warning" }),
+    ],
+    listed === undefined
+      ? ["URLs", urls, "plain"]
+      : ["Listed URLs", listed, "plain", sampled ? undefined : viewAddress("pages", { show: "listed" })],
     ["Files", files, "plain"],
   ];
-  return html`<section id="verdict" class="card ${tone}" aria-labelledby="verdict-title">
-    <div class="headline">
-      <span class="sign" aria-hidden="true">${VERDICTS[tone].sign}</span>
-      <div><h2 id="verdict-title">${VERDICTS[tone].headline}</h2><p>${describeSite(result) ?? describeRun(result)}</p></div>
-    </div>
-    <div class="verdict-body">
-      <dl class="figures">
-        ${figures.map(
-          ([label, value, colour]) =>
-            html`<div class="${colour}"><dt>${label}</dt><dd class="figure">${formatNumber(value)}</dd></div>`,
-        )}
-      </dl>
-      ${groups.length > 0 && priorities(groups)}
-    </div>
-    ${result.notes.length > 0 && html`<ul class="notes">${result.notes.map((note) => html`<li>${note}</li>`)}</ul>`}
+  const notes = notesOf(result);
+  return html`<section id="verdict" class="card">
+    ${headline(tone, HEADLINES[tone][result.baseline?.known ? 1 : 0], describeSite(result) ?? describeRun(result))}
+    <dl class="figures">${figures.map(
+      ([label, value, colour, href]) =>
+        html`<div class="${value > 0 ? colour : "plain"}"><dt>${label}</dt>${figureOf(value, href)}</div>`,
+    )}</dl>
+    ${groups.length > 0 && priorities(groups)}
+    ${notes.length > 0 && html`<h3>Good to know</h3><ul class="notes">${notes.map((note) => html`<li>${note}</li>`)}</ul>`}
   </section>`;
 }
 
@@ -44,9 +49,11 @@ function priorities(groups: RuleGroup[]): Html {
     <h3 id="priorities-title">Start here</h3>
     <ol>${groups.slice(0, PRIORITIES).map(
       (group) => html`<li class="${group.severity}">
-        <a href="#${group.rule}">${group.title}</a> <span class="caption">${describeCount(group)}</span>
+        <a href="#${group.rule}">${group.title}</a>
+        <span class="caption">${describeHarm(group)}</span>
+        <span class="caption">${describeCount(group)}</span>
       </li>`,
     )}</ol>
-    ${more > 0 && html`<a class="caption" href="#findings">and ${countOf(more, "more kind")} of finding</a>`}
+    ${more > 0 && html`<a class="caption rest" href="#findings">and ${countOf(more, "more kind")} of finding</a>`}
   </nav>`;
 }
