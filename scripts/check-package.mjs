@@ -59,7 +59,7 @@ try {
   const tarball = join(work, run(".", "npm", "pack", "--silent", "--pack-destination", work).trim().split("\n").at(-1));
   const packed = run(".", "tar", "-tzf", tarball).trim().split("\n");
   assert.deepEqual(
-    packed.filter((path) => !/^package\/(dist\/|package\.json$|README\.md$|LICENSE$)/.test(path)),
+    packed.filter((path) => !/^package\/(dist\/|package\.json$|README\.md$|CHANGELOG\.md$|LICENSE$)/.test(path)),
     [],
   );
   console.log(run(".", tool("publint"), "--strict", tarball));
