@@ -1,6 +1,6 @@
 import { SitemapError } from "../base/error.js";
 import type { BuildResult } from "../generate/result.js";
-import { explanation, type Paint, plain, summary } from "../generate/summary.js";
+import { explanation, lossLines, type Paint, plain, summary } from "../generate/summary.js";
 import type { BUILD } from "../options/build.js";
 import type { SettingsOf } from "../options/schema.js";
 import type { Terminal } from "./terminal.js";
@@ -31,7 +31,8 @@ export async function printBuild(
   if (!(outcome instanceof SitemapError)) {
     if (outcome.content !== undefined && !options.dryRun) await terminal.writeData(outcome.content);
     terminal.findings(outcome.findings, outcome.counts, options.explain ? Number.POSITIVE_INFINITY : undefined);
-    for (const line of summary(outcome, options.dryRun, paint)) lines.push(line);
+    const lost = options.explain ? lossLines(outcome, paint) : [];
+    for (const line of lost.concat(summary(outcome, options.dryRun, paint))) lines.push(line);
   }
   if (lines.length === 0) return;
   if (isPiped) terminal.say(lines.join("\n"));

@@ -103,8 +103,8 @@ export const RULES = {
   "page-shell": warning("Page is empty until its scripts run"),
   "content-unmatched": warning("--content matches nothing"),
   "lastmod-unknown": warning("git cannot date the pages"),
-  "url-lost": warning("URL that was listed leads nowhere"),
   "state-stale": warning("State is not from the last deploy"),
+  "url-lost": warning("URL that was listed leads nowhere"),
 
   "hosting-rule": warning("Host's rule is faulty or cannot be judged"),
   "hosting-conflict": warning("Host is in doubt, or overrules an option"),

@@ -18,12 +18,13 @@ import { type FormerState, Ledger } from "../state/ledger.js";
 import { Past } from "../state/past.js";
 import { noteMissingState, warnIfStale } from "../state/stale.js";
 import { loadState, type StatePlace, selectionOf, statePlace } from "../state/state.js";
-import type { StateHeader } from "../state/state-format.js";
 import { stateOutput } from "../state/state-location.js";
 import { warnOfFixedTime, warnOfWrongDates } from "../state/wrong-clock.js";
 import { Gatherer } from "./gather/gather.js";
+import type { GatheredPages } from "./gather/gathered-pages.js";
 import type { Sources } from "./gather/open-sources.js";
 import { pageDetails } from "./gather/page-entry.js";
+import { LossWatch } from "./losses/watch.js";
 import { PeoplePage } from "./people-page.js";
 import { refuseBadResult, refuseBlindLoss, refuseStdoutExtras, warnOfOptions } from "./refusals.js";
 import type { BuildResult, BuiltFile } from "./result.js";
@@ -56,6 +57,7 @@ export class BuildRun {
   readonly #entries: Collection;
   readonly #place: StatePlace | undefined;
   readonly #ledger: Ledger | undefined;
+  readonly #losses: LossWatch;
   readonly #peoplePage: PeoplePage | undefined;
 
   constructor(sources: Sources, options: BuildOptions, { out, publication, log, company }: Destination) {
@@ -68,6 +70,7 @@ export class BuildRun {
     this.#entries = new Collection(sources.site, { ...options, family: company?.family }, this.#stores[0], log);
     this.#place = statePlace(sources.site, out, this.#entries.layout, options);
     this.#ledger = this.#place && new Ledger(this.#entries, this.#stores[1]);
+    this.#losses = new LossWatch(sources, options, log);
     this.#peoplePage = options.html ? new PeoplePage(sources.site, this.#entries.layout) : undefined;
     if (!publication) refuseStdoutExtras(options, this.#place);
   }
@@ -86,6 +89,7 @@ export class BuildRun {
     const { site, layout } = entries;
     const key = indexNowKey();
     warnOfOptions(options, layout, log);
+    await this.#losses.open();
     if (main) await this.#peoplePage?.refuseForeign(main.output);
     const stateHome = place?.remote === false ? await this.#openSide(stateOutput(place.source, options)) : main;
     const former = place && (await loadState(place, site, options));
@@ -94,7 +98,7 @@ export class BuildRun {
     const { folders, crawls } = this.#sources;
     const hasPages = folders.length + crawls.length > 0 || options.verify;
     const past = await new Past(site, hasPages ? former : undefined).load();
-    const { partial, template } = await this.#gather(past, robots);
+    const { pages, template } = await this.#gather(past, robots);
     refuseBadResult(entries, this.#sources, options, log);
     const comparison = await this.#compare(former);
     if (!former && comparison) refuseBlindLoss(comparison, log);
@@ -104,6 +108,7 @@ export class BuildRun {
     const plan = planFiles(entries, this.#ledger?.formerFiles);
     if (options.addSitemap)
       plan.added = await (await import("./added-sitemaps.js")).addedSitemaps(entries, plan, options, log);
+    const losses = await this.#losses.find(comparison, { entries, pages, past, former, robots: robots.rules });
     const sitemap = layout.urlOf(plan.entryPoint);
     const written = main
       ? await this.#stage(main, plan, robots, key)
@@ -116,8 +121,9 @@ export class BuildRun {
         content: options.content,
         template,
         selection: selectionOf(options),
-        partial,
+        partial: (pages.cutShort && !past.isComplete) || undefined,
         ci: former?.header.ci ?? (currentCi() && true),
+        lost: losses.remembered,
       };
       await stateHome?.add(place.path, this.#ledger.content(header, plan), 0);
     }
@@ -136,6 +142,7 @@ export class BuildRun {
       firstBuild: comparison === undefined,
       changes: comparison?.changes(entries.size) ?? { added: entries.size, changed: 0, removed: 0 },
       changedUrls: comparison?.changedUrls(entries) ?? { added: [], changed: [], removed: [] },
+      lost: losses.lost,
       pending: this.#ledger?.pending() ?? 0,
       state: place && redactUrl(place.source),
       findings: log.findings,
@@ -158,19 +165,20 @@ export class BuildRun {
     return this.#main && this.#options.filesUrl === undefined ? [this.#main.output, ...inFolder] : inFolder;
   }
 
-  /** Reads every source into the collection. Gives what the next build should know of the site as a whole. */
-  async #gather(past: Past, robots: RobotsFile): Promise<Pick<StateHeader, "partial" | "template">> {
+  /** Reads every source into the collection. */
+  async #gather(past: Past, robots: RobotsFile): Promise<{ pages: GatheredPages; template: string | undefined }> {
     const { site } = this.#sources;
     const gatherer = new Gatherer(this.#sources, this.#options, {
       sink: this.#entries,
       log: this.#log,
       past,
       remembers: this.#ledger !== undefined,
-      robots: site.basePath === "/" ? robots.rules : undefined,
+      robots: robots.rules,
       parts:
         this.#sources.guide || this.#peoplePage ? undefined : { entries: this.#entries, state: this.#ledger?.lines },
       onListed: (entry, page): void => {
         this.#ledger?.record(entry, page && pageDetails(entry, page), page?.edited);
+        if (page?.formerUrls) this.#losses.noteMove(page.formerUrls, entry.loc);
         if (!page) this.#sources.guide?.onPage(site.pathOf(entry.loc));
         this.#peoplePage?.add({ loc: entry.loc, title: page?.page?.title });
       },
@@ -180,10 +188,7 @@ export class BuildRun {
     if (this.#company) await this.#join(this.#company);
     this.#entries.complete();
     this.#entries.translations.folders?.warnOfUnpaired(this.#log);
-    return {
-      partial: (gatherer.pages.cutShort && !past.isComplete) || undefined,
-      template: gatherer.template?.toString() || undefined,
-    };
+    return { pages: gatherer.pages, template: gatherer.template?.toString() || undefined };
   }
 
   /** A result that will be refused must not cost the other sites their links, so it is judged before they see it. */

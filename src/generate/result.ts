@@ -1,6 +1,7 @@
 import type { Finding, LeftOut } from "../base/finding.js";
 import type { ChangedUrls, Changes } from "../publish/comparison.js";
 import type { PublishedFile } from "../publish/publication.js";
+import type { LostUrl } from "../state/losses.js";
 
 export interface BuiltFile extends PublishedFile {
   /** 0 for the index. */
@@ -31,6 +32,8 @@ export interface BuildResult {
   changes: Changes;
   /** The first 100 URLs of each kind of change. Empty for a first build. */
   changedUrls: ChangedUrls;
+  /** URLs that this build or an earlier one lost, until each is listed, redirected, declared gone or accepted. */
+  lost: LostUrl[];
   /** Changes of this and earlier builds that `submit` has not sent yet. */
   pending: number;
   /** Where the state was written. */

@@ -29,8 +29,9 @@ export class RobotsFile {
     return new RobotsFile(site);
   }
 
+  /** Crawlers do not read the file of a site below a path. */
   get rules(): Robots | undefined {
-    return this.#bytes.length === 0 ? undefined : parseRobots(this.#bytes.toString());
+    return this.#bytes.length === 0 || this.#site.basePath !== "/" ? undefined : parseRobots(this.#bytes.toString());
   }
 
   /** Its bytes with a line that names the sitemap. */

@@ -21,6 +21,12 @@ export function explanation(leftOut: readonly LeftOut[], paint: Paint): string[]
   return byReason.flatMap(([reason, items]) => [paint("bold", `Left out as ${reason}:`), ...items.map(line), ""]);
 }
 
+/** Each lost URL, with its reason or its new address. */
+export function lossLines({ lost }: BuildResult, paint: Paint): string[] {
+  const lines = lost.map(({ url, reason, movedTo }) => `  ${url}: ${reason}${movedTo ? `, moved to ${movedTo}` : ""}`);
+  return lines.length === 0 ? [] : [paint("bold", "Lost:"), ...lines.map(printable), ""];
+}
+
 /** What was listed, written and left out, and what to do next. */
 export function summary(result: BuildResult, dryRun = false, paint: Paint = plain): string[] {
   const headline = `${dryRun ? "Would list" : "Listed"} ${countOf(result.urls, "URL")}`;

@@ -30,7 +30,7 @@ export class RuleIndex {
     [this.#file, this.#site] = [file, site];
     for (const rule of file.rules.toReversed()) {
       if (typeof rule.from === "string") this.#bySource.set(this.keyOf(rule.from), rule);
-      else if (rule.from && rule.to) this.#patterns.unshift([rule.from, rule]);
+      else if (rule.from) this.#patterns.unshift([rule.from, rule]);
     }
   }
 
@@ -43,7 +43,7 @@ export class RuleIndex {
   }
 
   /** The rule that is for this path and query, or for the path with any query. */
-  at(address: string): OldRule | undefined {
+  #at(address: string): OldRule | undefined {
     const key = this.keyOf(address);
     return this.#bySource.get(key) ?? this.#bySource.get(key.replace(/\0.*/s, ""));
   }
@@ -52,10 +52,12 @@ export class RuleIndex {
     return this.#bySource.get(this.keyOf(address));
   }
 
-  /** The same, or a redirect whose pattern matches. */
+  /** The rule that answers this address, by name or by pattern. */
   covering(address: string): OldRule | undefined {
     const path = this.keyOf(address).replace(/\0.*/s, "");
-    return this.at(address) ?? this.#patterns.find(([pattern]) => pattern.test(path))?.[1];
+    const folders = [...path.matchAll(/\//g)].flatMap(({ index }) => [path.slice(0, index), path.slice(0, index + 1)]);
+    const above = folders.map((folder) => this.#bySource.get(folder)).find((rule) => rule?.coversBelow);
+    return this.#at(address) ?? above ?? this.#patterns.find(([pattern]) => pattern.test(path))?.[1];
   }
 }
 

@@ -167,6 +167,8 @@ export const BUILD = {
     ),
     /** Publish however many URLs are lost. */
     force: option(onOff, "--force", "publish however many URLs are lost or alike"),
+    /** Stop reporting the lost URLs that match one of these globs. `**` accepts all. */
+    acceptLost: option(texts, "--accept-lost <glob>", 'stop reporting these lost URLs, or all with "**"; repeatable'),
     /** Add the redirects that would save lost URLs to this file, in the form that its name implies. */
     redirects: option(
       text,

@@ -11,7 +11,7 @@ import { decodeText } from "./references.js";
 import { Region } from "./regions.js";
 import { Cast, type Casting, casting } from "./roles.js";
 import type { PageSource } from "./source.js";
-import { TextHash } from "./text-hash.js";
+import { type Stretch, TextHash } from "./text-hash.js";
 
 /** Stamps that many generators set to the time of the build. An event's `startDate` is content, and counts. */
 const DATE_STAMP = /^(?:date(?:Modified|Published|Created)|sdDatePublished|uploadDate|copyrightYear|priceValidUntil)$/;
@@ -94,16 +94,18 @@ class OutlineWriter {
       if (isFigure) this.#enter(Role.trimming, within(slot, ++figures));
       else this.#enter(role, slot, target);
       if (text === undefined) this.#addPiece(piece);
-      else this.#hash.add(text);
+      else this.#sample(this.#hash.add(text));
     }
   }
 
   #addPiece({ start, end, address, alt }: Piece): void {
-    if (address === undefined) {
-      const text = this.#hash.addHtml(this.#source.markup.html, start, end);
-      if (this.#run?.role === Role.text) this.passages.add(text);
-    } else this.#addAddress(address, alt !== undefined);
+    if (address === undefined) this.#sample(this.#hash.addHtml(this.#source.markup.html, start, end));
+    else this.#addAddress(address, alt !== undefined);
     if (alt) this.#hash.add(`${alt}|`);
+  }
+
+  #sample(text: Stretch): void {
+    if (this.#run?.role === Role.text) this.passages.add(text);
   }
 
   addData(node: unknown): void {

@@ -47,12 +47,18 @@ export class TextHash {
       this.add(decodeReference(reference));
       at = this.#add(html, at + reference.length, end, AMPERSAND);
     }
-    const length = this.#length - lengthBefore;
-    return { hash: (this.#stretch - joinHash(before, { hash: 0, length })) | 0, length };
+    return this.#since(before, lengthBefore);
   }
 
-  add(text: string): void {
+  add(text: string): Stretch {
+    const [before, lengthBefore] = [this.#stretch, this.#length];
     this.#add(text, 0, text.length, -1);
+    return this.#since(before, lengthBefore);
+  }
+
+  #since(hashBefore: number, lengthBefore: number): Stretch {
+    const length = this.#length - lengthBefore;
+    return { hash: (this.#stretch - joinHash(hashBefore, { hash: 0, length })) | 0, length };
   }
 
   /** Gives what was added since the last cut. */

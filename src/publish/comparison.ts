@@ -43,6 +43,10 @@ export class Comparison {
     this.#removedUrls.set(this.removed++, loc);
   }
 
+  *removedUrls(): Generator<string> {
+    for (let index = 0; index < this.removed; index++) yield this.#removedUrls.get(index);
+  }
+
   changes(urls: number): Changes {
     return { added: urls - this.kept, changed: this.changed, removed: this.removed };
   }

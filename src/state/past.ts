@@ -65,6 +65,16 @@ export class Past {
     return this.pages.size > 0 && this.#state?.sawEveryPage === true;
   }
 
+  get isComparable(): boolean {
+    return this.#state?.comparable ?? false;
+  }
+
+  /** Pages that earlier builds lost, and that have not turned up elsewhere. */
+  get lostPages(): RememberedPage[] {
+    const losses = this.#state?.header.lost?.filter(({ page, movedTo }) => page && movedTo === undefined) ?? [];
+    return losses.map((loss) => ({ ...loss, loc: loss.url }));
+  }
+
   get isEmpty(): boolean {
     return this.pages.size === 0;
   }
@@ -86,7 +96,7 @@ export class Past {
     const exact = this.at(url);
     const others = exact && exact.fingerprint === fingerprint ? [] : this.#speltLike(url);
     const memory = others.find((page) => page.fingerprint === fingerprint) ?? exact ?? others[0];
-    if (memory) return { memory, comparable: this.#state?.comparable ?? false };
+    if (memory) return { memory, comparable: this.isComparable };
     return this.isComplete && !this.wasListed(url) ? "new" : "unknown";
   }
 

@@ -5,6 +5,7 @@ import type { Page } from "../page/page.js";
 import { isValidDate } from "../protocol/date.js";
 import type { Alternate } from "../protocol/entry.js";
 import { isInside } from "../publish/output.js";
+import { areLosses, type RememberedLoss } from "./losses.js";
 
 // The format is described in docs/state-format.md. What one release stores, every later one must open.
 const STATE_VERSION = 1;
@@ -27,6 +28,7 @@ export interface StateHeader {
   partial?: boolean;
   /** A build in CI has written it, which shows that CI saves it. */
   ci?: boolean;
+  lost?: RememberedLoss[];
 }
 
 /** What is remembered of a page to date it. */
@@ -36,6 +38,8 @@ export interface PageContent {
   fingerprint?: string;
   /** Hashes of its figures and other small parts, which may change without an edit. */
   trimmings?: string;
+  /** A sample of its paragraphs, by which it is known if it moves and is edited. */
+  passages?: string;
 }
 
 export interface PageDates {
@@ -141,8 +145,10 @@ export async function readStateHeader(file: StateFile): Promise<StateHeader> {
   }
   const header = tryJson(lines[1] ?? "");
   if (isFields(header) && typeof header.site === "string" && typeof header.sitemap === "string") {
-    const { site, sitemap, fingerprint, content, template, selection, partial, ci } = header;
-    if (typeof fingerprint === "number" && (content === undefined || typeof content === "string")) {
+    const { site, sitemap, fingerprint, content, template, selection, partial, ci, lost } = header;
+    const isWhole =
+      (content === undefined || typeof content === "string") && (lost === undefined || areLosses(lost, site));
+    if (typeof fingerprint === "number" && isWhole) {
       return {
         site,
         sitemap,
@@ -152,6 +158,7 @@ export async function readStateHeader(file: StateFile): Promise<StateHeader> {
         selection: typeof selection === "string" ? selection : undefined,
         partial: partial === true || undefined,
         ci: ci === true || undefined,
+        lost,
       };
     }
   }
@@ -235,6 +242,7 @@ function isDetails(value: unknown): value is RowDetails {
   return (
     isText(fingerprint) &&
     isText(trimmings) &&
+    isText(value.passages) &&
     isText(media) &&
     isDate(date) &&
     isDate(declared) &&

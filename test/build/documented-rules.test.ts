@@ -37,8 +37,8 @@ const shown = ofBuild.filter(({ text }) => text.includes("\nWrong"));
 
 test("only the rules that no small text can show are without examples", () => {
   expect(ofBuild.filter((rule) => !shown.includes(rule)).map(({ id }) => id)).toEqual([
-    "url-lost",
     "state-stale",
+    "url-lost",
     "site-unavailable",
     "sheet-unread",
     "route-unlisted",

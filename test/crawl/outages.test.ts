@@ -168,7 +168,10 @@ describe.each([10, 120])("on a site of %i pages", (size) => {
   test("a section that answers 404 goes with --force", async () => {
     const { site } = await builtSite(size);
     site.answer = shop(() => reply(404));
-    expect(await outcome(site, { force: true })).toMatchObject({ findings: [], changes: { removed: inShop } });
+    expect(await outcome(site, { force: true })).toMatchObject({
+      findings: [{ rule: "url-lost" }],
+      changes: { removed: inShop },
+    });
   });
 
   test.each(["a challenge everywhere", "a login wall", "a redirect of everything to the home page"])(
@@ -332,7 +335,10 @@ describe("during an outage", () => {
   test("with the rule off, every answer counts", async () => {
     const { site } = await builtSite(30);
     site.answer = OUTAGES["404 in one section"];
-    expect(await outcome(site, { rules: { "site-unavailable": "off" } })).toMatchObject({ urls: 20, findings: [] });
+    expect(await outcome(site, { rules: { "site-unavailable": "off" } })).toMatchObject({
+      urls: 20,
+      findings: [{ rule: "url-lost" }],
+    });
   });
 });
 
@@ -399,7 +405,7 @@ describe("too few pages for an outage by their number", () => {
   test("go when they are a day's deletions all over a large site", async () => {
     const { site } = await builtSite(120);
     site.answer = ({ path }) => site.paths.indexOf(path) % 8 === 1 && reply(404);
-    expect(await outcome(site)).toMatchObject({ findings: [], changes: { removed: 15 } });
+    expect(await outcome(site)).toMatchObject({ findings: [{ rule: "url-lost" }], changes: { removed: 15 } });
   });
 });
 
@@ -434,7 +440,7 @@ test("files that leave a folder go at once, although a crawl beside it asks for 
   await outcome(site, { sources: ["dist", site.origin] });
   rmSync("dist/old", { recursive: true });
   expect(await outcome(site, { sources: ["dist", site.origin] })).toMatchObject({
-    findings: [],
+    findings: [{ rule: "url-lost" }],
     changes: { removed: 5 },
   });
 });

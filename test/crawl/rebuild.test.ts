@@ -24,7 +24,7 @@ describe("a second crawl", () => {
     await crawl(server.origin);
     Object.assign(routes, { "/a": FAILING, "/b": undefined, "/c": reply(410) });
     const { paths, changes, rules, notes } = await crawl(server.origin);
-    expect({ paths, rules }).toEqual({ paths: ["/", "/a", "/d"], rules: ["page-unreachable /a"] });
+    expect({ paths, rules }).toEqual({ paths: ["/", "/a", "/d"], rules: ["page-unreachable /a", "url-lost /b"] });
     expect(changes).toEqual({ added: 0, changed: 0, removed: 2 });
     expect(notes.join()).not.toContain("No page links");
   });

@@ -14,6 +14,7 @@ import type { PageContent } from "../../state/state-format.js";
 import type { GatheredVisit } from "../gather/gathered-pages.js";
 import { Edits, templateOf } from "./compare-pages.js";
 import { DeclaredDates } from "./declared-dates.js";
+import { followMoves } from "./moved-pages.js";
 
 /** Below this many pages, all of them may well have changed together. */
 const MANY_PAGES = 10;
@@ -35,7 +36,11 @@ export async function datePages(
     const history = past.historyOf(visit.verdict.loc ?? "", content.fingerprint);
     visit.memory = content;
     histories.set(visit, (visit.remembered || visit.onlySeeded) && history === "new" ? "unknown" : history);
-    if (typeof history === "string" || !history.comparable) continue;
+  }
+  const movedAsTheyWere = followMoves(histories, past);
+  for (const [visit, history] of histories) {
+    const content = visit.memory;
+    if (!content || typeof history === "string" || !history.comparable || movedAsTheyWere.has(visit)) continue;
     if (visit.remembered) content.trimmings = history.memory.trimmings;
     else edits.add(visit, content, history.memory, declared.hasMoved(visit, history.memory));
   }
@@ -43,7 +48,10 @@ export async function datePages(
   for (const [visit, history] of histories) {
     visit.edited = edited.has(visit);
     const believed = declared.of(visit);
-    visit.memory = { ...visit.memory, ...nextDate(believed, history, visit.edited) };
+    // The sample may hold text of the template, which must not change the state.
+    const sampled = typeof history === "object" && (history.comparable || visit.remembered) && !visit.edited;
+    const passages = (sampled ? history.memory.passages : undefined) ?? visit.page?.passages;
+    visit.memory = { ...visit.memory, passages, ...nextDate(believed, history, visit.edited) };
     // A stamp is remembered too, so that it is not taken up later when fewer pages share it.
     if (believed === undefined) visit.memory.declared = visit.page?.modified;
   }

@@ -1,4 +1,6 @@
-import type { Log } from "../../findings/log.js";
+import { Log } from "../../findings/log.js";
+import type { Host } from "../../hosting/host.js";
+import { RequestError } from "../../http/failure.js";
 import type { BuildOptions } from "../../options/build.js";
 import type { Visit } from "../../page/visit.js";
 import type { Alternate, GroupedEntry } from "../../protocol/entry.js";
@@ -27,6 +29,8 @@ export interface GatheredVisit extends Visit {
   /** Its own content is not what it was at the last build. */
   edited?: boolean;
   lastmod?: string;
+  /** The URLs under which earlier builds listed it. */
+  formerUrls?: string[];
 }
 
 /** Surveys folders, crawls and verified lists. A page that is out of reach for the moment keeps what it had. */
@@ -38,6 +42,10 @@ export class GatheredPages extends VisitIndex<GatheredVisit> {
   complete = false;
   /** The text of the robots.txt that a server gave. */
   robots: string | undefined;
+  /** Who may serve the folders. */
+  readonly hosts: Host[] = [];
+  /** An address on the server that the build asks for pages, if it asks any. */
+  server: string | undefined;
   readonly #options: SurveyOptions & { log: Log };
   readonly #past: Past;
   /** It has the pages that the live site does not have yet. */
@@ -46,6 +54,7 @@ export class GatheredPages extends VisitIndex<GatheredVisit> {
   constructor({ site }: Sources, options: BuildOptions, past: Past, fingerprint: boolean, log: Log) {
     super(site);
     this.#past = past;
+    this.server = options.verify ? site.base : undefined;
     const known = options.force || !log.isOn("site-unavailable") ? undefined : past;
     this.#options = { ...options, site, fingerprint, log, known };
   }
@@ -78,6 +87,7 @@ export class GatheredPages extends VisitIndex<GatheredVisit> {
       // An app's server also shows the prerendered pages, which were read from their files.
       this.#take(guide ? { ...survey, visits: survey.visits.filter(({ url }) => !this.find(url)) } : survey);
       if (guide) this.#appServer = start;
+      this.server = start;
     }
     if (this.cutShort) for (const page of this.#unvisited()) this.add(recalled(page));
     for (const { url, verdict } of guide ? this.visits : []) {
@@ -96,11 +106,27 @@ export class GatheredPages extends VisitIndex<GatheredVisit> {
     this.#take({ visits: unvisited.filter((url) => !this.find(url)).map((url) => ({ url, verdict })) });
   }
 
+  /** What the server answers at these addresses, none of which is listed for it. Nothing, if it cannot be believed. */
+  async askAside(urls: string[]): Promise<Visit[]> {
+    if (this.server === undefined || this.cutShort || urls.length === 0) return [];
+    const { surveyUrls } = await import("../../site/crawl/crawl.js");
+    // These few must not take the place of a verified list in the cache.
+    const crawl = { ...this.#options.crawl, cache: false as const };
+    try {
+      return (await surveyUrls(urls, { ...this.#options, crawl, known: undefined, log: new Log() }, this.server))
+        .visits;
+    } catch (error) {
+      if (error instanceof RequestError) return [];
+      throw error;
+    }
+  }
+
   #unvisited(): RememberedPage[] {
     return [...this.#past.pages.values()].filter((page) => !this.find(page.url));
   }
 
-  #take({ visits, cutShort, outage, robots }: Survey, folder?: string): void {
+  #take({ visits, cutShort, outage, robots, hosts = [] }: Survey, folder?: string): void {
+    this.hosts.push(...hosts);
     this.robots ??= robots;
     const isUnreachable = ({ verdict }: Visit): boolean => verdict.reason === "unreachable";
     for (const visit of visits) if (!isUnreachable(visit)) this.add(Object.assign(visit, { folder }));

@@ -49,6 +49,7 @@ function aliasRule(name: string, words: Word[], span: Span): OldRule {
   const literal = path?.text.replace(/[%?]/g, encodeURIComponent);
   return {
     from: name === "redirectmatch" ? matchedBy(path?.text ?? "") : literal,
+    coversBelow: name !== "redirectmatch",
     to: target && REDIRECT_STATUS.test(status ?? "") ? { target: target.text, span: target.span } : undefined,
     span,
   };

@@ -1,9 +1,9 @@
-import { applyEdits, findNodeAtLocation, getNodeValue, modify, type Node, parseTree } from "jsonc-parser";
+import { findNodeAtLocation, getNodeValue, type Node, parseTree } from "jsonc-parser";
 import { SitemapError } from "../../base/error.js";
 import { describePlace } from "../../base/finding.js";
 import { isRecord } from "../../base/json.js";
 import { HostConfig, type KeyPath } from "../../hosting/config.js";
-import { bytesOf, type Edit, type OldRule, type Rules, type Span } from "./syntax.js";
+import { bytesOf, type Edit, linesAt, type OldRule, type Rules, type Span } from "./syntax.js";
 
 const spanOf = ({ offset, length }: Node): Span => [offset, offset + length];
 const oneLine = (item: object): string => bytesOf(JSON.stringify(item, null, " ").replace(/\n */g, " "));
@@ -26,11 +26,12 @@ export class JsonList {
   readonly rules: OldRule[];
   readonly #text: string;
   readonly #path: KeyPath;
+  readonly #tree: Node | undefined;
   readonly #list: Node | undefined;
 
   constructor(text: string, file: string, path: KeyPath, fromOf: (rule: Record<string, unknown>) => OldRule["from"]) {
-    const tree = parseTree(text, [], { allowTrailingComma: true });
-    [this.#text, this.#path, this.#list] = [text, path, tree && findNodeAtLocation(tree, [...path])];
+    [this.#text, this.#path, this.#tree] = [text, path, parseTree(text, [], { allowTrailingComma: true })];
+    this.#list = this.#nodeAt(path.length);
     if (this.#list && this.#list.type !== "array") throw damaged(file, 'has "redirects" that are no list');
     this.rules = (this.#list?.children ?? []).map((item) => {
       const [value, to] = [getNodeValue(item), findNodeAtLocation(item, ["destination"])];
@@ -63,10 +64,21 @@ export class JsonList {
       const isBare = this.#text[at] === "]";
       return { span: [at, at], text: lines + (this.rules.length > 0 ? "," : isBare ? closing : "") };
     }
-    const mark = "\0";
-    const formattingOptions = { insertSpaces: unit !== "\t", tabSize: unit.length, eol: "\n" };
-    const base = this.#text.trim() === "" ? "{}\n" : this.#text;
-    const whole = applyEdits(base, modify(base, [...this.#path], mark, { formattingOptions }));
-    return { span: [0, this.#text.length], text: whole.replace(JSON.stringify(mark), () => `[${lines}${closing}]`) };
+    // jsonc-parser's own edits print the neighbouring property anew.
+    let depth = this.#path.length - 1;
+    while (depth > 0 && !this.#nodeAt(depth)) depth--;
+    const property = this.#path.slice(depth).reduceRight<string>((inner, key, index, { length }) => {
+      const start = `\n${unit.repeat(depth + index + 1)}`;
+      return `${start}"${key}": ${index === length - 1 ? inner : `{${inner}${start}}`}`;
+    }, `[${lines}${closing}]`);
+    const parent = this.#nodeAt(depth);
+    const last = parent?.children?.at(-1);
+    if (last) return { span: [spanOf(last)[1], spanOf(last)[1]], text: `,${property}` };
+    const object = `{${property}\n${unit.repeat(depth)}}`;
+    return parent ? { span: spanOf(parent), text: object } : linesAt(this.#text, this.#text.length, [object]);
+  }
+
+  #nodeAt(depth: number): Node | undefined {
+    return this.#tree && findNodeAtLocation(this.#tree, this.#path.slice(0, depth));
   }
 }

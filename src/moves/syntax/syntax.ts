@@ -24,6 +24,8 @@ export interface NewRule {
 export interface OldRule {
   /** The one path and query that it is for, or a pattern for decoded paths. Absent where that cannot be told. */
   from?: string | RegExp;
+  /** It also holds for all that lies below that path. */
+  coversBelow?: boolean;
   /** Where it redirects to, and the part of the text that says so. Absent if it does something else, as a 410 does. */
   to?: { target: string; span: Span };
   span: Span;

@@ -11,6 +11,9 @@ const KINDS = { added: "Added", changed: "Changed", removed: "Removed" } as cons
 /** What a build did to the sitemap, for a job's summary. */
 export function renderBuild(result: BuildResult, failed: boolean): Generator<string> {
   const { urls, sitemap, firstBuild, changes, changedUrls, notes } = result;
+  const lost = result.lost
+    .filter(({ reason }) => reason !== "unchecked")
+    .map(({ url, reason, movedTo }) => `${code(url)}: ${movedTo === undefined ? reason : `moved to ${code(movedTo)}`}`);
   const kinds = Object.keys(KINDS) as (keyof typeof KINDS)[];
   const counts = kinds.map((kind) => `${formatNumber(changes[kind])} ${kind}`).join(", ");
   const lists = kinds
@@ -25,6 +28,7 @@ export function renderBuild(result: BuildResult, failed: boolean): Generator<str
     `## ${failed ? "❌" : "✅"} Sitemap built${failed ? " with errors" : ""}`,
     `**${countOf(urls, "URL")}** in ${code(sitemap)}.`,
     firstBuild ? "This is the first build, with nothing to compare." : `Since the last build: **${counts}**.`,
+    ...(lost.length > 0 ? folded(`Lost: ${countOf(lost.length, "URL")}`, { items: lost, total: lost.length }) : []),
     ...lists,
     ...findingBlocks(result),
     ...noteBlocks(notes),
