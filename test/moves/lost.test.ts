@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "sitemapsmith";
 import { describe, expect, test } from "vitest";
@@ -170,6 +171,24 @@ describe("in a folder", () => {
     });
   });
 
+  test("the hint for a path with a $ is safe to paste, and accepts it", async () => {
+    const site = movingSite();
+    await site.deploy({ "$(tea).html": post("tea") });
+    const [, glob] = /--accept-lost "(.*)"/.exec((await site.deploy({})).findings[0].hint);
+    expect([glob.includes("$"), (await site.again({ acceptLost: [glob] })).lost]).toEqual([false, []]);
+  });
+
+  test("a state of version 2 opens with its losses, and with what tells a page that has moved", async () => {
+    const site = movingSite({ "site.state": readFileSync(new URL("../fixtures/version-2.state", import.meta.url)) });
+    const pages = { "tea.html": post("tea"), "jam.html": post("jam"), "figs.html": post("fig", { title: "Figs" }) };
+    expect(lossesOf(await site.deploy(pages))).toEqual({
+      "/fig.html": "not-found to /figs.html",
+      "/old-jam.html": "not-found to /jam.html",
+      "/old-tea.html": "not-found to /tea.html",
+    });
+    expect([site.lastmodOf("/tea.html"), site.lastmodOf("/jam.html")]).toEqual(Array(2).fill("2026-03-01T00:00:00Z"));
+  });
+
   test("without a state, the last sitemap shows the loss once", async () => {
     const dist = folder({ "index.html": post("home"), "a.html": post("tea") });
     const run = () => build({ site: SITE, sources: [dist], state: false });
@@ -230,6 +249,14 @@ describe("on a server", () => {
     for (const path of paths(30)) routes[path] = undefined;
     const result = await losses();
     expect([result.lost, rulesOf(result)]).toEqual([["/p/0 not-found"], ["site-unavailable", "url-lost"]]);
+  });
+
+  test("the URLs of a sitemap that was built for another address are neither asked for nor remembered", async () => {
+    const [former, server] = [await serveRoutes({}), await serveRoutes({ "/": post("home") })];
+    const site = project({ site: server.origin });
+    await site.build([["/a"]], { site: former.origin, state: false });
+    await site.build([server.origin]);
+    expect([(await site.build([server.origin])).lost, former.requests]).toEqual([[], []]);
   });
 
   test("a login is not called a loss", async () => {

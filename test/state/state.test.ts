@@ -112,7 +112,7 @@ describe("the file", () => {
     ["empty", () => "", "is not a state file"],
     ["in a merge conflict", (text) => text.replace("= ", "<<<<<<< HEAD\n= "), "is damaged on line 4"],
     ["naming a file outside the output", (text) => text.replace('"path":"', '"path":"../'), "is damaged on line 3"],
-    ["from a newer release", (text) => text.replace("state 1", "state 2"), "has format 2"],
+    ["from a newer release", (text) => text.replace("state 2", "state 3"), "has format 3"],
     ["of another site", (text) => text.replaceAll("e.test", "f.test"), "belongs to https://f.test/"],
   ])("when %s is an error until --init-state", async (_, damage, message) => {
     const site = project();

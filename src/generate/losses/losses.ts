@@ -5,6 +5,7 @@ import { globTest, pathFilter } from "../../base/path-filter.js";
 import { countOf, formatNumber } from "../../base/wording.js";
 import type { Log } from "../../findings/log.js";
 import { RedirectFile } from "../../moves/redirect-file.js";
+import { unescapedBytes } from "../../moves/syntax/syntax.js";
 import type { BuildOptions } from "../../options/build.js";
 import { type Robots, SEARCH_AGENT } from "../../protocol/robots.js";
 import { originOf, urlKey } from "../../protocol/url.js";
@@ -137,7 +138,7 @@ function suspectsOf(
     exclude: [...(options.exclude ?? []), ...(options.unlist ?? [])],
   });
   const accepted = (options.acceptLost ?? []).map((glob) => (site.contains(glob) ? site.below(glob) : glob));
-  const isAccepted = globTest(accepted, "--accept-lost");
+  const [named, matchesGlob] = [new Set(accepted.map(unescapedBytes)), globTest(accepted, "--accept-lost")];
   const pagesByLoc = new Map([...past.pages.values()].map((page) => [page.loc, page]));
   const suspects = new Map<string, RememberedLoss>();
   let [unnamed, acceptedCount] = [0, 0];
@@ -146,12 +147,14 @@ function suspectsOf(
     page !== undefined || pages.server !== undefined || isBlocked(url);
 
   function add(loss: RememberedLoss): void {
+    // The output may hold a sitemap that was built for another address.
+    if (!site.contains(loss.url)) return;
     const address = site.below(loss.url);
     // An `--include` may name a page's file, which its address does not show.
     if (entries.idOf(loss.url) >= 0 || (passes && !passes(address, address.replace(/\/$/, "/index.html")))) return;
     // `transform` has dropped or renamed a page that is still there.
     if (typeof loss.page === "string" && pages.at(loss.page)?.verdict.loc !== undefined) return;
-    if (accepted.includes(address) || isAccepted(address)) acceptedCount++;
+    if (named.has(unescapedBytes(address)) || matchesGlob(address)) acceptedCount++;
     else if (suspects.size >= MAX_LOSSES && !canBeJudged(loss)) unnamed++;
     else suspects.set(urlKey(loss.url), loss);
   }
