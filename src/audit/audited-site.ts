@@ -3,6 +3,7 @@ import type { Visit } from "../page/visit.js";
 import type { Site } from "../protocol/site.js";
 import { urlKey } from "../protocol/url.js";
 import { surveyFolder } from "../site/folder.js";
+import type { Finder } from "../site/journey.js";
 import type { Survey, SurveyOptions } from "../site/survey.js";
 import { finderInFolder } from "./folder-files.js";
 import { LinkGraph } from "./link-graph.js";
@@ -24,8 +25,15 @@ export interface AuditedSite extends Survey {
 /** Reads the folder. Of a running site, it fetches the listed URLs, and with `links` all that the start leads to. */
 export async function surveySubject(subject: Subject, urls: string[], options: SurveyOptions): Promise<AuditedSite> {
   const survey = await visitSubject(subject, urls, options);
-  const { visits, links, find, site } = survey;
-  return { ...survey, graph: options.links && links ? new LinkGraph(visits, links, find, site) : undefined };
+  const { visits, links, find, site, offline } = survey;
+  if (!options.links || !links) return survey;
+  // Servers of files read `//` in a path as `/`.
+  const findLinked: Finder = offline ? (url) => find(withSingleSlashes(url)) : find;
+  return { ...survey, graph: new LinkGraph(visits, links, findLinked, site) };
+}
+
+function withSingleSlashes(url: string): string {
+  return url.includes("//", 8) ? url.replace(/(?<=^https?:\/\/)[^?]*/, (path) => path.replace(/\/+/g, "/")) : url;
 }
 
 async function visitSubject({ kind, start }: Subject, urls: string[], options: SurveyOptions): Promise<AuditedSite> {

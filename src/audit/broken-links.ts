@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { pathFilter } from "../base/path-filter.js";
 import { countOf } from "../base/wording.js";
 import { describeAnswer, type Journey, journeyFrom, leadsNowhere } from "../site/journey.js";
@@ -10,6 +12,7 @@ import { addressOf, type LinkGraph } from "./link-graph.js";
 const OF_THE_CDN = /\/(?:cdn-cgi|\.netlify|_vercel|__|\.auth|akam|\.well-known\/sgcaptcha)\/|\/_Incapsula_Resource/;
 /** `{{`, which a script fills in before anyone can click. */
 const UNFILLED = "%7B%7B";
+const MAX_NAMED = 10;
 
 /** Reports each address of the site that pages link to and that leads nowhere. */
 export async function findBrokenLinks(seen: AuditedSite, graph: LinkGraph, context: AuditContext): Promise<void> {
@@ -30,8 +33,14 @@ export async function findBrokenLinks(seen: AuditedSite, graph: LinkGraph, conte
     return leadsNowhere(journey) && isHeld() ? [{ visit, journey, pageCount: graph.inlinks(visit) }] : [];
   });
 
+  const siblings = new Set<string>();
   // The links in a template come first.
   for (const { visit, journey, pageCount } of broken.sort((a, b) => b.pageCount - a.pageCount)) {
+    const sibling = siblingAt(journey.url, survey, context);
+    if (sibling !== undefined) {
+      siblings.add(`/${sibling}/`);
+      continue;
+    }
     const [url, pages] = [addressOf(visit), graph.linksTo(visit)];
     const holders = pageCount > 1 ? `${countOf(pageCount, "page")} link to it, such as` : "It is linked from";
     run.log.add({
@@ -43,6 +52,18 @@ export async function findBrokenLinks(seen: AuditedSite, graph: LinkGraph, conte
       pageCount,
     });
   }
+  if (siblings.size === 0) return;
+  const named = [...siblings].slice(0, MAX_NAMED).join(", ") + (siblings.size > MAX_NAMED ? " and more" : "");
+  run.log.note(
+    `Links lead to ${named}, which the folder lacks. On GitHub Pages, other repositories may answer there: an audit of the running site will tell.`,
+  );
+}
+
+/** GitHub Pages serves each other repository of an account below the account's own site. */
+function siblingAt(url: string, { hosts, site }: AuditedSite, { subject }: AuditContext): string | undefined {
+  if (hosts?.[0]?.name !== "github-pages" || site.basePath !== "/") return undefined;
+  const name = /^\/(\w[\w-]*)(?:\/|$)/.exec(site.pathOf(url))?.[1];
+  return name !== undefined && !existsSync(join(subject.start, name)) ? name : undefined;
 }
 
 const HINT = "Correct or remove the link, or redirect the address.";

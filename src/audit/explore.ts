@@ -1,3 +1,4 @@
+import { Log } from "../findings/log.js";
 import { MAX_HOPS } from "../hosting/follow.js";
 import type { Visit } from "../page/visit.js";
 import { urlKey } from "../protocol/url.js";
@@ -26,8 +27,10 @@ export async function explore(
   const learnt = new Map<string, Visit | undefined>();
   const keyOf = (url: string): string => urlKey(site.clean(url));
   const find = (url: string): Visit | undefined => (learnt.has(keyOf(url)) ? learnt.get(keyOf(url)) : survey.find(url));
+  // Each round would take the place of the last in the cache.
+  const crawl = { ...options.crawl, cache: false as const };
   // What a part of the site suggests about the whole is not worth a remark, and the caller reports what failed.
-  const reading = { ...options, site, documents: true, log: { warn(): void {}, note(): void {} } };
+  const reading = { ...options, site, crawl, documents: true, log: new Log({ maxFindings: 0 }) };
 
   for (let [round, wanted] = [0, urls]; wanted.length > 0 && round <= MAX_HOPS; round++) {
     const [own, foreign]: [string[], string[]] = [[], []];

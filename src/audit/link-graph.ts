@@ -16,9 +16,6 @@ const NONE = -1;
 export const addressOf = ({ url, file, verdict }: Visit): string =>
   verdict.loc ?? verdict.ownLoc ?? (file === undefined ? url : withoutIndexFile(url));
 
-/** Whether a page's links are a way on. An excluded one may well be indexable. */
-const leadsOn = ({ verdict }: Visit): boolean => verdict.loc !== undefined || verdict.reason === "excluded";
-
 /** What only sends visitors on, or is never shown at its own address, links to nothing. */
 const NO_SOURCES: unknown[] = ["redirect", "error-page", "soft-404", "fragment", "duplicate", "status", "invalid"];
 
@@ -161,13 +158,23 @@ export class LinkGraph {
     }
   }
 
+  /**
+   * Whether a page's links are a way on. An excluded page may well be indexable, and one with a canonical is a part of
+   * that other page: many themes give each page of a list the first as its canonical.
+   */
+  #leadsOn(node: number): boolean {
+    const { loc, reason } = this.#visits[node]?.verdict ?? {};
+    if (reason === "not-canonical") return this.#visits[this.#next.get(node) - 1]?.verdict.loc !== undefined;
+    return loc !== undefined || reason === "excluded";
+  }
+
   #depthsFrom(roots: readonly Visit[]): Int32Array {
     const depths = new Int32Array(this.#visits.length).fill(NONE);
     const queue = roots.map((root) => this.#nodeOf(root));
     for (const node of queue) depths[node] = 0;
     for (const node of queue) {
       const [visit, depth = 0] = [this.#visits[node], depths[node]];
-      if (!visit || (depth > 0 && !leadsOn(visit))) continue;
+      if (!visit || (depth > 0 && !this.#leadsOn(node))) continue;
       this.#eachTarget(visit, (target) => {
         if (depths[target] !== NONE) return;
         depths[target] = depth + 1;

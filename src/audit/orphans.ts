@@ -12,8 +12,8 @@ const HINT =
  * It gives undefined where the unvisited part of an endless section may hold that way.
  */
 export function orphanTest({ visits, nearTrap }: AuditedSite, graph: LinkGraph): (page: Visit) => boolean | undefined {
-  // Without a home page, all that can be told is whether any page links to another.
-  const hasHome = graph.homes.some(({ page }) => page);
+  // With no home page, or one whose links are in its scripts, all that can be told is whether any page links to another.
+  const hasHome = graph.visits.some((page) => graph.depth(page) === 1);
   const isCutOff = (page: Visit): boolean => (hasHome ? graph.depth(page) === undefined : graph.inlinks(page) === 0);
   const mayBeReached = graph.reachedFrom(visits.filter((page) => nearTrap?.(page.url) && isCutOff(page)));
   return (page) => isCutOff(page) && (mayBeReached(page) ? undefined : true);

@@ -53,7 +53,8 @@ describe.each(["folder", "server"])("orphans of a %s", (kind) => {
       "/older/": refresh("/new/"),
       "/new/": page("New", { head: translations(site, "/new/", "/it/nuovo/") }),
       "/print/": page("Print", { head: canonical(`${site}/article/`) }),
-      "/article/": page("Article", { links: ["/deep/"] }),
+      "/article/": page("Article", { links: ["/article/page/2/"] }),
+      "/article/page/2/": page("More", { links: ["/deep/"], head: canonical(`${site}/article/`) }),
       "/deep/": page("Deep"),
       "/it/": page("Casa", { links: ["/it/chi/"] }),
       "/it/chi/": page("Chi"),
@@ -64,8 +65,11 @@ describe.each(["folder", "server"])("orphans of a %s", (kind) => {
   });
 });
 
-test("in a folder with no home page, an orphan is a page to which nothing links", async () => {
-  const pages = () => ({ "/a/": page("A", { links: ["/b/"] }), "/b/": page("B") });
+test.each([
+  ["no home page", {}],
+  ["a home page without links", { "/": page("Home") }],
+])("in a folder with %s, an orphan is a page to which nothing links", async (_, home) => {
+  const pages = () => ({ ...home, "/a/": page("A", { links: ["/b/"] }), "/b/": page("B") });
   expect((await auditAs("folder", pages, ["/a/", "/b/"])).found).toEqual(["page-orphan /a/"]);
 });
 
@@ -122,4 +126,14 @@ test("a folder's links are judged by its host's rules", async () => {
     rules: { "hosting-rule": "off" },
   });
   expect(found).toEqual(["link-broken /dead", "link-broken /gone", "link-broken /round"]);
+});
+
+test("on GitHub Pages, a doubled slash finds its page, and a missing folder may be another repository", async () => {
+  const pages = () => ({
+    "/": page("Home", { links: [`${SITE}//tags/ash/`, "/resume/", "/resume/cv.pdf", "/tags/gone/", "/gone.html"] }),
+    "/tags/ash/": page("Ash"),
+  });
+  const { found, notes } = await auditAs("folder", pages, ["/", "/tags/ash/"], { hosting: "github-pages" });
+  expect(found).toEqual(["link-broken /gone.html", "link-broken /tags/gone/"]);
+  expect(notes).toContainEqual(expect.stringContaining("Links lead to /resume/, which"));
 });
