@@ -7,16 +7,14 @@ import type { AuditedSite } from "./audited-site.js";
 import type { AuditContext } from "./context.js";
 import { judgeListed } from "./listed-page.js";
 import type { Listing } from "./listing.js";
-import type { PageRow } from "./pages/row.js";
-import type { Coverage } from "./result.js";
+import type { AuditResult } from "./result.js";
 
 /** What an audit has looked at besides the sitemap, so that a sample or a cut crawl calls no other finding gone. */
 export function examinedByAudit(
   { run, site, options, wanted }: AuditContext,
   listing: Listing,
   survey: AuditedSite,
-  coverage: Coverage | undefined,
-  pages: PageRow[],
+  { coverage, pages, against }: Pick<AuditResult, "coverage" | "pages" | "against">,
 ): Examined {
   const passes = pathFilter(options);
   const compared = new Set(wanted.map(({ url }) => url));
@@ -31,6 +29,7 @@ export function examinedByAudit(
   const wasRead = (url: string): boolean => !["unchecked", "blocked", "failed"].includes(outcomeOf(url));
   const rows = new Map(pages.map((row) => [row.url, row]));
   const isInScope = (url: string): boolean => site.contains(url) && (!passes || passes(site.below(url)));
+  const oldOutcomes = new Map(against?.map(({ url, outcome }) => [lastingAddress(url), outcome]));
 
   return ({ rule, ...facts }) => {
     const url = here(facts.url);
@@ -59,8 +58,10 @@ export function examinedByAudit(
       case "redirect-temporary":
       case "redirect-chain":
       case "redirect-to-home":
-      case "redirect-broken":
-        return sawAll && options.against !== undefined;
+      case "redirect-broken": {
+        const outcome = oldOutcomes.get(facts.url ?? "");
+        return outcome === undefined ? against !== undefined && !passes : outcome !== "unchecked";
+      }
       case "google-not-indexed":
         return isDelisted(url) || rows.get(url)?.indexed !== undefined;
       case "google-canonical":

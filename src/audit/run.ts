@@ -79,7 +79,7 @@ export async function runAudit(target: string, options: AuditOptions, log: Log):
     await (await import("./media.js")).auditMedia(context);
   }
   const { pages, sections } = tabulatePages({ entries, survey, missing: crossCheck.missing }, context);
-  log.baseline?.vouch(examinedByAudit(context, listing, survey, coverage, pages));
+  log.baseline?.vouch(examinedByAudit(context, listing, survey, { coverage, pages, against: oldUrls }));
   const indexing = await addIndexing?.({ ...context, listing, survey, pages });
   const checked = run.result();
   if (indexing) checked.findings.sort(byStake);

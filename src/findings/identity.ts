@@ -46,6 +46,7 @@ export function lastingFacts(finding: LastingFacts, nameOf: (file: string) => st
     file: isOfTarget || url !== undefined ? undefined : file && nameOf(file),
     field: isPlain ? undefined : field,
     value: isPlain || DATE_FIELD.test(field ?? "") ? undefined : value && lastingAddress(value),
-    target: target && lastingAddress(target),
+    // Where a lost URL may have moved is a guess, which any new page can change.
+    target: rule === "url-lost" ? undefined : target && lastingAddress(target),
   });
 }

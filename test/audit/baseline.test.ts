@@ -78,3 +78,16 @@ test("a check leaves an audit's findings alone", async () => {
   const { baseline } = await check((await faultySite(mended)).origin, { baseline: await accepted() });
   expect(baseline).toMatchObject({ gone: 0, unchecked: 4 });
 });
+
+test("a lost URL is gone once it redirects, and not while it is refused or no old site is given", async () => {
+  const baseline = join(folder(), "baseline.json");
+  async function auditWith(route, options = {}) {
+    const { origin } = await faultySite(() => ({ "/old": route }));
+    const against = join(folder({ "old.txt": `${origin}/old\n${origin}/a` }), "old.txt");
+    return goneRules(await audit(origin, { baseline, against, ...options }));
+  }
+  await auditWith(reply(404), { updateBaseline: true });
+  expect(await auditWith(reply(403))).toEqual([]);
+  expect(await auditWith(reply(301, { location: "/a" }), { against: undefined })).toEqual([]);
+  expect(await auditWith(reply(301, { location: "/a" }))).toEqual(["url-lost"]);
+});
