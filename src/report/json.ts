@@ -6,11 +6,12 @@ import { printable } from "../base/wording.js";
 import type { Report } from "./report.js";
 
 export function render({ result }: Report): Generator<string> {
-  const { summary, files, counts, omitted, notes, site, outcomes, coverage, sections } = result;
+  const { summary, files, counts, omitted, notes, site, outcomes, coverage, sections, indexing } = result;
   const listed = (all: Finding[]): Generator<object> => each(all, ({ excerpt, ...finding }) => finding);
   const findings = listed(result.findings);
   const baseline = result.baseline && { ...result.baseline, knownFindings: listed(result.baseline.knownFindings) };
-  return toJson({ summary, findings, counts, omitted, notes, files, baseline, site, outcomes, coverage, sections });
+  const ofAudit = { site, outcomes, coverage, sections, against: result.against?.values(), indexing };
+  return toJson({ summary, findings, counts, omitted, notes, files, baseline, ...ofAudit });
 }
 
 /** Indented JSON. Any iterable in it that is no array is written as one, an item at a time. */

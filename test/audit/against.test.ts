@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { audit } from "sitemapsmith";
 import { describe, expect, test } from "vitest";
+import { cli } from "../support/cli.js";
 import { folder, html } from "../support/folder.js";
 import { serve } from "../support/server.js";
 import { canonical, found, page, reply, robots, SITE, serveSite, sitemap } from "./site.js";
@@ -252,6 +253,15 @@ test.each([
 test("an audit that follows no old URL fails", async () => {
   const options = { site: SITE, against: listOf(["/a/"]), exclude: ["a"] };
   await expect(audit(folderOf({}), options)).rejects.toThrow("No old URL could be followed");
+});
+
+test("the JSON report has a row for each old URL", async () => {
+  const [dist, against] = [folderOf(titled("/blog/kiln/")), listOf(["/", "/2021/kiln/"])];
+  const { stdout } = await cli(["audit", dist, "--site", SITE, "--against", against, "--format", "json"]);
+  expect(JSON.parse(stdout).against).toMatchObject([
+    { url: `${SITE}/`, outcome: "kept", status: 200, indexable: true },
+    { url: `${SITE}/2021/kiln/`, outcome: "lost", status: 404, hops: [], movedTo: `${SITE}/blog/kiln/` },
+  ]);
 });
 
 test("--redirects needs --against", async () => {
