@@ -4,7 +4,7 @@ import { audit } from "sitemapsmith";
 import { describe, expect, test } from "vitest";
 import writeXlsx from "write-excel-file/node";
 import { cli } from "../support/cli.js";
-import { folder } from "../support/folder.js";
+import { folder, html, writeFiles } from "../support/folder.js";
 import { findingsIn, indexedIn, SITE, siteWith, storyIn } from "../support/google-site.js";
 
 const CRAWLED = "Crawled - currently not indexed";
@@ -137,7 +137,7 @@ test("another site's export is said to be so", async () => {
   const result = await run(zip({ ...drilldown(), "Table.csv": TABLE.replaceAll("www.", "") }));
   expect(result.findings).toEqual([]);
   expect(result.notes.join("\n")).toMatch(
-    /No URL of .* is under https:\/\/www.shop.test\/: the first is "https:\/\/shop/,
+    /2 of the 2 exported URLs are not under https:\/\/www.shop.test\/: the first is "https:\/\/shop/,
   );
 });
 
@@ -163,6 +163,19 @@ describe("the export of performance", () => {
     const result = await run(saved("Pages.csv", `${header}\n${SITE}/a/${cells}\n`));
     expect(storyIn(result, "/a/").traffic).toEqual({ clicks: 12, impressions: 3400, source: "export" });
   });
+});
+
+test.each([
+  ["the same host", SITE],
+  ["an old host", "https://old.test"],
+])("a lost URL of %s that had clicks comes before an error with more", async (_, origin) => {
+  const rows = [`${origin}/unseen/,0,9`, `${origin}/sold/,3,9`, `${SITE}/a/,500,900`];
+  const clicks = saved("Pages.csv", `Top pages,Clicks,Impressions\n${rows.join("\n")}\n`);
+  const old = saved("old.txt", `${origin}/unseen/\n${origin}/sold/\n`);
+  const { root } = siteWith(["/a/"]);
+  writeFiles(root, { "a/index.html": html({ head: '<meta name="robots" content="noindex">' }) });
+  const { stdout } = await cli(["audit", root, "--site", SITE, "--against", old, "--google-export", clicks]);
+  expect(stdout).toMatch(/url-lost.*\/sold\/.*\(3 clicks\).*\/unseen\/.*page-noindex.*500 clicks/s);
 });
 
 describe("is refused", () => {

@@ -15,7 +15,7 @@ export async function openIndexing(opening: AuditContext): Promise<AddIndexing> 
   const opened: (EngineInput | undefined)[] = [await openLogs(opening.options), await openGoogle(opening)];
   const inputs = opened.filter((input) => input !== undefined);
   return async (audit) => {
-    const stories = new Stories(audit.site);
+    const stories = new Stories();
     const context = { ...audit, stories };
     const told: Partial<Indexing> = {};
     for (const input of inputs) Object.assign(told, await input.tell(context));

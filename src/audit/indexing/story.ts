@@ -1,5 +1,4 @@
 import type { IndexStatus, SearchTraffic } from "../../engines/index-status.js";
-import type { Site } from "../../protocol/site.js";
 import { spellUrl, urlKey, withoutFragment } from "../../protocol/url.js";
 
 export const BOTS = ["googlebot", "bingbot"] as const;
@@ -47,25 +46,20 @@ export function lastCrawled({ googlebot, status }: Story = {}): string | undefin
   return logged === undefined || (told !== undefined && Date.parse(told) > Date.parse(logged)) ? told : logged;
 }
 
-/** The stories of a site's URLs. Each input fills in its own parts, under any spelling of the URL. */
+/** Each input fills in its own parts, under any spelling of the URL. An old URL may be of another host. */
 export class Stories {
   readonly #byKey = new Map<string, Story>();
-  readonly #site: Site;
-
-  constructor(site: Site) {
-    this.#site = site;
-  }
 
   find(url: string): Story | undefined {
     return this.#byKey.get(storyKey(url));
   }
 
-  /** The URL's story, begun if it has none. Undefined for another site's URL. */
-  open(url: string): Story | undefined {
+  /** The URL's story, begun if it has none. */
+  open(url: string): Story {
     const key = storyKey(url);
-    if (!this.#site.contains(this.#site.clean(key))) return undefined;
-    if (!this.#byKey.has(key)) this.#byKey.set(key, {});
-    return this.#byKey.get(key);
+    const story = this.#byKey.get(key) ?? {};
+    this.#byKey.set(key, story);
+    return story;
   }
 }
 

@@ -3,10 +3,30 @@ import { countOf, formatNumber, quote } from "../../../base/wording.js";
 import { EXPORT_ROWS, type SearchExport } from "../../../engines/export/exports.js";
 import type { IndexingContext } from "../input.js";
 import type { ExportSummary } from "../result.js";
+import { storyKey } from "../story.js";
 import { tellStatus, tellTraffic, withAge } from "./tell.js";
 
-/** Fills in what one export says. Of a URL that it does not hold, it says nothing. */
-export function tellExport(told: SearchExport, { stories, site, run }: IndexingContext): ExportSummary {
+/** Fills in what the exports say. Of a URL that none holds, they say nothing. */
+export function tellExports(exports: SearchExport[], context: IndexingContext): ExportSummary[] {
+  const { site, run } = context;
+  const summaries = exports.map((told) => tellExport(told, context));
+  const urls = [...new Set(exports.flatMap(({ pages }) => pages.map(({ url }) => url)))];
+  const foreign = urls.filter((url) => !site.contains(site.clean(storyKey(url))));
+  if (foreign.length > 0) {
+    const share = `${formatNumber(foreign.length)} of the ${countOf(urls.length, "exported URL")}`;
+    run.log.note(
+      `${share} ${foreign.length === 1 ? "is" : "are"} not under ${site.base}: the first is ${quote(foreign[0])}.`,
+    );
+  }
+  const limit = `Search Console exports at most ${formatNumber(EXPORT_ROWS)} rows`;
+  run.log.note(`${limit}, so a URL that is in no export counts as unknown, and not as "not indexed".`);
+  for (const { file } of summaries.filter(({ cutShort }) => cutShort)) {
+    run.log.note(`${file} has reached that limit, so counts that rest on it are too low. --google goes beyond it.`);
+  }
+  return summaries;
+}
+
+function tellExport(told: SearchExport, { stories, run }: IndexingContext): ExportSummary {
   const { name, pages, strays } = told;
   const { note } = run.log;
   const source = "export";
@@ -31,20 +51,9 @@ export function tellExport(told: SearchExport, { stories, site, run }: IndexingC
       );
   }
 
-  const foreign = pages.filter(({ url }) => !stories.open(url));
-  const [first] = foreign;
-  if (first) {
-    const some = foreign.length === pages.length ? "No URL" : countOf(foreign.length, "URL");
-    const verb = foreign.length === pages.length ? "is" : foreign.length === 1 ? "is not" : "are not";
-    note(`${some} of ${name} ${verb} under ${site.base}: the first is ${quote(first.url)}.`);
-  }
   if (strays.length > 0) note(`${name} has ${countOf(strays.length, "row")} with no URL, first on line ${strays[0]}.`);
   // Google sometimes drops a row or two of a full export.
   const cutShort = pages.length >= EXPORT_ROWS - 10;
-  const limit = `Search Console exports at most ${formatNumber(EXPORT_ROWS)} rows`;
-  note(`${limit}, so a URL that is in no export counts as unknown, and not as "not indexed".`);
-  if (cutShort)
-    note(`${name} has reached that limit, so counts that rest on it are too low. --google has no such limit.`);
   const kind = told.kind === "performance" ? told.kind : told.indexed ? "indexed" : "not-indexed";
   const reason = told.kind === "indexing" ? told.reason : undefined;
   return compact({ file: name, kind, reason, date, urls: pages.length, cutShort });

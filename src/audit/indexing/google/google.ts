@@ -6,7 +6,7 @@ import type { EngineInput, IndexingContext } from "../input.js";
 import { expandPaths } from "../paths.js";
 import type { Indexing } from "../result.js";
 import { openApi } from "./api.js";
-import { tellExport } from "./exports.js";
+import { tellExports } from "./exports.js";
 import { judgeStatuses } from "./findings.js";
 
 /** Search Console's side of the stories, from its exports and its API. */
@@ -17,10 +17,10 @@ export async function openGoogle(audit: AuditContext): Promise<EngineInput | und
   const tellApi = google ? await openApi(audit) : undefined;
   return {
     async tell(context): Promise<Partial<Indexing>> {
-      const summaries = exports.map((told) => tellExport(told, context));
+      const summaries = exports.length > 0 ? tellExports(exports, context) : undefined;
       const api = await tellApi?.(context);
       forgetOutdated(context);
-      return compact({ google: api, googleExports: summaries.length > 0 ? summaries : undefined });
+      return compact({ google: api, googleExports: summaries });
     },
     judge: judgeStatuses,
   };

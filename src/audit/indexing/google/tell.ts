@@ -5,8 +5,8 @@ import type { IndexStatus, SearchTraffic } from "../../../engines/index-status.j
 import type { Stories, Story } from "../story.js";
 
 /** Of two answers about a URL, the later one holds. */
-export function tellStatus(story: Story | undefined, status: IndexStatus): void {
-  if (story && (story.status?.date ?? "") <= (status.date ?? "")) story.status = status;
+export function tellStatus(story: Story, status: IndexStatus): void {
+  if ((story.status?.date ?? "") <= (status.date ?? "")) story.status = status;
 }
 
 /** The figures of one period. They replace those of an earlier one, and are never added to them. */
@@ -18,12 +18,12 @@ export function tellTraffic(
   const told = new Set<SearchTraffic>();
   for (const { url, clicks, impressions } of pages) {
     const story = stories.open(url);
-    const known = story?.traffic;
+    const known = story.traffic;
     if (known && told.has(known)) {
       // A link to a part of the page has a row of its own, and was shown together with the page.
       known.clicks += clicks;
       known.impressions = Math.max(known.impressions, impressions);
-    } else if (story && (known?.to ?? "") <= (period.to ?? "")) {
+    } else if ((known?.to ?? "") <= (period.to ?? "")) {
       story.traffic = { clicks, impressions, ...period };
       told.add(story.traffic);
     }

@@ -76,11 +76,12 @@ function sitemapFiles({ run, site }: IndexingContext): { file: string; url: stri
   return [...own, { file: "robots.txt", url: `${site.origin}/robots.txt` }];
 }
 
-/** The URLs that have a page's row or a finding, and whether each may be indexable. */
-function knownPages({ pages, run }: IndexingContext): Map<string, boolean> {
+/** The site's URLs that have a page's row or a finding, and whether each may be indexable. */
+function knownPages({ pages, run, site }: IndexingContext): Map<string, boolean> {
   const known = new Map<string, boolean>();
   for (const { url } of run.log.findings) if (url !== undefined) known.set(storyKey(url), false);
   for (const row of pages) known.set(storyKey(row.url), mayBeIndexable(row));
+  for (const key of known.keys()) if (!site.contains(site.clean(key))) known.delete(key);
   return known;
 }
 
@@ -91,8 +92,7 @@ function tellStories(bot: Bot, { crawls, days }: SiteRequests, keys: Iterable<st
   const tooNew = new Set(mayBeNew.map(({ url }) => storyKey(url)));
   for (const key of keys) {
     const visits = crawls[bot].visitsOf(key);
-    const story = visits || !tooNew.has(key) ? context.stories.open(key) : undefined;
-    if (story) story[bot] = visits;
+    if (visits || !tooNew.has(key)) context.stories.open(key)[bot] = visits;
   }
 }
 
