@@ -48,6 +48,12 @@ describe("the export of one reason", () => {
   test.each([
     ["its zip", () => zip(drilldown(), "https___www.shop.test_-Coverage-Drilldown-2026-03-04 (1).zip")],
     ["a glob", () => join(folder({ "one.zip": zipOf(drilldown()) }), "*.zip")],
+    ["a folder of zips", () => folder({ "one.zip": zipOf(drilldown()), "._one.zip": "\0\x05" })],
+    [
+      "a table with a column of notes",
+      () =>
+        folder({ ...drilldown(), "Table.csv": TABLE.replace("crawled", "crawled,Notes").replace("20\n", "20,mine\n") }),
+    ],
     ["its folder", () => folder(drilldown())],
     ["a zip of its folder from macOS", () => zip({ ...inFolder(drilldown()), "__MACOSX/pages/._Table.csv": "\0\x05" })],
     ["its Table.csv", () => join(folder({ ...drilldown(), "other.csv": 'a,"b\n' }), "Table.csv")],
@@ -214,7 +220,8 @@ describe("is refused", () => {
     ],
     ["a zip that is cut short", () => saved("export.zip", zipOf(valid()).slice(0, 200)), "Cannot unpack"],
     ["a zip too large to be an export", () => zip({ "Table.csv": " ".repeat(26 * 1024 ** 2) }), "more than 25.0 MB"],
-    ["a folder of zips", () => folder({ "one.zip": zipOf(valid()) }), "holds no CSV file"],
+    ["a folder of other things", () => folder({ "notes.txt": "" }), "holds no zip, workbook or CSV file"],
+    ["a reason that was left empty", () => folder(drilldown("")), either],
     ["a missing file", () => join(folder(), "export.zip"), "no such file"],
   ])("%s", async (_, make, message) => {
     await expect(run(make())).rejects.toThrow(message);

@@ -13,6 +13,8 @@ export const EXPORT_ROWS = 1000;
 
 /** A download is named for its property, report and day, in English whatever the interface's language. */
 const DOWNLOAD_NAME = /\.[^.]+?-([A-Z][A-Za-z-]+)-(\d{4}-\d\d-\d\d)[^.]*(?:\.\w+)?$/;
+/** Not a hidden file, nor the lock that Excel keeps beside an open workbook. */
+const PACKED_FILE = /^[^.~].*\.(?:zip|xlsx)$/i;
 const WHICH_ONE =
   'In Search Console, open Indexing > Pages, click a reason under "Why pages aren\'t indexed" or "View data about indexed pages", and export that page. For clicks, export Performance.';
 const WHOLE_DOWNLOAD = "Give the zip as it was downloaded, or unpack each zip into a folder of its own.";
@@ -41,7 +43,7 @@ export async function readExports(paths: readonly string[], encoding?: string): 
   const downloads: Download[] = [];
   const loose: Table[] = [];
   for (const path of paths) {
-    for (const file of isFolder(path) ? await csvFilesOf(path) : [path]) {
+    for (const file of isFolder(path) ? await exportFilesOf(path) : [path]) {
       const { sheets, packed } = await readSheets(file, encoding);
       const tables = sheets.map(recognise);
       if (packed) downloads.push({ path: file, given: tables, all: tables });
@@ -55,20 +57,28 @@ export async function readExports(paths: readonly string[], encoding?: string): 
   return downloads.flatMap(exportsOf);
 }
 
-async function csvFilesOf(folder: string): Promise<string[]> {
+/** The CSV files of one download that was unpacked here, or else the downloads themselves. */
+async function exportFilesOf(folder: string): Promise<string[]> {
+  for (const kind of [CSV_FILE, PACKED_FILE]) {
+    const files = await filesOf(folder, kind);
+    if (files.length > 0) return files;
+  }
+  throw new SitemapError("usage", `The folder ${folder} holds no zip, workbook or CSV file.`, { hint: WHICH_ONE });
+}
+
+async function filesOf(folder: string, kind: RegExp): Promise<string[]> {
   const names = await readdir(folder).catch((cause: unknown) => {
     throw cannot("unreadable", `read ${folder}`, cause);
   });
-  const files = names.filter((name) => CSV_FILE.test(name)).map((name) => join(folder, name));
-  if (files.length > 0) return files.sort();
-  throw new SitemapError("usage", `The folder ${folder} holds no CSV file.`, {
-    hint: `For the zips in it, give --google-export "${join(folder, "*.zip")}".`,
-  });
+  return names
+    .filter((name) => kind.test(name))
+    .map((name) => join(folder, name))
+    .sort();
 }
 
 async function tablesBeside(folder: string, given: Table[], encoding: string | undefined): Promise<Table[]> {
   const tables = [...given];
-  for (const file of await csvFilesOf(folder).catch(() => [])) {
+  for (const file of await filesOf(folder, CSV_FILE).catch(() => [])) {
     if (given.some(({ name }) => resolve(name) === resolve(file))) continue;
     try {
       tables.push(...(await readSheets(file, encoding)).sheets.map(recognise));
@@ -97,15 +107,18 @@ function exportsOf(download: Download): SearchExport[] {
     const message = `${path} is an export of the ${report} report, which does not say whether a page is indexed.`;
     throw new SitemapError("usage", message, { hint: WHICH_ONE });
   }
+  const history = ofKind(download.all, "chart").find(({ figures }) => figures === 1);
   const found: SearchExport[] = [
     ...ofKind(given, "traffic").map(({ name, pages, strays }) => ({
       kind: "performance" as const,
       ...{ name, pages, strays, from: chart?.from, to: chart?.to ?? day },
     })),
-    ...ofKind(given, "crawled").map(({ name, pages, strays }) => ({
+    ...ofKind(given, "crawled").map(({ name, pages, strays, isTitledState }) => ({
       kind: "indexing" as const,
-      ...{ name, pages, strays, ...verdictOf(name, download, report) },
-      date: ofKind(download.all, "chart").find(({ figures }) => figures === 1)?.to ?? day,
+      ...{ name, strays, ...verdictOf(name, download, report) },
+      // A validation comes without a chart. Beside one, a third column is the user's own.
+      pages: history && !isTitledState ? pages.map((page) => ({ ...page, mayBeMended: false })) : pages,
+      date: history?.to ?? day,
     })),
   ];
   if (found.length > 0) return found;

@@ -4,7 +4,7 @@ import { type DateOrder, dateOrderOf, spellDate } from "../../protocol/loose-dat
 import type { Sheet } from "../../sources/sheets.js";
 import { type Cell, CONTENT_TESTS, hasValue, isAbsolute } from "../../sources/table/cells.js";
 import { crawlDate } from "../index-status.js";
-import { CLICKS, IMPRESSIONS, SITEMAP, UNRESOLVED } from "./words.js";
+import { CLICKS, IMPRESSIONS, SITEMAP, STATE, UNRESOLVED } from "./words.js";
 
 const AS_DOWNLOADED = "A spreadsheet may have changed it. Give the export as it was downloaded.";
 
@@ -24,7 +24,7 @@ export interface CrawledPage {
 /** One table of an export, by what its columns hold. */
 export type Table = { name: string } & (
   | { kind: "traffic"; pages: PageTraffic[]; strays: number[] }
-  | { kind: "crawled"; pages: CrawledPage[]; strays: number[] }
+  | { kind: "crawled"; pages: CrawledPage[]; strays: number[]; isTitledState?: boolean }
   /** A figure or several for each day. */
   | { kind: "chart"; figures: number; from: string; to: string }
   | { kind: "metadata"; issue: string | undefined }
@@ -41,7 +41,9 @@ export function recognise(sheet: Sheet): Table {
   const [header = [], ...body] = rows.map(filled);
   const rest = body.filter(([key = ""]) => !SITEMAP.test(key));
   if (header.length === 2 && rest.length === body.length - 1 && rest.length < 2 && !header.includes("URL")) {
-    if (!body.some(([key]) => isAbsolute(key))) return { name, kind: "metadata", issue: rest[0]?.[1] };
+    // A reason that was left empty must not pass for the list of indexed pages, which has none.
+    const isWhole = body.every((cells) => cells.length === 2 && !isAbsolute(cells[0]));
+    if (isWhole) return { name, kind: "metadata", issue: rest[0]?.[1] };
   }
   const days = body.flatMap(([day = ""]) => (isAbsolute(day) ? [] : (day.match(/\d{4}-\d\d-\d\d/g) ?? []))).sort();
   const [from, to] = [days[0], days.at(-1)];
@@ -77,13 +79,14 @@ function pageTable({ name, rows }: Sheet): Table | undefined {
   const dateAt = others.find((at) => body.some(({ cells }) => CONTENT_TESTS.lastmod(cells[at])));
   if (dateAt === undefined || others.length > 2) return undefined;
   const stateAt = others.find((at) => at !== dateAt);
+  const isTitledState = stateAt !== undefined && STATE.test(header[stateAt] ?? "");
   const order = body.map(({ cells }) => dateOrderOf(textOf(cells[dateAt]))).find((it) => it === "dmy" || it === "mdy");
   const pages = body.map((row) => ({
     url: url(row),
     lastCrawled: dateIn(row, dateAt, order, name),
     mayBeMended: stateAt !== undefined && !UNRESOLVED.test(textOf(row.cells[stateAt])),
   }));
-  return { name, kind: "crawled", pages, strays };
+  return { name, kind: "crawled", pages, strays, isTitledState };
 }
 
 /** Those of clicks and impressions. A comparison of two periods has each figure twice, the chosen period's first. */

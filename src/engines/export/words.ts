@@ -18,5 +18,8 @@ export function meansIndexed(reason: string): boolean {
   return INDEX.test(reason) && ROBOTS_OR_CONTENT.test(reason);
 }
 
+/** The title of the column that only the export of a validation has. */
+export const STATE = /^(?:stat(?:us|ut|o)|estado|état|статус|ステータス)$/i;
+
 /** In the export of a validation, the states in which a page still has the issue. */
 export const UNRESOLVED = /^(?:pend|fail|ausstehend|fehlgeschlagen|en attente|échec|error|falha|保留|失敗)/i;
