@@ -89,6 +89,8 @@ class Printout {
     const urls = funnel.sampled ? "URLs of the sample" : "listed URLs";
     this.paragraph(`How many ${urls} each bot fetched, and Google indexed.`, { label: "funnel:", style: "cyan" });
     for (const line of funnelTable(funnel)) this.#lines.push(`  ${line}`);
+    const reasons = funnel.reasons.map(({ reason, urls }) => `${reason} (${formatNumber(urls)})`).join("; ");
+    if (reasons) this.paragraph(reasons, { label: "not indexed:", style: "cyan" });
   }
 
   /** A styled label and its text, wrapped with a hanging indent. */

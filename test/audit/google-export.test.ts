@@ -3,6 +3,7 @@ import { strToU8, zipSync } from "fflate";
 import { audit } from "sitemapsmith";
 import { describe, expect, test } from "vitest";
 import writeXlsx from "write-excel-file/node";
+import { hit, logOf } from "../support/access-logs.js";
 import { cli } from "../support/cli.js";
 import { folder, html, writeFiles } from "../support/folder.js";
 import { findingsIn, indexedIn, SITE, siteWith, storyIn } from "../support/google-site.js";
@@ -128,6 +129,15 @@ test("a full export of indexed pages proves nothing of the pages that it lacks",
   expect(result.findings).toEqual([]);
   expect(result.indexing.googleExports).toMatchObject([{ kind: "indexed", urls: 1000, cutShort: true }]);
   expect(result.notes.join("\n")).toContain("has reached that limit");
+});
+
+test("the terminal names each page, counts Google's reasons, and sees that the logs are newer", async () => {
+  const soft = zip({ ...drilldown("Soft 404"), "Table.csv": `URL,Last crawled\n${SITE}/b/,2026-02-20` });
+  const log = saved("access.log", logOf([hit("/b/", 2)]).replace("2024", "2026"));
+  const inputs = ["--google-export", soft, "--google-export", zip(drilldown()), "--logs", log];
+  const { stdout } = await cli(["audit", siteWith(["/a/", "/b/", "/größe/"]).root, "--site", SITE, ...inputs]);
+  expect(stdout).toMatch(/not indexed https:\/\/www.shop.test\/b\/: "Soft 404".*\n.*has fetched the page since/);
+  expect(stdout).toContain(`not indexed: ${CRAWLED} (2); Soft 404 (1)`);
 });
 
 test("of two exports that disagree, the later holds", async () => {

@@ -24,7 +24,14 @@ export function funnelOf({ pages, wanted, listing, options }: IndexingContext, h
     total: rowOf("all", listed),
     sections: by(({ section }) => section),
     files: by(({ sitemap = "" }) => sitemap),
+    reasons: reasonsOf(listed),
   };
+}
+
+function reasonsOf(rows: PageRow[]): Funnel["reasons"] {
+  const excluded = rows.filter(({ indexed }) => indexed === false);
+  const byReason = groupBy(excluded, ({ story }) => story?.status?.reason ?? "No reason given");
+  return Array.from(byReason, ([reason, { length }]) => ({ reason, urls: length })).sort((a, b) => b.urls - a.urls);
 }
 
 function tally(rows: PageRow[], answer: (story: Story | undefined) => Answer): Tally {

@@ -25,6 +25,8 @@ export interface Funnel {
   /** The largest first. */
   sections: FunnelRow[];
   files: FunnelRow[];
+  /** Google's reasons for the listed URLs that it has not indexed, the commonest first. */
+  reasons: { reason: string; urls: number }[];
 }
 
 /** What a bot's requests were for. `other` is any page that is not listed and fits no kind before it. */

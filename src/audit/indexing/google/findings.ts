@@ -10,25 +10,27 @@ import { withAge } from "./tell.js";
 export function judgeStatuses({ pages, wanted, stories, run }: IndexingContext): void {
   const faulty = new Set(pages.filter(isFaulty).map(({ url }) => url));
   for (const { url, file, line, column, lastmod } of wanted) {
-    const status = stories.find(url)?.status;
-    const fault = status && !faulty.has(url) ? faultOf(url, lastmod, status) : undefined;
+    const { status, googlebot } = stories.find(url) ?? {};
+    const fault = status && !faulty.has(url) ? faultOf(url, lastmod, status, googlebot?.lastFetch) : undefined;
     if (fault) run.log.add({ ...fault, url, file, line, column });
   }
 }
 
-function faultOf(url: string, lastmod: string | undefined, status: IndexStatus): Fault | undefined {
+function faultOf(url: string, lastmod: string | undefined, status: IndexStatus, logged = ""): Fault | undefined {
   const { indexed, reason, canonical, lastCrawled, date } = status;
   const crawl = lastCrawled ? `Last crawled ${lastCrawled.slice(0, 10)}` : lastCrawled === null ? "Never crawled" : "";
   const dates = [crawl, date === undefined ? "" : `${crawl ? "as" : "As"} of ${withAge(date)}`].filter(Boolean);
   const tail = `${reason === undefined ? "" : `: ${quote(reason)}`}.${dates.length > 0 ? ` ${dates.join(", ")}.` : ""}`;
   const hasChanged = lastCrawled && lastmod && lastmod.slice(0, 10) > lastCrawled.slice(0, 10);
-  const outdated =
-    hasChanged &&
-    "The page has changed since Google's last crawl. Wait for the next, or request indexing in Search Console.";
+  const isFetchedSince = date !== undefined && logged.slice(0, 10) > date;
+  const outdated = isFetchedSince
+    ? "The logs show that Googlebot has fetched the page since, so this answer may be out of date."
+    : hasChanged &&
+      "The page has changed since Google's last crawl. Wait for the next, or request indexing in Search Console.";
   if (canonical !== undefined && storyKey(canonical) !== storyKey(url)) {
     return {
       rule: "google-canonical",
-      message: `Google chose ${quote(canonical)} as the canonical${tail}`,
+      message: `Google chose ${quote(canonical)} as the canonical of ${url}${tail}`,
       hint:
         outdated ||
         "If they are one page, list only one and point the other's canonical at it. If not, make their content differ.",
@@ -43,7 +45,7 @@ function faultOf(url: string, lastmod: string | undefined, status: IndexStatus):
       : "If the reason names a fault that you have mended, choose Validate fix in Search Console. Otherwise improve the page and link to it, or leave it out.";
   return {
     rule: "google-not-indexed",
-    message: `Google has not indexed the page${tail}`,
+    message: `Google has not indexed ${url}${tail}`,
     hint: outdated || hint,
     value: reason,
   };
