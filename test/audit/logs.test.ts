@@ -212,6 +212,22 @@ describe("the files", () => {
     expect(rowOf("/").story.googlebot.visits).toBe(3);
   });
 
+  test("may be the server's whole folder, with its error logs", async () => {
+    const files = {
+      "log/access.log": logOf([hit("/", 1)]),
+      "log/error.log": '2024/03/01 10:00:00 [error] 7#7: *1 open() "/srv/x" failed, client: 203.0.113.77\n',
+      "log/error_log": "[Fri Mar 01 10:00:00.123456 2024] [core:error] [pid 7] [client 203.0.113.77:5] AH00126: no\n",
+    };
+    expect((await auditWith(["/"], "", { files, logs: ["log"] })).logs).toMatchObject({ lines: 1, badLines: 0 });
+  });
+
+  test("may be CloudFront's lines without their header, as grep leaves them", async () => {
+    const line =
+      "2024-03-02 10:00:00 FRA2 9 192.0.2.1 GET d1.cloudfront.test / 304 - Googlebot/2.1 - - Hit id example.com https 9 0.1 - TLSv1.3";
+    const { rowOf } = await auditWith(["/"], line.replaceAll(" ", "\t"));
+    expect(rowOf("/").story.googlebot).toEqual({ visits: 1, lastFetch: "2024-03-02T10:00:00Z", lastStatus: 304 });
+  });
+
   test("may have a few bad lines", async () => {
     const { logs, notes } = await auditWith(["/"], `${logOf(DAYS)}203.0.113.77 - - [10/Ma`);
     expect([logs.badLines, notes.join()]).toEqual([
@@ -231,9 +247,10 @@ describe("the files", () => {
     ],
     [
       "another format",
-      "#Software: IIS\n2024-03-01 10:00:00 GET /a 203.0.113.77 200",
+      "#Software: IIS\n2024-03-01 10:00:00 GET /a session=hush 203.0.113.77 200",
       /:2 is not in a known format.*GET \/a/,
     ],
+    ["keys of its own", '{"ClientUsername":"hush","Path":"/a","Code":200}', /is JSON, but lacks a method/],
     ["no request", "", /hold no request/],
   ])("are refused with %s, without a word of the visitor", async (_, log, pattern) => {
     const { message } = await auditWith(["/"], log).catch((error) => error);

@@ -10,19 +10,28 @@ export const LOG_FORMATS =
 /** `other` is a line that claims to be no request, and `bad` one that cannot be read. */
 export type LogLine = LoggedRequest | "other" | "bad";
 
+/** CloudFront only ever adds fields at the end, so these hold for lines that grep has parted from their header. */
+const CLOUDFRONT_COLUMNS =
+  "date time x-edge-location sc-bytes c-ip cs-method cs(Host) cs-uri-stem sc-status cs(Referer) cs(User-Agent) cs-uri-query cs(Cookie) x-edge-result-type x-edge-request-id x-host-header cs-protocol cs-bytes time-taken x-forwarded-for".split(
+    " ",
+  );
+const CLOUDFRONT_START = /^\d{4}-\d\d-\d\d\t[\d:]{8}\t[A-Z]{3}\d/;
+
 /** Gives the parser for the lines of one log. Each line tells its own format, so joined logs may mix them. */
 export function logParser(): (line: string) => LogLine {
-  let columns: string[] = [];
+  let named: string[] | undefined;
   return (line) => {
     if (line.startsWith("{")) return parseJson(line);
     const request = parseCombined(line);
     if (request) return request;
     const text = line.trim();
-    if (text.startsWith("#Fields:")) columns = text.split(/\s+/).slice(1);
+    if (text.startsWith("#Fields:")) named = text.split(/\s+/).slice(1);
     if (text === "" || text.startsWith("#") || isRemark(text)) return "other";
     if (text.startsWith("{")) return parseJson(text);
     const cells = text.split("\t");
-    if (cells.length !== columns.length) return "bad";
+    const columns = named ?? CLOUDFRONT_COLUMNS;
+    const fits = named ? cells.length === named.length : cells.length >= columns.length && CLOUDFRONT_START.test(text);
+    if (!fits) return "bad";
     return requestOf(Object.fromEntries(columns.map((name, at) => [name, cells[at]]))) ?? "bad";
   };
 }

@@ -12,6 +12,8 @@ const NAMES = {
     "time",
     "ts",
     "msec",
+    "datetime",
+    "date",
     "EdgeStartTimestamp",
     "EdgeEndTimestamp",
   ],
