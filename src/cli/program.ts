@@ -33,7 +33,7 @@ export async function runProgram(argv: string[], terminal: Terminal): Promise<Ex
     .version(packageVersion(), "-v, --version")
     .enablePositionalOptions()
     .addHelpText("after", examplesText(EXAMPLES))
-    .configureOutput({ writeErr: (text) => terminal.say(withoutFlagValue(text).replace(/\n$/, "")) })
+    .configureOutput({ writeErr: (text) => terminal.say(withQuotingHint(withoutFlagValue(text).replace(/\n$/, ""))) })
     .exitOverride();
   const asked = argv[0] === "help" ? argv[1] : argv[0];
   let exitCode: ExitCode = 0;
@@ -59,6 +59,12 @@ export async function runProgram(argv: string[], terminal: Terminal): Promise<Ex
 /** Nothing says what the value of an unknown flag is, so it may be a secret. */
 function withoutFlagValue(error: string): string {
   return error.replace(/^(error: unknown option '[^\s=']+)[\s=].*'(?=\n)/s, "$1'");
+}
+
+/** The shell has most likely expanded a glob that was meant for one flag. */
+function withQuotingHint(error: string): string {
+  const isExcess = error.startsWith("error: too many arguments");
+  return isExcess ? `${error}\nhint: Put quotes around a value that has a * or a space in it.` : error;
 }
 
 function describe(parser: Commander, command: Command): Commander {

@@ -258,6 +258,11 @@ describe("the files", () => {
     expect(message).not.toMatch(/203\.0|db8|hush| ann /);
   });
 
+  test("that the shell has expanded from a glob bring the advice to quote it", async () => {
+    const { code, stderr } = await cli(["audit", "dist", "--logs", "access.log", "access.log.1"]);
+    expect([code, stderr]).toEqual([2, expect.stringContaining("Put quotes around")]);
+  });
+
   test("must exist", async () => {
     await expect(auditWith(["/"], [], { logs: ["*.gz"] })).rejects.toThrow("matches no file");
     await expect(auditWith(["/"], [], { logs: ["none.log"] })).rejects.toThrow(/Cannot read .*none\.log/);
