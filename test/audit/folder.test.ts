@@ -1,10 +1,10 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { audit } from "sitemapsmith";
 import { describe, expect, test } from "vitest";
 import { cli } from "../support/cli.js";
 import { folder } from "../support/folder.js";
+import { blocksOf, sections } from "../support/rule-examples.js";
 import { serve } from "../support/server.js";
 import { canonical, found, image, page, reply, robots, SITE, sitemap, wrapUrls } from "./site.js";
 
@@ -24,10 +24,7 @@ test("the folder may be given as a file URL", async () => {
 });
 
 describe("the examples in the manual", () => {
-  const manual = readFileSync(new URL("../../docs/auditing.md", import.meta.url), "utf8");
-  const examples = [
-    ...manual.matchAll(/^### (\S+)\n\n(\w+)\.[^`]*[\s\S]*?```html\n([^`]*)```\s+Right:\s+```html\n([^`]*)```/gm),
-  ];
+  const examples = sections.filter(({ text, group }) => group === "Audit" && text.includes("\nWrong"));
 
   function auditExample(example, rules = {}) {
     const { "sitemap.xml": rows = "", ...files } = Object.fromEntries(
@@ -42,7 +39,9 @@ describe("the examples in the manual", () => {
 
   test("cover the rules", () => expect(examples).toHaveLength(12));
 
-  test.each(examples.map((match) => match.slice(1)))("%s", async (rule, severity, wrong, right) => {
+  test.each(examples)("$id", async ({ id: rule, text }) => {
+    const severity = /^\w+(?=\.)/m.exec(text)[0];
+    const [wrong, right] = ["Wrong", "Right"].map((side) => blocksOf(text, side)[0].code);
     // The home page links to the page that is missing.
     const rules = rule === "page-status" ? { "link-broken": "off" } : {};
     expect((await auditExample(wrong, rules)).findings).toMatchObject([{ rule, severity: severity.toLowerCase() }]);

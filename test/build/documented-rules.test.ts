@@ -32,7 +32,7 @@ async function example(text, side) {
 
 const levelsOf = ({ findings }, id) => findings.filter(({ rule }) => rule === id).map(({ severity }) => severity);
 
-const ofBuild = sections.filter((section) => section.ofBuild);
+const ofBuild = sections.filter(({ group }) => group === "Build");
 const shown = ofBuild.filter(({ text }) => text.includes("\nWrong"));
 
 test("only the rules that no small text can show are without examples", () => {

@@ -32,7 +32,9 @@ test("the page has every rule, with its severity", () => {
   expect(documented).toEqual(Object.entries(RULES).map(([id, { severity }]) => [id, severity]));
 });
 
-describe.each(sections.filter(({ text, ofBuild }) => !ofBuild && text.includes("\nWrong")))("$id", ({ id, text }) => {
+const shown = sections.filter(({ text, group }) => !["Audit", "Build"].includes(group) && text.includes("\nWrong"));
+
+describe.each(shown)("$id", ({ id, text }) => {
   test("the wrong example breaks this rule alone", async () => {
     const { counts, findings } = await check(...example(text, "Wrong"));
     expect(counts).toEqual({ [id]: 1 });

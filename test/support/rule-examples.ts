@@ -2,11 +2,17 @@ import { readFileSync } from "node:fs";
 
 const page = readFileSync(new URL("../../docs/rules.md", import.meta.url), "utf8");
 
+const groupOf = (text) =>
+  page
+    .slice(0, page.indexOf(text))
+    .match(/(?<=^## ).*/gm)
+    ?.at(-1);
+
 /** The section of each rule in docs/rules.md. */
 export const sections = page
   .split(/^### /m)
   .slice(1)
-  .map((text) => ({ id: text.split("\n")[0], text, ofBuild: page.indexOf(text) > page.indexOf("\n## Build\n") }));
+  .map((text) => ({ id: text.split("\n")[0], text, group: groupOf(text) }));
 
 export const numberIn = (text) => Number(text.replaceAll(",", ""));
 
