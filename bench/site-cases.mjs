@@ -7,8 +7,8 @@ import { measure } from "./measure.mjs";
 import { building, here, ours, peer, printed } from "./sides.mjs";
 import { realFolder, smallFolder } from "./site-data.mjs";
 
-async function serve(pages, cleanUp) {
-  const server = spawn(process.execPath, [here("site-server.mjs"), String(pages)], {
+async function serve(site, cleanUp) {
+  const server = spawn(process.execPath, [here("site-server.mjs"), ...site.split(" ")], {
     stdio: ["pipe", "pipe", "inherit"],
   });
   cleanUp(() => server.kill());
@@ -41,11 +41,11 @@ const linkinator = (address) => ({
   urls: () => new Set(readFileSync("stdout.txt", "utf8").match(/^http[^,]+(?=,200)/gm)),
 });
 
-/** A case whose sides crawl one site of so many pages. */
+/** A case whose sides crawl one site, given by the arguments of its server. */
 const crawling =
-  (pages, ...sides) =>
+  (site, ...sides) =>
   async (cleanUp) => {
-    const address = await serve(pages, cleanUp);
+    const address = await serve(site, cleanUp);
     return sides.map((side) => side(address));
   };
 
@@ -54,14 +54,15 @@ export const SITE_CASES = {
     building(realFolder()),
     { name: "htmlparser2", command: peer("htmlparser2-folder.mjs", realFolder(), SITE), urls: printed },
   ],
-  crawl: crawling(5000, firstCrawl, spider),
-  recrawl: crawling(5000, recrawl, firstCrawl),
+  crawl: crawling("5000", firstCrawl, spider),
+  "crawl-utf8": crawling("5000 utf8", firstCrawl, spider),
+  recrawl: crawling("5000", recrawl, firstCrawl),
   start: () => [building(smallFolder(20)), { name: "node -e 0", command: [process.execPath, "-e", "0"] }],
 };
 
 export const LARGE_SITE_CASES = {
-  "crawl-linkinator": crawling(5000, firstCrawl, linkinator),
-  "crawl-50k": crawling(50_000, firstCrawl),
-  "crawl-100k": crawling(100_000, firstCrawl),
-  "recrawl-100k": crawling(100_000, recrawl),
+  "crawl-linkinator": crawling("5000", firstCrawl, linkinator),
+  "crawl-50k": crawling("50000", firstCrawl),
+  "crawl-100k": crawling("100000", firstCrawl),
+  "recrawl-100k": crawling("100000", recrawl),
 };

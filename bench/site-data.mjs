@@ -6,7 +6,7 @@ import { cached, date, random, slug } from "./data.mjs";
 const words = (seed) => slug(seed).split("/").at(-1).replaceAll("-", " ");
 const several = (length, make) => Array.from({ length }, (_, index) => make(index)).join("");
 const SENTENCES = Array.from({ length: 20_000 }, (_, seed) => {
-  const joint = [", ", " ", " ", " ", " &amp; ", "’s ", " – ", ` ${seed % 2000} `][random(seed) % 8];
+  const joint = [", ", " ", " ", " ", " &amp; ", "&#8217;s ", " &ndash; ", ` ${seed % 2000} `][random(seed) % 8];
   return `${words(seed)}${joint}${several(1 + (seed % 3), (index) => ` ${words(seed * 3 + index)}`).trim()}. `;
 });
 
@@ -42,8 +42,11 @@ ${number % 3 === 0 ? `<script type="application/ld+json">${JSON.stringify(data)}
 <div class="byline">By ${words(below(20)).split(" ", 2).join(" ")}, <time>${published.slice(0, 10)}</time></div>
 ${several(5 + below(22), () => paragraph() + extras[below(4)]())}</article>
 <ul class="cards">${several(10, (index) => card(number * 10 + index + 1))}</ul></main>
-<footer>${menu(20, 10)}<p>© Example</p></footer><script>document.body.classList.add("ready")</script></body></html>`;
+<footer>${menu(20, 10)}<p>&copy; Example</p></footer><script>document.body.classList.add("ready")</script></body></html>`;
 }
+
+/** The same page as generators write it that escape no more than they must. */
+export const asUtf8 = (html) => html.replaceAll("&#8217;", "’").replaceAll("&ndash;", "–");
 
 export function smallFolder(pages) {
   return cached(`posts-${pages}`, (folder) => {

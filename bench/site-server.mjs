@@ -1,12 +1,13 @@
 // Serves the generated site on a loopback port, which it prints. Ends when its input closes.
+// Usage: site-server.mjs PAGES [utf8]
 import { createServer } from "node:http";
-import { page, pagePath } from "./site-data.mjs";
+import { asUtf8, page, pagePath } from "./site-data.mjs";
 
 /** The pages of a larger site are made as they are asked for. */
 const MAX_IN_MEMORY = 10_000;
 const pages = Number(process.argv[2]);
 const numbers = new Map(Array.from({ length: pages }, (_, number) => [pagePath(number), number]));
-const bodyOf = (number) => Buffer.from(page(number, pages));
+const bodyOf = (number) => Buffer.from((process.argv[3] === "utf8" ? asUtf8 : String)(page(number, pages)));
 const bodies = Array.from({ length: Math.min(pages, MAX_IN_MEMORY) }, (_, number) => bodyOf(number));
 
 const server = createServer((request, response) => {
