@@ -12,7 +12,11 @@ if (status !== 0) process.exit(status ?? 1);
 
 // The library stays one file for each module. The CLI is bundled, since loading a hundred files took a third of a
 // small build's time. It shares the library's error class, so that it knows the errors of a config that imports that.
-const packages = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
+// The packages that every build loads go into it too, as finding and loading them cost a sixth of that time.
+const BUNDLED = ["commander", "entities", "p-map", "picomatch", "valibot"];
+const packages = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }).filter(
+  (name) => !BUNDLED.includes(name),
+);
 const packageOf = (id) => /^(?:@[^/]+\/)?[^/]+/.exec(id)?.[0];
 const cli = await rolldown({
   input: "./dist/cli/main.js",
@@ -34,6 +38,11 @@ for (const path of readdirSync("dist", { recursive: true })) {
 }
 for (const { fileName, code } of output) writeFileSync(`dist/cli/${fileName}`, code);
 chmodSync("dist/cli/main.js", 0o755);
+const licences = BUNDLED.map((name) => {
+  const file = readdirSync(`node_modules/${name}`).find((entry) => /^licen[cs]e/i.test(entry));
+  return `# ${name}\n\n${readFileSync(`node_modules/${name}/${file}`, "utf8")}`;
+});
+writeFileSync("dist/cli/BUNDLED-LICENCES.md", licences.join("\n"));
 
 // The HTML report carries these two files inside it.
 buildSync({
