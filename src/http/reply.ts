@@ -37,10 +37,15 @@ export class Reply implements Dispatcher.DispatchHandler {
     return bytes;
   }
 
+  /** The body, if all of it has come. It stays unread. */
+  get whole(): Buffer | undefined {
+    return this.#hasEnded ? this.#joined() : undefined;
+  }
+
   /** The whole body if it is small and arrives whole, which leaves it unread. */
   async peek(maxBytes: number): Promise<Buffer | undefined> {
     await this.#until(() => this.#unread >= Math.min(maxBytes, MAX_UNREAD_BYTES));
-    return this.#hasEnded ? this.#joined() : undefined;
+    return this.whole;
   }
 
   /** Stops the request. The connection is kept if the reply has already arrived. */

@@ -101,7 +101,7 @@ export class HttpResponse {
   /** The first `maxBytes` of the body. The rest is not downloaded. */
   async prefix(maxBytes: number): Promise<{ bytes: Buffer; truncated: boolean }> {
     // Most bodies are small, and need no streams.
-    const raw = await this.#exchange.deadline.within(this.#reply.peek(maxBytes));
+    const raw = this.#reply.whole ?? (await this.#exchange.deadline.within(this.#reply.peek(maxBytes)));
     const whole = raw && inflateAtOnce(raw, codingsOf(this.headerLines("content-encoding")), maxBytes);
     if (whole) return { bytes: whole, truncated: false };
     const chunks: Buffer[] = [];

@@ -33,6 +33,10 @@ export async function openTransport(
   signal: AbortSignal,
 ): Promise<Dispatcher> {
   const { Agent, EnvHttpProxyAgent, buildConnector } = await import("undici");
+  // undici's parser soon grows its memory, which detaches a buffer. The first time that happens, V8 throws away all the
+  // code that it has optimised, so let it happen now.
+  const spare = new ArrayBuffer(1);
+  structuredClone(spare, { transfer: [spare] });
   // Verification is stated outright, because its default gives way to NODE_TLS_REJECT_UNAUTHORIZED.
   const tls = { rejectUnauthorized: true, timeout: timeoutMs };
   const options = {

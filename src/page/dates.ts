@@ -17,38 +17,40 @@ const DATES = {
 /** The first of the declared values that is a date. If there are values and none is, that is a problem. */
 function firstDate(values: (string | undefined)[], field: keyof typeof DATES, problems: Fault[]): string | undefined {
   const { rule, name } = DATES[field];
-  const declared = values.filter((value) => value !== undefined);
-  const date = declared.map((value) => spellDate(value)).find((spelt) => spelt !== undefined);
-  if (date === undefined && declared.length > 0) {
+  for (const value of values) {
+    const date = value === undefined ? undefined : spellDate(value);
+    if (date !== undefined) return date;
+  }
+  const declared = values.find((value) => value !== undefined);
+  if (declared !== undefined) {
     problems.push({
       rule,
       field,
-      value: declared[0],
-      message: `The page's ${name} ${quote(declared[0])} is not a clear date, and is ignored.`,
+      value: declared,
+      message: `The page's ${name} ${quote(declared)} is not a clear date, and is ignored.`,
       hint: "Write it as 2026-03-01 or 2026-03-01T08:30:00+01:00.",
     });
   }
-  return date;
+  return undefined;
 }
 
 /** The entries of a list each have a date, and none of those is the page's. */
 function itemDateOf(markup: Markup): string | undefined {
+  if (markup.itemDates.length === 0) return markup.metaValue("datemodified");
   const own = markup.itemDates.filter(({ itemType }) => !NOT_THE_PAGE.test(itemType)).map(({ value }) => value);
   const days = new Set(own.map((value) => spellDate(value)?.slice(0, 10)));
-  if (days.size > 1) return undefined;
-  return own[0] ?? (markup.itemDates.length === 0 ? markup.metaValue("datemodified") : undefined);
+  return days.size > 1 ? undefined : own[0];
 }
 
 /** When the page says that it was last changed. */
 export function modifiedOf({ markup, data, problems }: PageSource): string | undefined {
-  const subjects = data.subjects.filter((node) => !hasType(node, NOT_THE_PAGE));
-  const articlesFirst = [...subjects.filter((node) => hasType(node, ARTICLE)), ...subjects];
-  const values = [
-    ...articlesFirst.map((node) => textOf(node.dateModified)),
-    markup.metaValue("article:modified_time", "og:updated_time"),
-    itemDateOf(markup),
-  ];
-  return firstDate(values, "lastmod", problems);
+  const ofArticles: (string | undefined)[] = [];
+  const others: (string | undefined)[] = [];
+  for (const node of data.subjects) {
+    if (!hasType(node, NOT_THE_PAGE)) (hasType(node, ARTICLE) ? ofArticles : others).push(textOf(node.dateModified));
+  }
+  others.push(markup.metaValue("article:modified_time", "og:updated_time"), itemDateOf(markup));
+  return firstDate(ofArticles.concat(others), "lastmod", problems);
 }
 
 /** The headline and first publication of a news article. */

@@ -11,7 +11,7 @@ import { decodeText } from "./references.js";
 import { Region } from "./regions.js";
 import { Cast, type Casting, casting } from "./roles.js";
 import type { PageSource } from "./source.js";
-import { type Stretch, TextHash } from "./text-hash.js";
+import { TextHash } from "./text-hash.js";
 
 /** Stamps that many generators set to the time of the build. An event's `startDate` is content, and counts. */
 const DATE_STAMP = /^(?:date(?:Modified|Published|Created)|sdDatePublished|uploadDate|copyrightYear|priceValidUntil)$/;
@@ -93,19 +93,22 @@ class OutlineWriter {
       const isFigure = mayHoldFigures && text !== undefined && text.length <= MAX_FIGURE && DIGIT.test(text);
       if (isFigure) this.#enter(Role.trimming, within(slot, ++figures));
       else this.#enter(role, slot, target);
-      if (text === undefined) this.#addPiece(piece);
-      else this.#sample(this.#hash.add(text));
+      this.#addPiece(piece, text);
     }
   }
 
-  #addPiece({ start, end, address, alt }: Piece): void {
-    if (address === undefined) this.#sample(this.#hash.addHtml(this.#source.markup.html, start, end));
-    else this.#addAddress(address, alt !== undefined);
-    if (alt) this.#hash.add(`${alt}|`);
-  }
-
-  #sample(text: Stretch): void {
-    if (this.#run?.role === Role.text) this.passages.add(text);
+  /** `text` takes the place of the piece's own. */
+  #addPiece({ start, end, address, alt }: Piece, text: string | undefined): void {
+    const hash = this.#hash;
+    if (address !== undefined) {
+      this.#addAddress(address, alt !== undefined);
+      if (alt) hash.add(`${alt}|`);
+      return;
+    }
+    hash.mark();
+    if (text === undefined) hash.addHtml(this.#source.markup.html, start, end);
+    else hash.add(text);
+    if (this.#run?.role === Role.text) this.passages.add(hash.sinceMark());
   }
 
   addData(node: unknown): void {

@@ -105,6 +105,7 @@ export async function openInspector(settings: InspectorSettings): Promise<Inspec
     const page: Page = { title: markup.title || undefined, lang: markup.lang, canonical, alternates };
     if (isShell(markup)) page.shell = true;
     if (status !== undefined) Object.assign(page, gistOf(markup), { size: markup.html.length });
+    let hashes: Partial<Page> | undefined;
     if ((verdict.loc ?? verdict.ownLoc) !== undefined) {
       page.doubt = fragmentSignOf(site.pathOf(url), markup, canonical !== undefined && isOwn(canonical));
       if ((markup.found & (Region.selected | Region.main | Region.article)) === 0) page.unstructured = true;
@@ -112,13 +113,16 @@ export async function openInspector(settings: InspectorSettings): Promise<Inspec
       const source = { markup, data: parseJsonLd(markup.jsonLd, problems), resolver: fromHtml, site, problems };
       page.kinds = declaredKinds(markup.bodyClass);
       page.modified = modifiedOf(source);
-      if (settings.fingerprint) Object.assign(page, fingerprintOf(source, url, page.modified !== undefined));
+      if (settings.fingerprint) hashes = fingerprintOf(source, url, page.modified !== undefined);
       if (settings.images && !directives.noImages) page.images = imagesOf(source);
       if (settings.videos) page.videos = videosOf(source);
       if (settings.news && !directives.noNews) page.article = articleOf(source);
     }
     const links = settings.links && !directives.nofollow ? linksOf(markup, fromHtml) : [];
     const feeds = ofSite(settings.links ? markup.relations.filter(isFeed).map(({ href }) => fromHtml.page(href)) : []);
+    const said = detachedCopy({ verdict, page, problems: problems.slice(0, MAX_PROBLEMS) });
+    // These are long, and no part of the page's text.
+    Object.assign(said.page, hashes);
     return {
       url,
       status,
@@ -126,7 +130,7 @@ export async function openInspector(settings: InspectorSettings): Promise<Inspec
       feeds: feeds.length > 0 ? feeds : undefined,
       related,
       expires: directives.expires,
-      ...detachedCopy({ verdict, page, problems: problems.slice(0, MAX_PROBLEMS) }),
+      ...said,
     };
   }
 

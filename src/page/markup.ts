@@ -94,7 +94,11 @@ export class Markup implements TagSink {
 
   /** The first of these meta elements that says something. */
   metaValue(...names: string[]): string | undefined {
-    return names.flatMap((name) => this.meta.get(name) ?? []).find((value) => value.trim() !== "");
+    for (const name of names) {
+      const found = this.meta.get(name)?.find((value) => value.trim() !== "");
+      if (found !== undefined) return found;
+    }
+    return undefined;
   }
 
   /** The visible text in some regions without its whitespace, cut soon after `limit` characters. */

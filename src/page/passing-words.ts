@@ -15,6 +15,7 @@ const COUNTED = [
 ].join("|");
 const COUNT = `(?:${NUMBER} ?[km]?|no|one) ?(?:${COUNTED})|(?:${COUNTED}) ?[:：(]? ?${NUMBER}[km]?\\)?|leave a (?:comment|reply)`;
 
+const DIGIT = /\p{Nd}/u;
 const SENTENCE = /(?: \S+){5}[.!?]$|。$/;
 
 interface Wording {
@@ -22,6 +23,8 @@ interface Wording {
   pattern(): RegExp;
   /** Its words alone, which rule most lines out at a fraction of the cost. */
   hint: RegExp;
+  /** The same for a line without a digit, where few of them can stand. */
+  wordyHint: RegExp;
 }
 
 const wordings = new Map<string, Wording>();
@@ -49,10 +52,13 @@ function wordingOf(code: string): Wording {
   const count = `(?<![\\p{L}\\p{Nd}] ?)(?:${COUNT})(?! ?\\p{L})`;
   const age = `(?<![\\p{sc=Latin}\\p{Nd}])(?:${[ENGLISH_AGES, ...ages].join("|")})(?!\\p{sc=Latin})`;
   const words = ages.flatMap((phrase) => phrase.split(NUMBER).sort((a, b) => b.length - a.length)[0] ?? []);
+  const hintOf = (counts: string): RegExp => new RegExp([" ago", "just now", counts, ...new Set(words)].join("|"), "i");
+  const counted = COUNTED.replaceAll("\\p{L}", ".");
   let pattern: RegExp | undefined;
   return {
     pattern: () => (pattern ??= new RegExp(`${count}|${age}`, "giu")),
-    hint: new RegExp([" ago", "just now", COUNTED.replaceAll("\\p{L}", "."), ...new Set(words)].join("|"), "i"),
+    hint: hintOf(counted),
+    wordyHint: hintOf(`(?:no|one|leave\\sa)\\s?(?:${counted})`),
   };
 }
 
@@ -63,7 +69,8 @@ export function passingWordsFilter(lang: string): (texts: string[]) => string[] 
   if (wordings.size < MAX_LANGUAGES) wordings.set(code, wording);
   return (texts) => {
     const line = texts.join(" ");
-    if (!wording.hint.test(line) || SENTENCE.test(line)) return texts;
+    const hint = DIGIT.test(line) ? wording.hint : wording.wordyHint;
+    if (!hint.test(line) || SENTENCE.test(line)) return texts;
     const pattern = wording.pattern();
     // Blanks keep each text in its place, and do not count.
     const blanked = line.replace(/\s/g, " ").replace(pattern, (words) => " ".repeat(words.length));

@@ -36,29 +36,32 @@ export class TextHash {
   /** The stretches that were cut, and a second hash of everything, since 32 bits cannot tell a million pages apart. */
   #low = 0;
   #high = 0;
+  #markedStretch = 0;
+  #markedLength = 0;
 
-  /** Adds a range of HTML text, whose character references count as what they stand for. Gives its own hash. */
-  addHtml(html: string, start: number, end: number): Stretch {
-    const before = this.#stretch;
-    const lengthBefore = this.#length;
+  /** Adds a range of HTML text, whose character references count as what they stand for. */
+  addHtml(html: string, start: number, end: number): void {
     for (let at = this.#add(html, start, end, AMPERSAND); at < end; ) {
       REFERENCE.lastIndex = at;
       const reference = REFERENCE.exec(html)?.[0] ?? "&";
       this.add(decodeReference(reference));
       at = this.#add(html, at + reference.length, end, AMPERSAND);
     }
-    return this.#since(before, lengthBefore);
   }
 
-  add(text: string): Stretch {
-    const [before, lengthBefore] = [this.#stretch, this.#length];
+  add(text: string): void {
     this.#add(text, 0, text.length, -1);
-    return this.#since(before, lengthBefore);
   }
 
-  #since(hashBefore: number, lengthBefore: number): Stretch {
-    const length = this.#length - lengthBefore;
-    return { hash: (this.#stretch - joinHash(hashBefore, { hash: 0, length })) | 0, length };
+  mark(): void {
+    this.#markedStretch = this.#stretch;
+    this.#markedLength = this.#length;
+  }
+
+  /** What was added since the mark, which must come after the last cut. */
+  sinceMark(): Stretch {
+    const length = this.#length - this.#markedLength;
+    return { hash: (this.#stretch - joinHash(this.#markedStretch, { hash: 0, length })) | 0, length };
   }
 
   /** Gives what was added since the last cut. */

@@ -8,6 +8,7 @@ import { VISIT_FORMAT, type Visit } from "../../page/visit.js";
 import { RecordFile } from "./record-file.js";
 
 const FOLDER = ".sitemapsmith";
+const FLUSH_MS = 10;
 
 /**
  * The visits of a crawl so far. A crawl is resumed by running it again from its start and answering from here. A crawl
@@ -50,10 +51,10 @@ export class Journal {
     return text === undefined ? undefined : JSON.parse(text);
   }
 
-  /** Written within this turn of the event loop, so that a kill loses little more than the requests in flight. */
+  /** Written within moments, so that a kill loses little more than the requests in flight. */
   record(visit: Visit): void {
     if (this.#file === undefined) return;
-    if (this.#file.unwritten === 0) setImmediate(() => this.#flush());
+    if (this.#file.unwritten === 0) setTimeout(() => this.#flush(), FLUSH_MS).unref();
     this.#file.add(visit.url, JSON.stringify(visit));
     this.#lines++;
   }
