@@ -19,8 +19,11 @@ export interface Page {
   long?: true;
   /** The length of its HTML, if it was fetched. */
   size?: number;
-  /** The same content in stretches, so that those which prove to be the site's template can be left out. */
-  outline?: string;
+  /**
+   * The same content in stretches, so that those which prove to be the site's template can be left out. A number once
+   * it has been stowed in `Outlines`.
+   */
+  outline?: string | number;
   /** A sample of its paragraphs, by which it is known at another address after an edit. */
   passages?: string;
   /** The date on which the page says it was last changed. */

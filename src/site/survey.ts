@@ -7,6 +7,7 @@ import type { Visit } from "../page/visit.js";
 import type { Site } from "../protocol/site.js";
 import type { LinkIndex } from "./link-index.js";
 import type { KnownPages } from "./outage/symptom.js";
+import type { Outlines } from "./outlines.js";
 import type { Seeds } from "./seeds/seeds.js";
 
 export interface SurveyOptions extends Omit<InspectorSettings, "site" | "spelling" | "preview" | "robots">, RunOptions {
@@ -15,6 +16,8 @@ export interface SurveyOptions extends Omit<InspectorSettings, "site" | "spellin
   hosting?: HostName | "none";
   /** A crawl reads the site's own sitemap and feeds into it, and visits their URLs too. */
   seeds?: Seeds;
+  /** A crawl stows its pages' outlines there. Without it, they are dropped. */
+  outlines?: Outlines;
   log: Pick<Log, "warn" | "note">;
   /** With it, an outage is told from a change of the site. Without, every answer is taken at its word. */
   known?: KnownPages;

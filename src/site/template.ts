@@ -1,7 +1,8 @@
 import { hexOf } from "../base/hash.js";
-import { Role, type Run, unpackOutline, within } from "../page/outline.js";
+import { Role, type Run, within } from "../page/outline.js";
 import type { Page } from "../page/page.js";
 import { joinHash } from "../page/text-hash.js";
+import type { Outlines } from "./outlines.js";
 
 /** A page's content, once the template is taken away. */
 interface OwnContent {
@@ -70,8 +71,9 @@ export class Template {
     return new Template([...this.#keys, ...other.#keys]);
   }
 
-  contentOf({ outline = "", modified }: Page): OwnContent {
-    const all = unpackOutline(outline);
+  contentOf(page: Page, outlines: Outlines): OwnContent {
+    const { modified } = page;
+    const all = outlines.runsOf(page);
     const kind = kindOf(all);
     const runs = this.#withoutLayout(all);
     // A page that declares its date will say so itself when more than a comment changes.

@@ -5,6 +5,8 @@ import { dateOfChange, doubtAboutClock } from "./wrong-clock.js";
 export type History =
   | {
       memory: PageMemory;
+      /** Of the page in the last build, if that is where it is known from. */
+      id?: number;
       /** False when the remembered fingerprint was taken in another way. */
       comparable: boolean;
     }

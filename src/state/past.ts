@@ -1,4 +1,6 @@
 import { groupBy } from "../base/groups.js";
+import { hashNumber } from "../base/hash.js";
+import { TextStore } from "../base/text-store.js";
 import { UrlTable } from "../base/url-table.js";
 import { respellingKey } from "../protocol/respelling.js";
 import type { Site } from "../protocol/site.js";
@@ -14,17 +16,41 @@ export interface RememberedPage extends RowDetails {
   url: string;
   /** What it was listed as. */
   loc: string;
+  /** Its number among the last build's pages. */
+  id?: number;
+}
+
+/** A history that reads its page only when asked, as a build holds one for every page. */
+class Recollection {
+  readonly id: number;
+  readonly #past: Past;
+
+  constructor(past: Past, id: number) {
+    this.id = id;
+    this.#past = past;
+  }
+
+  get memory(): RememberedPage {
+    return this.#past.numbered(this.id);
+  }
+
+  get comparable(): boolean {
+    return this.#past.isComparable;
+  }
 }
 
 /** What the last build knew of the site's pages. Empty for a first build. */
 export class Past {
-  readonly pages = new Map<string, RememberedPage>();
   /** The newest lastmod of any entry. */
   newest: string | undefined;
   /** Dates that a wrong clock had left, and that `pages` is without. */
   readonly wrongDates: WrongDate[] = [];
   readonly template: Template;
-  #bySpelling: Map<string, RememberedPage[]> | undefined;
+  readonly #ids = new UrlTable();
+  /** As JSON outside the heap, which the garbage collector lets grow to a multiple of what it holds. */
+  readonly #pages = new TextStore();
+  #lastRead: RememberedPage | undefined;
+  #bySpelling: Map<number, number[]> | undefined;
   readonly #listed = new UrlTable();
   readonly #site: Site;
   readonly #state: FormerState | undefined;
@@ -44,9 +70,10 @@ export class Past {
         if (dateRank(lastmod) > dateRank(this.newest)) this.newest = lastmod;
         this.#listed.add(urlKey(loc));
         if (details?.page === undefined) continue;
-        const page = { ...details, loc, url: details.page === true ? loc : details.page };
+        const url = details.page === true ? loc : details.page;
+        const page = Object.assign(details, { loc, url, id: this.#ids.add(urlKey(url)) });
         this.#dropWrongDate(page);
-        this.pages.set(urlKey(page.url), page);
+        this.#pages.set(page.id, JSON.stringify(page));
       }
     }
     return this;
@@ -62,7 +89,7 @@ export class Past {
 
   /** Whether the last build saw every page that the site had. */
   get isComplete(): boolean {
-    return this.pages.size > 0 && this.#state?.sawEveryPage === true;
+    return !this.isEmpty && this.#state?.sawEveryPage === true;
   }
 
   get isComparable(): boolean {
@@ -76,11 +103,22 @@ export class Past {
   }
 
   get isEmpty(): boolean {
-    return this.pages.size === 0;
+    return this.#ids.size === 0;
+  }
+
+  *pages(): Generator<RememberedPage> {
+    for (let id = 0; id < this.#ids.size; id++) yield this.numbered(id);
+  }
+
+  numbered(id: number): RememberedPage {
+    const page: RememberedPage = this.#lastRead?.id === id ? this.#lastRead : JSON.parse(this.#pages.get(id));
+    this.#lastRead = page;
+    return page;
   }
 
   at(url: string): RememberedPage | undefined {
-    return this.pages.get(urlKey(url));
+    const id = this.#ids.find(urlKey(url));
+    return id < 0 ? undefined : this.numbered(id);
   }
 
   near(url: string): RememberedPage | undefined {
@@ -96,12 +134,14 @@ export class Past {
     const exact = this.at(url);
     const others = exact && exact.fingerprint === fingerprint ? [] : this.#speltLike(url);
     const memory = others.find((page) => page.fingerprint === fingerprint) ?? exact ?? others[0];
-    if (memory) return { memory, comparable: this.isComparable };
+    if (memory?.id !== undefined) return new Recollection(this, memory.id);
     return this.isComplete && !this.wasListed(url) ? "new" : "unknown";
   }
 
   #speltLike(url: string): RememberedPage[] {
-    this.#bySpelling ??= groupBy(this.pages.values(), (page) => respellingKey(this.#site, page.url));
-    return this.#bySpelling.get(respellingKey(this.#site, url)) ?? [];
+    if (this.isEmpty) return [];
+    const keyOf = (address: string): number => hashNumber(respellingKey(this.#site, address));
+    this.#bySpelling ??= groupBy(Array(this.#ids.size).keys(), (id) => keyOf(this.numbered(id).url));
+    return this.#bySpelling.get(keyOf(url))?.map((id) => this.numbered(id)) ?? [];
   }
 }

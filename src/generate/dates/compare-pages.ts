@@ -1,7 +1,9 @@
 import { countOf } from "../../base/wording.js";
 import type { Log } from "../../findings/log.js";
 import { pageNumber } from "../../page/outline.js";
+import type { Page } from "../../page/page.js";
 import { learnTemplate } from "../../site/learn-template.js";
+import type { Outlines } from "../../site/outlines.js";
 import { AFTERWORD_SLOT, type Template } from "../../site/template.js";
 import type { PageContent } from "../../state/state-format.js";
 import type { GatheredVisit } from "../gather/gathered-pages.js";
@@ -10,12 +12,12 @@ import type { GatheredVisit } from "../gather/gathered-pages.js";
 const MIN_PAGES = 3;
 
 /** Pages that could not be read were last seen under the former template, which therefore stays in force. */
-export function templateOf(visits: GatheredVisit[], former: Template): Template {
-  const outlines = new Map<number, string>();
+export function templateOf(visits: GatheredVisit[], outlines: Outlines, former: Template): Template {
+  const pages = new Map<number, Page>();
   for (const { verdict, page } of visits) {
-    if (page?.outline !== undefined) outlines.set(pageNumber(verdict.loc ?? ""), page.outline);
+    if (page?.outline !== undefined) pages.set(pageNumber(verdict.loc ?? ""), page);
   }
-  const template = learnTemplate(outlines);
+  const template = learnTemplate(pages, outlines);
   return visits.some(({ remembered }) => remembered) ? template.with(former) : template;
 }
 
@@ -34,12 +36,14 @@ export class Edits {
   /** How many pages had a fingerprint both times. */
   compared = 0;
   readonly #former: Template;
+  readonly #outlines: Outlines;
   readonly #edited = new Set<GatheredVisit>();
   /** Pages that differ only in their trimmings, and in which. */
   readonly #trimmed = new Map<GatheredVisit, Set<string>>();
   readonly #slots = new Map<string, { pages: number; changed: number }>();
 
-  constructor(former: Template) {
+  constructor(former: Template, outlines: Outlines) {
+    this.#outlines = outlines;
     this.#former = former;
   }
 
@@ -50,7 +54,7 @@ export class Edits {
     const { page } = visit;
     const isSame = now.fingerprint === before.fingerprint && now.trimmings === before.trimmings;
     // The former template fits while the markup is as it was, and the new one once a theme has changed.
-    const views = isSame || page?.outline === undefined ? [now] : [now, this.#former.contentOf(page)];
+    const views = isSame || page?.outline === undefined ? [now] : [now, this.#former.contentOf(page, this.#outlines)];
     const marks = marksOf(before.trimmings);
     const [slots] = views
       .filter(({ fingerprint }) => fingerprint === before.fingerprint)

@@ -7,6 +7,7 @@ import type { Log } from "../../findings/log.js";
 import type { BuildOptions } from "../../options/build.js";
 import { doubtsAmong } from "../../protocol/believable-date.js";
 import { formatTime } from "../../protocol/date.js";
+import type { Outlines } from "../../site/outlines.js";
 import type { Template } from "../../site/template.js";
 import { type History, nextDate } from "../../state/next-date.js";
 import type { Past } from "../../state/past.js";
@@ -23,21 +24,22 @@ const NEARLY_ALL = 0.8;
 /** Gives each listed page its memory for the next build, and its lastmod if one is known. Gives the site's template. */
 export async function datePages(
   visits: GatheredVisit[],
+  outlines: Outlines,
   past: Past,
   { lastmod: mode = "auto", signal }: BuildOptions,
   log: Log,
 ): Promise<Template> {
-  const template = templateOf(visits, past.template);
+  const template = templateOf(visits, outlines, past.template);
   const declared = new DeclaredDates(visits);
-  const edits = new Edits(past.template);
+  const edits = new Edits(past.template, outlines);
   const histories = new Map<GatheredVisit, History>();
   for (const visit of visits) {
-    const content = await contentOf(visit, template);
+    const content = await contentOf(visit, template, outlines);
     const history = past.historyOf(visit.verdict.loc ?? "", content.fingerprint);
     visit.memory = content;
     histories.set(visit, (visit.remembered || visit.onlySeeded) && history === "new" ? "unknown" : history);
   }
-  const movedAsTheyWere = followMoves(histories, past);
+  const movedAsTheyWere = followMoves(histories, past, outlines);
   for (const [visit, history] of histories) {
     const content = visit.memory;
     if (!content || typeof history === "string" || !history.comparable || movedAsTheyWere.has(visit)) continue;
@@ -78,8 +80,8 @@ export async function datePages(
   return template;
 }
 
-async function contentOf({ page, file }: GatheredVisit, template: Template): Promise<PageContent> {
-  if (page?.outline !== undefined) return template.contentOf(page);
+async function contentOf({ page, file }: GatheredVisit, template: Template, outlines: Outlines): Promise<PageContent> {
+  if (page?.outline !== undefined) return template.contentOf(page, outlines);
   return { fingerprint: page || file === undefined ? page?.fingerprint : await fileFingerprint(file) };
 }
 

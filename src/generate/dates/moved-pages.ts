@@ -1,5 +1,6 @@
 import { groupBy } from "../../base/groups.js";
 import { matchMoved, type PageLikeness } from "../../moves/match.js";
+import type { Outlines } from "../../site/outlines.js";
 import type { History } from "../../state/next-date.js";
 import type { Past, RememberedPage } from "../../state/past.js";
 import type { GatheredVisit } from "../gather/gathered-pages.js";
@@ -8,14 +9,19 @@ import type { GatheredVisit } from "../gather/gathered-pages.js";
  * Tells each listed page at which addresses it was before, and gives one that has moved the history that it had there.
  * Gives those whose content is as it was, which their new address alone must not date.
  */
-export function followMoves(histories: Map<GatheredVisit, History>, past: Past): Set<GatheredVisit> {
-  const claimed = groupBy(histories.keys(), (visit) => memoryOf(histories.get(visit)));
+export function followMoves(
+  histories: Map<GatheredVisit, History>,
+  past: Past,
+  outlines: Outlines,
+): Set<GatheredVisit> {
+  const claimed = groupBy(histories.keys(), (visit) => idOf(histories.get(visit)));
   const gone: RememberedPage[] = [];
-  for (const old of [...past.pages.values(), ...past.lostPages]) {
-    const [visit, rival] = claimed.get(old) ?? [];
+  for (const old of past.pages()) {
+    const [visit, rival] = claimed.get(old.id) ?? [];
     if (!visit) gone.push(old);
     else if (!rival && visit.verdict.loc !== old.url) visit.formerUrls = [old.loc];
   }
+  gone.push(...past.lostPages);
   const unedited = new Set<GatheredVisit>();
   if (gone.length === 0) return unedited;
 
@@ -24,7 +30,7 @@ export function followMoves(histories: Map<GatheredVisit, History>, past: Past):
     const { memory, page } = visit;
     const isNew = typeof histories.get(visit) === "string";
     // The old page's fingerprint was taken under the template of its time.
-    const former = isNew && page?.outline !== undefined ? past.template.contentOf(page) : undefined;
+    const former = isNew && page?.outline !== undefined ? past.template.contentOf(page, outlines) : undefined;
     return { url, fingerprints: known(memory?.fingerprint, former?.fingerprint), passages: page?.passages, isNew };
   });
   const matches = matchMoved(
@@ -43,7 +49,7 @@ export function followMoves(histories: Map<GatheredVisit, History>, past: Past):
   return unedited;
 }
 
-const memoryOf = (history: History | undefined): object | undefined =>
-  typeof history === "object" ? history.memory : undefined;
+const idOf = (history: History | undefined): number | undefined =>
+  typeof history === "object" ? history.id : undefined;
 
 const known = (...fingerprints: (string | undefined)[]): string[] => fingerprints.filter((one) => one !== undefined);

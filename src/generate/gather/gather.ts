@@ -72,7 +72,11 @@ export class Gatherer {
     this.pages = new GatheredPages(sources, options, context.past, context.remembers, context.log);
   }
 
-  async run(): Promise<void> {
+  run(): Promise<void> {
+    return this.#gather().finally(() => this.pages.outlines.close());
+  }
+
+  async #gather(): Promise<void> {
     const seeding = await openSeeding(this.#sources, this.#options, this.#context);
     await this.pages.surveySites(this.#sources, seeding?.seeds);
     this.#closeMedia();
@@ -195,7 +199,7 @@ export class Gatherer {
     const { past, log } = this.#context;
     const { visits } = this.pages;
     const listed = visits.filter(({ verdict }) => verdict.loc !== undefined);
-    this.template = await datePages(listed, past, this.#options, log);
+    this.template = await datePages(listed, this.pages.outlines, past, this.#options, log);
     this.#explainUndated(listed.filter((visit) => !visit.lastmod && !visit.listed?.lastmod));
     for (const [index, visit] of visits.entries()) {
       const { url, file, verdict } = visit;

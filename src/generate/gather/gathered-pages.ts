@@ -4,6 +4,7 @@ import { RequestError } from "../../http/failure.js";
 import type { BuildOptions } from "../../options/build.js";
 import type { Visit } from "../../page/visit.js";
 import type { Alternate, GroupedEntry } from "../../protocol/entry.js";
+import { Outlines } from "../../site/outlines.js";
 import type { Seeds } from "../../site/seeds/seeds.js";
 import type { Survey, SurveyOptions } from "../../site/survey.js";
 import { VisitIndex } from "../../site/visit-index.js";
@@ -36,6 +37,8 @@ export interface GatheredVisit extends Visit {
 /** Surveys folders, crawls and verified lists. A page that is out of reach for the moment keeps what it had. */
 export class GatheredPages extends VisitIndex<GatheredVisit> {
   readonly visits: GatheredVisit[] = [];
+  /** Close it once the pages are dated. */
+  readonly outlines = new Outlines();
   /** Some crawl did not reach every page. */
   cutShort = false;
   /** Whether folders or crawls were seen to their end, so that an address that is not here is no page. */
@@ -56,7 +59,7 @@ export class GatheredPages extends VisitIndex<GatheredVisit> {
     this.#past = past;
     this.server = options.verify ? site.base : undefined;
     const known = options.force || !log.isOn("site-unavailable") ? undefined : past;
-    this.#options = { ...options, site, fingerprint, log, known };
+    this.#options = { ...options, site, fingerprint, log, known, outlines: this.outlines };
   }
 
   override add(visit: GatheredVisit): void {
@@ -80,7 +83,7 @@ export class GatheredPages extends VisitIndex<GatheredVisit> {
     }
     for (const start of crawls) {
       const { surveyByLinks } = await import("../../site/crawl/crawl.js");
-      const known = this.#unvisited().map((page) => page.url);
+      const known = Array.from(this.#unvisited(), (page) => page.url);
       const routes = guide?.paths.flatMap((path) => site.resolve(site.base + path) ?? []) ?? [];
       const survey = await surveyByLinks(start, known, { ...this.#options, seeds }, routes);
       for (const visit of survey.visits) if (survey.seeded?.has(visit.url)) Object.assign(visit, { onlySeeded: true });
@@ -89,7 +92,7 @@ export class GatheredPages extends VisitIndex<GatheredVisit> {
       if (guide) this.#appServer = start;
       this.server = start;
     }
-    if (this.cutShort) for (const page of this.#unvisited()) this.add(recalled(page));
+    if (this.cutShort) for (const page of [...this.#unvisited()]) this.add(recalled(page));
     for (const { url, verdict } of guide ? this.visits : []) {
       if (site.contains(url)) guide?.onPage(site.pathOf(url), verdict.reason);
     }
@@ -113,16 +116,21 @@ export class GatheredPages extends VisitIndex<GatheredVisit> {
     // These few must not take the place of a verified list in the cache.
     const crawl = { ...this.#options.crawl, cache: false as const };
     try {
-      return (await surveyUrls(urls, { ...this.#options, crawl, known: undefined, log: new Log() }, this.server))
-        .visits;
+      return (
+        await surveyUrls(
+          urls,
+          { ...this.#options, crawl, known: undefined, outlines: undefined, log: new Log() },
+          this.server,
+        )
+      ).visits;
     } catch (error) {
       if (error instanceof RequestError) return [];
       throw error;
     }
   }
 
-  #unvisited(): RememberedPage[] {
-    return [...this.#past.pages.values()].filter((page) => !this.find(page.url));
+  *#unvisited(): Generator<RememberedPage> {
+    for (const page of this.#past.pages()) if (!this.find(page.url)) yield page;
   }
 
   #take({ visits, cutShort, outage, robots, hosts = [] }: Survey, folder?: string): void {

@@ -36,7 +36,7 @@ export async function openSeeding(
   if (files.length + crawls.length === 0) return undefined;
   const { Seeds } = await import("../../site/seeds/seeds.js");
   // The state knows our last sitemap better, and a URL that other sources gave it must go when they drop it.
-  const isFirst = context.past.pages.size === 0;
+  const isFirst = context.past.isEmpty;
   const ours = isFirst && lists.length + folders.length === 0;
   const dates = isFirst && takesDates(options);
   const seeds = new Seeds({ site, signal: options.signal, log: context.log }, { ours, dates });

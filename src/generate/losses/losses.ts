@@ -12,7 +12,7 @@ import { originOf, urlKey } from "../../protocol/url.js";
 import type { Collection } from "../../sitemap/index.js";
 import type { FormerState } from "../../state/ledger.js";
 import { type LostUrl, MAX_LOSSES, type RememberedLoss } from "../../state/losses.js";
-import type { Past } from "../../state/past.js";
+import type { Past, RememberedPage } from "../../state/past.js";
 import type { GatheredPages } from "../gather/gathered-pages.js";
 import type { Sources } from "../gather/open-sources.js";
 import { Answers, type Fate } from "./answers.js";
@@ -139,7 +139,8 @@ function suspectsOf(
   });
   const accepted = (options.acceptLost ?? []).map((glob) => (site.contains(glob) ? site.below(glob) : glob));
   const [named, matchesGlob] = [new Set(accepted.map(unescapedBytes)), globTest(accepted, "--accept-lost")];
-  const pagesByLoc = new Map([...past.pages.values()].map((page) => [page.loc, page]));
+  const pagesByLoc = new Map<string, RememberedPage>();
+  for (const page of past.pages()) if (entries.idOf(page.loc) < 0) pagesByLoc.set(page.loc, page);
   const suspects = new Map<string, RememberedLoss>();
   let [unnamed, acceptedCount] = [0, 0];
 

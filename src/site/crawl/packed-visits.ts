@@ -1,27 +1,32 @@
+import { SpillStore } from "../../base/spill-store.js";
+import { Spool } from "../../base/spool.js";
 import type { Visit } from "../../page/visit.js";
 
-const VISITS_PER_BLOCK = 500;
-
 /**
- * The visits of a crawl until it ends, packed as bytes. As objects they take three times the room, and the garbage
- * collector would let the heap grow to a multiple of that while pages are being parsed.
+ * The visits of a crawl until it ends, in a temporary file. The garbage collector would let the heap grow to a multiple
+ * of their size while pages are being parsed.
  */
 export class PackedVisits {
-  readonly #blocks: Buffer[] = [];
-  readonly #loose: Visit[] = [];
+  readonly #store = new SpillStore();
+  readonly #spool = new Spool(this.#store);
 
   add(visit: Visit): void {
-    if (this.#loose.push(visit) < VISITS_PER_BLOCK) return;
-    this.#blocks.push(Buffer.from(JSON.stringify(this.#loose.splice(0))));
+    const text = `,${JSON.stringify(visit)}`;
+    this.#spool.add(text, Buffer.byteLength(text));
   }
 
-  /** Hands over all visits in the order added, and forgets them. */
-  take(): Visit[] {
+  /** In the order added. */
+  all(): Visit[] {
     const visits: Visit[] = [];
-    for (let block = this.#blocks.shift(); block; block = this.#blocks.shift()) {
-      visits.push(...JSON.parse(block.toString()).map(shareRepeats));
+    for (const { bytes } of this.#spool.read(Array.from(Array(this.#spool.count).keys()))) {
+      for (const visit of JSON.parse(`[${new TextDecoder().decode(bytes.subarray(1))}]`))
+        visits.push(shareRepeats(visit));
     }
-    return visits.concat(this.#loose.splice(0));
+    return visits;
+  }
+
+  close(): void {
+    this.#store.close();
   }
 }
 

@@ -57,7 +57,7 @@ export class CrawlSession {
     let isFinished = false;
     try {
       const isLimited = await work();
-      const visits = this.#visits.take();
+      const visits = this.#visits.all();
       this.outage = await this.#watch?.judge(visits, this.#witness, this.#turnedAway);
       const { known, site } = this.#options;
       if (known && this.#madeUp && !isLimited) this.outage ??= judgeLonePage(visits, this.#madeUp, known, site);
@@ -68,6 +68,7 @@ export class CrawlSession {
     } finally {
       if (isFinished || this.#journal?.isSlight) this.#journal?.remove();
       else this.#journal?.close();
+      this.#visits.close();
       this.#cache?.close(isFinished && !this.outage);
       await this.connection.visitor.close();
     }
@@ -141,6 +142,9 @@ export class CrawlSession {
   }
 
   keep(visit: Visit): void {
+    const { outlines } = this.#options;
+    if (visit.page && outlines) outlines.stow(visit.page);
+    else if (visit.page) visit.page.outline = undefined;
     this.#visits.add(lean(visit));
   }
 
