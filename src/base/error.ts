@@ -89,7 +89,7 @@ export async function importOptional<T>(packages: string, purpose: string, load:
   } catch (cause) {
     if (!systemCode(cause)?.endsWith("MODULE_NOT_FOUND")) throw cause;
     throw new SitemapError("missing-dependency", `${purpose} needs a package that is not installed.`, {
-      hint: `Run: npm install ${packages}`,
+      hint: `Run: npm install ${packages}\nAdd --global if sitemapsmith is installed globally.`,
       cause,
     });
   }
