@@ -3,7 +3,7 @@ import { escapeRegExp } from "../../base/text.js";
 import type { Fault } from "../../findings/log.js";
 import { siteIn } from "../../hosting/firebase.js";
 import { JsonList, jsonConfig } from "./json-list.js";
-import { matchedBy, type NewRule, percentEscaped, type RuleSetting, type Rules } from "./syntax.js";
+import { bytesOf, matchedBy, type NewRule, type RuleSetting, type Rules } from "./syntax.js";
 
 /** What a glob takes as it is. */
 const PLAIN = /^[\w/.~-]+$/;
@@ -15,8 +15,9 @@ function fromOf({ source, glob = source, regex }: Record<string, unknown>): stri
   return typeof from === "string" ? from : undefined;
 }
 
+/** The emulator escapes a destination once more, so it is written unescaped. One that is not UTF-8 stays as it is. */
 function destinationOf(target: string): string {
-  return target.replace(/^(https?:\/\/[^/]+)|[*()]|:(?=\w)/g, (char, origin) => origin ?? percentEscaped(char));
+  return decodePath(target) === target ? target : decodeURI(target);
 }
 
 function itemOf({ path, target }: NewRule): object {
@@ -35,11 +36,12 @@ export async function read(text: string, file: string, { site, folder }: RuleSet
   return {
     rules: list.rules,
     ignoresSlash: true,
-    obstacleTo({ query }): string | undefined {
+    obstacleTo({ query, target }): string | undefined {
       if (doubts.length > 0) return "it has several sites, and none is known to be this one";
+      if (/[%\\]|\/:/.test(destinationOf(target))) return "Firebase has no way to spell the new address";
       return query === "" ? undefined : "Firebase's rules cannot look at a query";
     },
-    target: (target) => JSON.stringify(destinationOf(target)),
+    target: (target) => bytesOf(JSON.stringify(destinationOf(target))),
     remove: list.remove,
     add: (added) => list.add(added.map(itemOf)),
   };
