@@ -25,7 +25,7 @@ import type { GatheredPages } from "./gather/gathered-pages.js";
 import type { Sources } from "./gather/open-sources.js";
 import { pageDetails } from "./gather/page-entry.js";
 import { LossWatch } from "./losses/watch.js";
-import { PeoplePage } from "./people-page.js";
+import { PeopleFiles } from "./people/files.js";
 import { refuseBadResult, refuseBlindLoss, refuseStdoutExtras, warnOfOptions } from "./refusals.js";
 import type { BuildResult, BuiltFile } from "./result.js";
 import { ROBOTS_FILE, RobotsFile } from "./robots-file.js";
@@ -58,7 +58,7 @@ export class BuildRun {
   readonly #place: StatePlace | undefined;
   readonly #ledger: Ledger | undefined;
   readonly #losses: LossWatch;
-  readonly #peoplePage: PeoplePage | undefined;
+  readonly #people: PeopleFiles;
 
   constructor(sources: Sources, options: BuildOptions, { out, publication, log, company }: Destination) {
     this.#sources = sources;
@@ -71,7 +71,7 @@ export class BuildRun {
     this.#place = statePlace(sources.site, out, this.#entries.layout, options);
     this.#ledger = this.#place && new Ledger(this.#entries, this.#stores[1]);
     this.#losses = new LossWatch(sources, options, log);
-    this.#peoplePage = options.html ? new PeoplePage(sources.site, this.#entries.layout) : undefined;
+    this.#people = new PeopleFiles(this.#entries, options);
     if (!publication) refuseStdoutExtras(options, this.#place);
   }
 
@@ -90,7 +90,7 @@ export class BuildRun {
     const key = indexNowKey();
     warnOfOptions(options, layout, log);
     await this.#losses.open();
-    if (main) await this.#peoplePage?.refuseForeign(main.output);
+    if (main) await this.#people.refuseForeign(main.output);
     const stateHome = place?.remote === false ? await this.#openSide(stateOutput(place.source, options)) : main;
     const former = place && (await loadState(place, site, options));
     const robots = await RobotsFile.find(site, this.#robotsPlaces());
@@ -175,12 +175,14 @@ export class BuildRun {
       remembers: this.#ledger !== undefined,
       robots: robots.rules,
       parts:
-        this.#sources.guide || this.#peoplePage ? undefined : { entries: this.#entries, state: this.#ledger?.lines },
+        this.#sources.guide || this.#people.listens
+          ? undefined
+          : { entries: this.#entries, state: this.#ledger?.lines },
       onListed: (entry, page): void => {
         this.#ledger?.record(entry, page && pageDetails(entry, page), page?.edited);
         if (page?.formerUrls) this.#losses.noteMove(page.formerUrls, entry.loc);
         if (!page) this.#sources.guide?.onPage(site.pathOf(entry.loc));
-        this.#peoplePage?.add({ loc: entry.loc, title: page?.page?.title });
+        this.#people.add(entry, page?.page);
       },
     });
     await gatherer.run();
@@ -231,7 +233,7 @@ export class BuildRun {
       this.#log.note(`Another generator's ${twin} is still there, and differs from ${plan.entryPoint}. Remove it.`);
     }
     const others: Omit<BuiltFile, "urls">[] = [];
-    if (this.#peoplePage) others.push(await main.add(this.#peoplePage.path, this.#peoplePage.content()));
+    for (const { path, content } of await this.#people.contents()) others.push(await main.add(path, content));
     const home = this.#options.robots || key !== undefined ? await this.#siteHome(main) : undefined;
     if (this.#options.robots && home) {
       const formerUrls = removedFiles.map((path) => layout.urlOf(path));

@@ -10,7 +10,7 @@ import type { StatePlace } from "../state/state.js";
 import type { Sources } from "./gather/open-sources.js";
 
 export function refuseStdoutExtras(
-  { addSitemap, gzip, html, robots, splitBy }: BuildOptions,
+  { addSitemap, gzip, html, robots, splitBy, styled }: BuildOptions,
   state: StatePlace | undefined,
 ): void {
   const extras = {
@@ -19,6 +19,7 @@ export function refuseStdoutExtras(
     "--html": html,
     "--robots": robots,
     "--split-by": splitBy,
+    "--styled": styled,
     "--state URL": state?.remote,
   };
   const [flag] = Object.entries(extras).find(([, given]) => given) ?? [];

@@ -56,6 +56,8 @@ export const BUILD = {
     robots: option(onOff, "--robots", "add or correct the Sitemap: line in robots.txt"),
     /** Also write a page of links for people. */
     html: option(onOff, "--html", "also write sitemap.html for people"),
+    /** Also write a CSS sheet, by which browsers show the sitemap as a table. */
+    styled: option(onOff, "--styled", "also write sitemap.css, so that browsers show the sitemap as a table"),
     /** The address of an XSL or CSS file that shows the sitemap to people. */
     stylesheet: option(address, "--stylesheet <url>", "name an XSL or CSS file that shows the sitemap in browsers"),
     /** Where the files are served, if not at the site's address. */

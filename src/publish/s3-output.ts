@@ -15,6 +15,7 @@ const CONTENT_TYPES: Record<string, string> = {
   ".xml": "application/xml; charset=utf-8",
   ".txt": "text/plain; charset=utf-8",
   ".html": "text/html; charset=utf-8",
+  ".css": "text/css; charset=utf-8",
   // Never a Content-Encoding: crawlers expect the compressed file itself.
   ".gz": "application/gzip",
 };

@@ -1,13 +1,16 @@
-import { invalidOption } from "../../base/error.js";
+import { invalidOption, SitemapError } from "../../base/error.js";
 import { formatNumber } from "../../base/wording.js";
 import type { BuildOptions } from "../../options/build.js";
 import { MAX_BYTES, MAX_BYTES_LEGACY, MAX_URLS } from "../../protocol/limits.js";
 import { type Site, spellFolderUrl } from "../../protocol/site.js";
-import { escapeFilePath, spellUrl } from "../../protocol/url.js";
+import { escapeFilePath, originOf, spellUrl } from "../../protocol/url.js";
 import { type DocumentOptions, URLSET_END, urlsetStart } from "../xml/document.js";
 
 export type LayoutOptions = DocumentOptions &
-  Pick<BuildOptions, "name" | "format" | "gzip" | "maxUrls" | "maxBytes" | "filesUrl" | "splitBy" | "addSitemap">;
+  Pick<
+    BuildOptions,
+    "name" | "format" | "gzip" | "maxUrls" | "maxBytes" | "filesUrl" | "splitBy" | "addSitemap" | "styled"
+  >;
 
 const MIN_BYTES = 256;
 const FILE_NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_. -]{0,99}$/u;
@@ -38,6 +41,8 @@ export class Layout {
   readonly indexName: string;
   /** Whether the entry point is an index even above a single file. */
   readonly alwaysIndexed: boolean;
+  /** The sheet that `--styled` writes. */
+  readonly sheetPath: string | undefined;
   readonly #charset: Site["options"]["urlCharset"];
   readonly #frameBytes: number[] = [];
 
@@ -63,7 +68,17 @@ export class Layout {
     this.#charset = site.options.urlCharset;
     this.filesUrl =
       options.filesUrl === undefined ? site.base : spellFolderUrl(options.filesUrl, "--files-url", this.#charset);
-    this.document = { protocol: options.protocol, stylesheet: stylesheetUrl(options.stylesheet, site) };
+    this.sheetPath = options.styled ? `${this.stem}.css` : undefined;
+    this.document = { protocol: options.protocol, stylesheet: this.#stylesheet(options.stylesheet, site) };
+  }
+
+  #stylesheet(given: string | undefined, site: Site): string | undefined {
+    if (this.sheetPath === undefined) return stylesheetUrl(given, site);
+    if (given !== undefined || this.format === "txt") {
+      const rival = given === undefined ? "a text sitemap, which takes no stylesheet" : "--stylesheet";
+      throw new SitemapError("usage", `--styled cannot go with ${rival}.`, { hint: "Leave one of them out." });
+    }
+    return this.urlOf(this.sheetPath).slice(originOf(this.filesUrl).length);
   }
 
   /** The public address of a file, from its path in the output. */
