@@ -1,4 +1,3 @@
-import type { Place } from "../base/finding.js";
 import { UrlTable } from "../base/url-table.js";
 import { countOf } from "../base/wording.js";
 import type { Fault, Log } from "../findings/log.js";
@@ -49,10 +48,10 @@ export class CrossCheck {
       const visit = survey.find(listed.url);
       const { outcome, problem } = judgeListed(listed.url, visit, survey);
       outcomes[outcome]++;
-      this.#reportAt(listed, problem);
+      this.#log.addAt(listed, problem);
       const onPage = outcome === "indexable" ? visit?.page?.alternates : undefined;
       for (const fault of judgeTargets([...(listed.alternates ?? []), ...(onPage ?? [])]))
-        this.#reportAt(listed, fault);
+        this.#log.addAt(listed, fault);
       if (visit?.verdict.loc !== undefined) this.#covered.add(this.#keyOf(visit.verdict.loc));
       if (outcome !== "indexable" || !visit) continue;
       if (visit.verdict.reason === "duplicate") this.#judgeTwin(listed, visit.verdict.target ?? "");
@@ -60,8 +59,8 @@ export class CrossCheck {
       if (!visit.page) continue;
       const misdated = lastmodProblem(listed, visit.page);
       if (misdated && ownFiles.has(listed.file ?? "")) datedByUs.push(misdated);
-      else this.#reportAt(listed, misdated);
-      this.#reportAt(listed, hreflangProblem(listed, visit.page, survey.site, this.#listing));
+      else this.#log.addAt(listed, misdated);
+      this.#log.addAt(listed, hreflangProblem(listed, visit.page, survey.site, this.#listing));
     }
     // A build dates a page by its content, and passes over a declared date that is a stamp or did not move with it.
     if (datedByUs[0] && this.#log.isOn("page-lastmod")) {
@@ -84,7 +83,7 @@ export class CrossCheck {
       if (answer === undefined) counts.undecided++;
       if (!answer) continue;
       counts.orphans++;
-      this.#reportAt(listed, describeOrphan(listed.url, visit, graph));
+      this.#log.addAt(listed, describeOrphan(listed.url, visit, graph));
     }
     return counts;
   }
@@ -125,7 +124,7 @@ export class CrossCheck {
   #judgeTwin(listed: Listed, target: string): void {
     this.#covered.add(this.#keyOf(target));
     if (!this.#listing.has(target)) return;
-    this.#reportAt(listed, {
+    this.#log.addAt(listed, {
       rule: "loc-duplicate",
       target,
       message: `${listed.url} is the same page as ${target}, which is listed too.`,
@@ -136,9 +135,5 @@ export class CrossCheck {
   /** A server may show one page as `/a` and as `/a/`. In a folder, those would be two files. */
   #keyOf(loc: string): string {
     return this.#survey.offline ? urlKey(loc) : this.#survey.site.pageKey(loc);
-  }
-
-  #reportAt({ file, line, column, url }: Place, problem: Fault | undefined): void {
-    if (problem) this.#log.add({ ...problem, file, line, column, url });
   }
 }

@@ -3,7 +3,7 @@ import { readFile } from "node:fs/promises";
 import { describeCause, SitemapError } from "../base/error.js";
 import { quote } from "../base/wording.js";
 import { type ClientOptions, withClient } from "../http/client.js";
-import { callService, type Explanation, parseJson, rejection, textAt } from "./service.js";
+import { callService, type Explanation, jsonIn, rejection, textAt } from "./service.js";
 
 const TOKEN_ENDPOINT = "https://oauth2.googleapis.com/token";
 const SCOPE = "https://www.googleapis.com/auth/webmasters";
@@ -63,7 +63,7 @@ async function readServiceAccount(file: string): Promise<ServiceAccount> {
   const bytes = await readFile(file).catch((error: unknown) => {
     throw new SitemapError("unreadable", `Could not read ${place}: ${describeCause(error)}.`, { hint: NEW_KEY });
   });
-  const json = parseJson(bytes);
+  const json = jsonIn(bytes);
   const [email, pem] = [textAt(json, "client_email"), textAt(json, "private_key")];
   if (email === undefined || pem === undefined)
     throw new SitemapError("usage", `${place} is not the JSON key of a service account.`, {

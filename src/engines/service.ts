@@ -40,14 +40,14 @@ export function callService(
     const body = await response.bytes(MAX_REPLY_BYTES);
     // A mistyped endpoint or a proxy's login page answers 200 too, and the changes would count as sent.
     const ok = response.ok && !WEB_PAGE.test(body.toString("utf8", 0, 1024));
-    const reply = { status, ok, retryAfterMs, json: parseJson(body), transient: isTransientStatus(status) };
+    const reply = { status, ok, retryAfterMs, json: jsonIn(body), transient: isTransientStatus(status) };
     return isTransient(reply) ? { ...reply, transient: true } : reply;
   }
   const { retries = RETRIES } = options;
   return client.fetch(url, read, { ...options, follow: false, retries, retryIf: (reply) => reply.transient });
 }
 
-export function parseJson(bytes: Uint8Array): unknown {
+export function jsonIn(bytes: Uint8Array): unknown {
   return tryJson(new TextDecoder().decode(bytes));
 }
 

@@ -101,6 +101,11 @@ export class Log {
     return this.isOn(rule) && (this.#holdsAll || (this.counts[rule] ?? 0) < this.#maxFindings);
   }
 
+  /** Adds the fault, if there is one, at the place where a URL is listed. */
+  addAt({ file, line, column, url }: Place, fault: Fault | undefined): void {
+    if (fault) this.add({ ...fault, file, line, column, url });
+  }
+
   /** Keeps every finding until `keepFirst`, for a run that learns only at its end which of them matter most. */
   holdAll(): void {
     this.#holdsAll = true;

@@ -8,7 +8,7 @@ import { Site } from "../protocol/site.js";
 import { spellUrl } from "../protocol/url.js";
 import { ASSET } from "./access-log/assets.js";
 import { LOG_FORMATS, logParser } from "./access-log/parser.js";
-import { addressOf, hostName, type LoggedRequest } from "./access-log/request.js";
+import { hostName, type LoggedRequest, requestedUrl } from "./access-log/request.js";
 import { blocksOf, type Text } from "./lines.js";
 import { loseRow, type Rows, type SourceContext } from "./source.js";
 
@@ -65,7 +65,7 @@ async function* pagesOf(input: Text, site: Site, file: string, context: SourceCo
 /** The cleaned URL of a request that the site answered with its content. */
 function servedUrl(request: LoggedRequest, site: Site): string | undefined {
   if (request.method !== "GET" || (request.status !== 200 && request.status !== 304)) return undefined;
-  const spelt = spellUrl(addressOf(request.target.replace(/^\/+/, "/"), site.origin));
+  const spelt = spellUrl(requestedUrl(request.target.replace(/^\/+/, "/"), site.origin));
   const url = spelt && site.clean(spelt);
   return url && site.contains(url) ? url : undefined;
 }

@@ -1,13 +1,13 @@
 import { groupBy } from "../../base/groups.js";
 import type { PageRow } from "../pages/row.js";
-import type { IndexingContext } from "./input.js";
+import { comparedRows, type IndexingContext } from "./input.js";
 import type { Funnel, FunnelRow, Tally } from "./result.js";
 import { type Answer, isIndexed, type Story, wasFetched } from "./story.js";
 
 /** Listed, then fetched, then indexed, for the URLs that the audit compared. The rows must have their stories. */
-export function funnelOf({ pages, wanted, listing, options }: IndexingContext, hasLogs: boolean): Funnel {
-  const compared = new Set(wanted.map(({ url }) => url));
-  const listed = pages.filter((row) => row.listed && compared.has(row.url));
+export function funnelOf(context: IndexingContext, hasLogs: boolean): Funnel {
+  const { pages, listing, options } = context;
+  const listed = comparedRows(context);
   const hasTraffic = pages.some(({ story }) => story?.traffic);
   const rowOf = (name: string, rows: PageRow[]): FunnelRow => ({
     name,

@@ -13,6 +13,12 @@ export interface IndexingContext extends AuditContext {
   stories: Stories;
 }
 
+/** The rows of the listed URLs that the audit compared with the site. */
+export function comparedRows({ pages, wanted }: IndexingContext): PageRow[] {
+  const compared = new Set(wanted.map(({ url }) => url));
+  return pages.filter(({ url, listed }) => listed && compared.has(url));
+}
+
 /**
  * A source of stories. It is opened before the site is read, so that a wrong file or key wastes no crawl. `tell` fills
  * in its part of the stories, and `judge` reports its findings when every input has told.

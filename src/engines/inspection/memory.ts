@@ -7,7 +7,7 @@ import { hashText } from "../../base/hash.js";
 import type { RunOptions } from "../../base/progress.js";
 import { urlKey } from "../../protocol/url.js";
 import { STATE_FOLDER, stateOutput } from "../../state/state-location.js";
-import { parseJson, valueAt } from "../service.js";
+import { jsonIn, valueAt } from "../service.js";
 
 const FORMAT = "sitemapsmith-google";
 const VERSION = 1;
@@ -57,7 +57,7 @@ export async function readMemory(path: string): Promise<Memory> {
     if (systemCode(cause) !== "ENOENT") throw cannot("state", `read ${path}`, cause, ANOTHER_FILE);
   });
   if (!bytes) return { quota: {}, seen: new Set(), answers: new Map() };
-  const json = parseJson(bytes);
+  const json = jsonIn(bytes);
   const version = valueAt(json, "format") === FORMAT ? valueAt(json, "version") : undefined;
   if (typeof version === "number" && version > VERSION) {
     const message = `${path} has format version ${version}, and this release reads up to ${VERSION}.`;

@@ -21,13 +21,13 @@ const CLOUDFRONT_START = /^\d{4}-\d\d-\d\d\t[\d:]{8}\t[A-Z]{3}\d/;
 export function logParser(): (line: string) => LogLine {
   let named: string[] | undefined;
   return (line) => {
-    if (line.startsWith("{")) return parseJson(line);
+    if (line.startsWith("{")) return parseRecord(line);
     const request = parseCombined(line);
     if (request) return request;
     const text = line.trim();
     if (text.startsWith("#Fields:")) named = text.split(/\s+/).slice(1);
     if (text === "" || text.startsWith("#") || isRemark(text)) return "other";
-    if (text.startsWith("{")) return parseJson(text);
+    if (text.startsWith("{")) return parseRecord(text);
     const cells = text.split("\t");
     const columns = named ?? CLOUDFRONT_COLUMNS;
     const fits = named ? cells.length === named.length : cells.length >= columns.length && CLOUDFRONT_START.test(text);
@@ -36,7 +36,7 @@ export function logParser(): (line: string) => LogLine {
   };
 }
 
-function parseJson(line: string): LogLine {
+function parseRecord(line: string): LogLine {
   const record = tryJson(line);
   if (!isRecord(record)) return "bad";
   // Caddy may write its own messages to the same file. Those on errors repeat the request.

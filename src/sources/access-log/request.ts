@@ -26,16 +26,11 @@ export function splitRequestLine(line: string): [method: string, target: string]
 }
 
 /** A request's target as an address that is still to be spelt. */
-export function addressOf(target: string, origin: string): string {
+export function requestedUrl(target: string, origin: string): string {
   return target.startsWith("/") ? origin + target : target;
 }
 
 /** A host's name in lower case, without its port. */
 export function hostName(host: string): string {
   return host.toLowerCase().replace(/\.?(?::\d+)?$/, "");
-}
-
-/** For a request's text that is to be kept, which would otherwise keep alive the block of lines that it was cut from. */
-export function ownCopy(text: string): string {
-  return Buffer.from(text).toString();
 }

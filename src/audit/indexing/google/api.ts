@@ -12,7 +12,7 @@ import { closeness, GoogleRefusal, spellProperty, withSearchConsole } from "../.
 import { urlKey } from "../../../protocol/url.js";
 import type { AuditContext } from "../../context.js";
 import { isFaulty } from "../../pages/row.js";
-import type { IndexingContext } from "../input.js";
+import { comparedRows, type IndexingContext } from "../input.js";
 import type { ApiSummary } from "../result.js";
 import { tellStatus, tellTraffic, withAge } from "./tell.js";
 
@@ -80,9 +80,9 @@ export async function openApi({
 }
 
 /** The compared URLs that lie in the property. Google refuses any other. */
-function candidatesOf({ pages, wanted, stories, run }: IndexingContext, property: string | undefined): Candidate[] {
-  const compared = new Set(wanted.map(({ url }) => url));
-  const listed = pages.filter(({ url, listed }) => listed && compared.has(url));
+function candidatesOf(context: IndexingContext, property: string | undefined): Candidate[] {
+  const { stories, run } = context;
+  const listed = comparedRows(context);
   const covered = listed.filter(({ url }) => property === undefined || closeness(property, url) > 0);
   const outside = listed.length - covered.length;
   if (outside > 0) run.log.note(`Google was not asked about ${countOf(outside, "listed URL")} outside ${property}`);

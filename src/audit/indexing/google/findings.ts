@@ -9,10 +9,10 @@ import { withAge } from "./tell.js";
 /** Reports the listed URLs that Google has left out, unless another finding already gives the cause. */
 export function judgeStatuses({ pages, wanted, stories, run }: IndexingContext): void {
   const faulty = new Set(pages.filter(isFaulty).map(({ url }) => url));
-  for (const { url, file, line, column, lastmod } of wanted) {
+  for (const listed of wanted) {
+    const { url, lastmod } = listed;
     const { status, googlebot } = stories.find(url) ?? {};
-    const fault = status && !faulty.has(url) ? faultOf(url, lastmod, status, googlebot?.lastFetch) : undefined;
-    if (fault) run.log.add({ ...fault, url, file, line, column });
+    if (status && !faulty.has(url)) run.log.addAt(listed, faultOf(url, lastmod, status, googlebot?.lastFetch));
   }
 }
 

@@ -1,8 +1,9 @@
 import { withoutQuery } from "../../../base/address.js";
+import { detached } from "../../../page/detach.js";
 import { formatTime } from "../../../protocol/date.js";
 import { originOf } from "../../../protocol/url.js";
 import { ASSET } from "../../../sources/access-log/assets.js";
-import { type LoggedRequest, ownCopy } from "../../../sources/access-log/request.js";
+import type { LoggedRequest } from "../../../sources/access-log/request.js";
 import { type BotActivity, CRAWL_KINDS, type CrawlKind } from "../result.js";
 import type { BotVisits } from "../story.js";
 import { Frequent } from "./frequent.js";
@@ -67,7 +68,7 @@ export class BotCrawl {
     const isDoubtful = isWell && isRedirect(status) && !key.startsWith(`${request.scheme}://${request.host}/`);
     const track = this.#tracks.get(key);
     const visits = (track?.visits ?? 0) + 1;
-    if (!track) this.#tracks.set(ownCopy(key), { visits, time, status, isDoubtful });
+    if (!track) this.#tracks.set(detached(key), { visits, time, status, isDoubtful });
     else if (isDoubtful === track.isDoubtful ? time < track.time : isDoubtful) track.visits = visits;
     else this.#tracks.set(key, { visits, time, status, isDoubtful });
   }

@@ -1,5 +1,5 @@
 import { countOf } from "../../../base/wording.js";
-import type { Fault, Log } from "../../../findings/log.js";
+import type { Fault } from "../../../findings/log.js";
 import { describeStatus } from "../../../http/retry.js";
 import { DAY_MS, dateTime, HOUR_MS } from "../../../protocol/date.js";
 import type { Listed } from "../../listing.js";
@@ -35,7 +35,7 @@ export function judgeLogs(logs: LogSummary, { run: { log }, wanted, stories, pag
   let undecided = 0;
   for (const bot of BOTS) {
     if (logs.bots[bot].requests === 0) log.add(absence(bot, logs));
-    for (const file of logs.sitemaps) reportAt(log, { url: file.url }, fileError(bot, file.url, file[bot]));
+    for (const file of logs.sitemaps) log.addAt({ url: file.url }, fileError(bot, file.url, file[bot]));
     for (const listed of wanted) {
       const story = stories.find(listed.url) ?? {};
       const visits = story[bot];
@@ -44,12 +44,12 @@ export function judgeLogs(logs: LogSummary, { run: { log }, wanted, stories, pag
       const isWell = row !== undefined && mayBeIndexable(row);
       if (visits === undefined && logs.bots[bot].requests > 0) tooNew.add(listed);
       if (visits && (isFailure(visits.lastStatus) || (row?.verdict === "indexable" && isRedirect(visits.lastStatus)))) {
-        reportAt(log, listed, botError(bot, listed.url, visits, row?.verdict === "indexable"));
+        log.addAt(listed, botError(bot, listed.url, visits, row?.verdict === "indexable"));
       } else if (isWell && visits === null && wasFetched(story, bot) === "no") {
         const message = `${BOT_NAMES[bot]} did not fetch ${listed.url} ${during(logs)}.`;
-        reportAt(log, listed, { rule: "bot-never-fetched", field: bot, message, hint: HINTS.never });
+        log.addAt(listed, { rule: "bot-never-fetched", field: bot, message, hint: HINTS.never });
       } else if (isWell && visits && hasChangedSince(listed, bot, story)) {
-        if (coversChange(logs, listed)) reportAt(log, listed, stale(bot, listed, visits, logs));
+        if (coversChange(logs, listed)) log.addAt(listed, stale(bot, listed, visits, logs));
         else undecided++;
       }
     }
@@ -64,10 +64,6 @@ export function judgeLogs(logs: LogSummary, { run: { log }, wanted, stories, pag
       `${fetches} older than the page's lastmod, but the logs end too soon after it, or lack days since, to tell more.`,
     );
   }
-}
-
-function reportAt(log: Log, { file, line, column, url }: Listed, fault: Fault | undefined): void {
-  if (fault) log.add({ ...fault, file, line, column, url });
 }
 
 function during({ days, from, to }: LogSummary): string {

@@ -1,4 +1,4 @@
-import { ownCopy } from "../../../sources/access-log/request.js";
+import { detached } from "../../../page/detach.js";
 
 const ROOM = 10_000;
 const MAX_LENGTH = 300;
@@ -14,7 +14,7 @@ export class Frequent {
     const text = whole.slice(0, MAX_LENGTH);
     const count = this.#counts.get(text) ?? 0;
     if (count === 0 && this.#counts.size >= ROOM) this.#counts = new Map(this.top(ROOM / 2));
-    this.#counts.set(count === 0 ? ownCopy(text) : text, count + 1);
+    this.#counts.set(count === 0 ? detached(text) : text, count + 1);
   }
 
   top(most: number): [text: string, count: number][] {

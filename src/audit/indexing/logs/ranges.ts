@@ -7,7 +7,8 @@ import { isRecord } from "../../../base/json.js";
 import { parseJson } from "../../../base/lenient-json.js";
 import { quote } from "../../../base/wording.js";
 import { privacyOf } from "../../../http/guard.js";
-import { type LoggedRequest, ownCopy } from "../../../sources/access-log/request.js";
+import { detached } from "../../../page/detach.js";
+import type { LoggedRequest } from "../../../sources/access-log/request.js";
 import type { Bot } from "../story.js";
 
 const MOST_REMEMBERED = 50_000;
@@ -63,7 +64,7 @@ export class Ranges {
         ? "private"
         : "other";
     if (this.#owners.size >= MOST_REMEMBERED) this.#owners.clear();
-    this.#owners.set(ownCopy(address), owner);
+    this.#owners.set(detached(address), owner);
     return owner;
   };
 }

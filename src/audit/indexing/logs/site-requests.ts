@@ -1,6 +1,6 @@
 import { isIP } from "node:net";
 import type { Site } from "../../../protocol/site.js";
-import { addressOf, hostName, type LoggedRequest } from "../../../sources/access-log/request.js";
+import { hostName, type LoggedRequest, requestedUrl } from "../../../sources/access-log/request.js";
 import { type Bot, storyKey } from "../story.js";
 import { BotCrawl, type Watched } from "./bot-crawl.js";
 import { Days } from "./days.js";
@@ -39,7 +39,7 @@ export class SiteRequests {
     const match = BOT.exec(request.agent ?? "");
     if (!match) return;
     const { origin, base } = this.#site;
-    const key = storyKey(addressOf(request.target, origin));
+    const key = storyKey(requestedUrl(request.target, origin));
     // A site in a folder shares its host's robots.txt, and no more.
     if (!this.#site.contains(key) && `${key}/` !== base && key !== `${origin}/robots.txt`) return;
     const bot = match[0].startsWith("G") ? "googlebot" : "bingbot";
