@@ -14,7 +14,7 @@ const HINT =
 export function orphanTest({ visits, nearTrap }: AuditedSite, graph: LinkGraph): (page: Visit) => boolean | undefined {
   // With no home page, or one whose links are in its scripts, all that can be told is whether any page links to another.
   const hasHome = graph.visits.some((page) => graph.depth(page) === 1);
-  const isCutOff = (page: Visit): boolean => (hasHome ? graph.depth(page) === undefined : graph.inlinks(page) === 0);
+  const isCutOff = (page: Visit): boolean => graph.depth(page) === undefined && (hasHome || graph.inlinks(page) === 0);
   const mayBeReached = graph.reachedFrom(visits.filter((page) => nearTrap?.(page.url) && isCutOff(page)));
   return (page) => isCutOff(page) && (mayBeReached(page) ? undefined : true);
 }
