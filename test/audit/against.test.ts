@@ -204,6 +204,15 @@ describe("proposals", () => {
     expect(result.against[2].candidates).toEqual([`${SITE}/x/intro/`, `${SITE}/y/intro/`]);
   });
 
+  test("hold for every spelling of an old address", async () => {
+    const old = ["/about/", "/About.html", "/2020/kiln/", "/2020/Kiln", "/tag/c/", "/tag/c++/"];
+    expect(proposals(await propose(old, titled("/about/", "/blog/kiln/", "/tag/c/")))).toEqual({
+      "/About.html": "/about/ by spelling",
+      "/2020/kiln/": "/blog/kiln/ by slug",
+      "/2020/Kiln": "/blog/kiln/ by slug",
+    });
+  });
+
   const article = (title, text) => html({ title: `${title} | Pots`, body: `<main><p>${text}</p></main>` });
   const BEFORE = {
     "/one/": article("Wedging", "Wedging drives the air out of clay."),
@@ -253,6 +262,20 @@ test.each([
 test("an audit that follows no old URL fails", async () => {
   const options = { site: SITE, against: listOf(["/a/"]), exclude: ["a"] };
   await expect(audit(folderOf({}), options)).rejects.toThrow("No old URL could be followed");
+});
+
+test("before launch, a redirect to the site's http or www address is no single step", async () => {
+  const [http, www] = [SITE.replace("https", "http"), SITE.replace("//", "//www.")];
+  const _redirects = `/http ${http}/a/ 301\n/www ${www}/a/ 301\n/dead ${www}/nope/ 301\n`;
+  const options = { site: SITE, hosting: "netlify", against: listOf(["/http", "/www", "/dead"]) };
+  const result = await audit(folderOf(titled("/a/"), { _redirects }), options);
+  expect(outcomes(result, SITE)).toEqual({
+    "/http": "redirect-chain",
+    "/www": "redirect-chain",
+    "/dead": "redirect-broken",
+  });
+  expect(result.against[0].movedTo).toBe(`${SITE}/a/`);
+  expect(result.findings.map(({ message }) => message).join()).toMatch(/though the site is at.*leads nowhere on/);
 });
 
 test("the JSON report has a row for each old URL", async () => {

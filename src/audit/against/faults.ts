@@ -2,11 +2,12 @@ import { formatNumber } from "../../base/wording.js";
 import type { Fault } from "../../findings/log.js";
 import { describeAnswer } from "../../site/journey.js";
 import type { AuditedSite } from "../audited-site.js";
-import { type Case, isWithheld } from "./judge.js";
+import { type Case, isAlias, isWithheld } from "./judge.js";
 import type { OldUrl } from "./old-url.js";
 
 const EVIDENCE = {
   content: "Its content is now at",
+  spelling: "Another spelling of its address belongs to",
   slug: "The only new page with its slug is",
   id: "The only new page with its id is",
   title: "The only new page with its title is",
@@ -39,12 +40,15 @@ export function faultOf(one: Case, survey: AuditedSite): Fault | undefined {
     case "redirect-broken":
       if (verdict === "redirect-loop") return fault(outcome, `never stops redirecting: it ${redirects}`, SAVE);
       if (doubt === "content") return fault(outcome, `${redirects}, which is another page`, SAVE);
+      if (!end && doubt === undefined)
+        return fault(outcome, `${redirects}, a path that leads nowhere on ${survey.site.origin}`, SAVE);
       if (doubt === undefined) return fault(outcome, `${redirects}, which ${describeAnswer(end, survey)}`, hint);
       return fault(outcome, `${redirects}, another old page whose slug starts the same: WordPress guesses so`, SAVE);
     case "redirect-to-home":
       return fault(outcome, `${redirects}, the home page`, `Search engines take that for a missing page. ${SAVE}`);
     case "redirect-chain": {
-      const rest = verdict === "not-canonical" ? `, whose canonical is ${one.heir ?? end?.page?.canonical}` : "";
+      let rest = verdict === "not-canonical" ? `, whose canonical is ${one.heir ?? end?.page?.canonical}` : "";
+      if (!end && isAlias(row.finalUrl, survey.site)) rest = `, though the site is at ${survey.site.origin}`;
       return fault(outcome, redirects + rest, "Redirect it to the last address in one step, with 301 or 308.");
     }
     case "redirect-temporary":

@@ -3,7 +3,7 @@ import { isOverload } from "../../http/retry.js";
 import type { Visit } from "../../page/visit.js";
 import { spellHreflang } from "../../protocol/language.js";
 import type { Site } from "../../protocol/site.js";
-import { originOf } from "../../protocol/url.js";
+import { bareHost, originOf } from "../../protocol/url.js";
 import { type Journey, journeyFrom } from "../../site/journey.js";
 import { visitKey } from "../../site/link-index.js";
 import type { AuditedSite } from "../audited-site.js";
@@ -45,6 +45,10 @@ export function isWithheld(visit: Visit | undefined, site: Site): boolean {
   return verdict?.reason === "unreachable" && site.contains(url);
 }
 
+/** The site's own host with another scheme, or with or without `www.`. At best, it redirects once more. */
+export const isAlias = (url: string, { origin }: Site): boolean =>
+  originOf(url) !== origin && bareHost(url) === bareHost(origin);
+
 /** Makes the judge of an old URL that was asked for at `start`. */
 export function oldUrlJudge(survey: AuditedSite, oldHome: string | undefined): (old: OldPage, start: string) => Case {
   const { site, graph } = survey;
@@ -67,6 +71,10 @@ export function oldUrlJudge(survey: AuditedSite, oldHome: string | undefined): (
 
   function verdictOn({ url, end, loops }: Journey): Pick<OldUrl, "verdict"> & { canonical?: string } {
     if (loops) return { verdict: "redirect-loop" };
+    // Before launch, an alias cannot be asked.
+    if (!end && isAlias(url, site)) {
+      return { verdict: "unchecked", canonical: site.origin + url.slice(originOf(url).length) };
+    }
     const isOwn = site.contains(site.clean(url));
     // Of another site's page only the status is known.
     if (isWithheld(end, site) || (!isOwn && end?.verdict.loc !== undefined)) return { verdict: "unchecked" };

@@ -1,4 +1,4 @@
-import { decodePath } from "../../base/address.js";
+import { decodePath, withoutQuery } from "../../base/address.js";
 import { groupBy } from "../../base/groups.js";
 import { spellHreflang } from "../../protocol/language.js";
 import { originOf } from "../../protocol/url.js";
@@ -26,10 +26,21 @@ function plain(text: string): string {
   return (folded.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? []).join("-");
 }
 
+function barePathOf(url: string): string {
+  return withoutQuery(url)
+    .slice(originOf(url).length)
+    .replace(/(?:\/index)?\.(?:[sx]?html?|php|aspx?|jsp|cfm)$|\/$/i, "");
+}
+
 function segmentsOf(url: string): string[] {
-  const path = url.slice(originOf(url).length).replace(/\?.*/, "");
-  const bare = path.replace(/(?:\/index)?\.(?:[sx]?html?|php|aspx?|jsp|cfm)$/i, "");
-  return bare.split("/").flatMap((segment) => plain(decodePath(segment)) || []);
+  return barePathOf(url)
+    .split("/")
+    .flatMap((segment) => plain(decodePath(segment)) || []);
+}
+
+/** The same for addresses that differ only in host, case, file ending or last slash, as those of an export often do. */
+export function spellingKey(url: string): string {
+  return decodePath(barePathOf(url)).toLowerCase() + url.slice(withoutQuery(url).length);
 }
 
 /** The last part of a path, without a date before it. The number of a page or a month is none without what precedes it. */

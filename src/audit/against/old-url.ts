@@ -30,7 +30,7 @@ export interface OldUrl {
   /** The page to which it should redirect. */
   movedTo?: string;
   /** What that page has in common with the old one, or `redirect` if the old URL already leads there. */
-  evidence?: "content" | "slug" | "id" | "title" | "redirect";
+  evidence?: "content" | "spelling" | "slug" | "id" | "title" | "redirect";
   /** Some of the pages that fit equally well, so that none was chosen. */
   candidates?: string[];
 }

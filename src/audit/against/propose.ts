@@ -1,8 +1,9 @@
+import { groupBy } from "../../base/groups.js";
 import { likenessOf, matchMoved } from "../../moves/match.js";
-import { isListed } from "../../page/visit.js";
+import { isListed, type ListedVisit } from "../../page/visit.js";
 import type { AuditedSite } from "../audited-site.js";
 import type { Case } from "./judge.js";
-import { matchNames, ownTitles, slugOf } from "./names.js";
+import { matchNames, ownTitles, slugOf, spellingKey } from "./names.js";
 
 /** Its page may be elsewhere. One that is there, though noindex, blocked or failing, needs no redirect. */
 function isAstray({ row: { outcome, verdict }, isAtHome }: Case): boolean {
@@ -25,36 +26,62 @@ export function doubtGuesses(cases: readonly Case[]): void {
   }
 }
 
-/** Finds the page that has taken the place of each old one that leads astray: by content, and else by name. */
+/** Finds the page that has taken the place of each old one that leads astray. The surest evidence is tried first. */
 export function proposeTargets(cases: readonly Case[], { visits, graph }: AuditedSite): void {
   const pages = visits.filter(isListed).filter((visit) => !graph?.homes.includes(visit));
+  proposeByContent(cases, pages);
+  proposeBySpelling(cases);
+  proposeByName(cases, pages);
+}
+
+const lacksTarget = (one: Case): boolean => isAstray(one) && one.row.movedTo === undefined;
+const targetOf = ({ row, heir }: Case): string | undefined => heir ?? row.movedTo;
+const openBySpelling = (cases: readonly Case[]): Map<string, Case[]> =>
+  groupBy(cases.filter(lacksTarget), ({ old }) => spellingKey(old.url));
+
+function proposeByContent(cases: readonly Case[], pages: readonly ListedVisit[]): void {
+  const away = cases.filter((one) => one.old.page && (isAstray(one) || isRedirected(one)));
+  if (away.length === 0) return;
   const kept = new Set(cases.map(({ row, heir }) => row.outcome === "kept" && heir));
-  const away = cases.filter((one) => isAstray(one) || isRedirected(one));
-  const gone = away.flatMap(({ old: { url, page } }) => (page ? [likenessOf(url, page)] : []));
-  const present = gone.length === 0 ? [] : pages;
-  const byContent = matchMoved(
-    gone,
-    present.flatMap(({ verdict: { loc }, page }) => (page ? [likenessOf(loc, page, !kept.has(loc))] : [])),
+  const matches = matchMoved(
+    away.flatMap(({ old: { url, page } }) => (page ? [likenessOf(url, page)] : [])),
+    pages.flatMap(({ verdict: { loc }, page }) => (page ? [likenessOf(loc, page, !kept.has(loc))] : [])),
   );
   for (const one of away) {
-    const movedTo = byContent.get(one.old.url)?.url;
+    const movedTo = matches.get(one.old.url)?.url;
     if (movedTo === undefined || movedTo === one.heir) continue;
     if (one.heir !== undefined) doubt(one, "content");
     Object.assign(one.row, { movedTo, evidence: "content" });
   }
+}
 
-  const open = away.filter((one) => isAstray(one) && one.row.movedTo === undefined);
-  if (open.length === 0) return;
+function proposeBySpelling(cases: readonly Case[]): void {
+  const settled = cases.filter((one) => targetOf(one) !== undefined);
+  if (settled.length === 0 || !cases.some(lacksTarget)) return;
+  const open = openBySpelling(cases);
+  const twins = settled.filter(({ old }) => open.has(spellingKey(old.url)));
+  for (const [key, group] of groupBy(twins, ({ old }) => spellingKey(old.url))) {
+    const [movedTo, ...others] = new Set(group.map(targetOf));
+    if (others.length > 0) continue;
+    for (const { row } of open.get(key) ?? []) Object.assign(row, { movedTo, evidence: "spelling" });
+  }
+}
+
+function proposeByName(cases: readonly Case[], pages: readonly ListedVisit[]): void {
+  // Two spellings of one address are no rivals for its page.
+  const groups = [...openBySpelling(cases).values()];
+  if (groups.length === 0) return;
   // That the page of one old URL has the name of another proves nothing.
-  const taken = new Set(cases.map(({ row, heir }) => heir ?? row.movedTo));
+  const taken = new Set(cases.map(targetOf));
   const oldTitle = ownTitles(cases.map(({ old }) => old.page?.title));
   const newTitle = ownTitles(pages.map(({ page }) => page?.title));
-  const byName = matchNames(
-    open.map(({ old: { url, page } }) => ({ url, title: oldTitle(page?.title) })),
+  const matches = matchNames(
+    groups.flatMap(([one]) => (one ? [{ url: one.old.url, title: oldTitle(one.old.page?.title) }] : [])),
     pages.flatMap(({ verdict: { loc }, page }) => (taken.has(loc) ? [] : [{ url: loc, title: newTitle(page?.title) }])),
   );
-  for (const { old, row } of open) {
-    const match = byName.get(old.url);
-    Object.assign(row, match?.url === undefined ? match : { movedTo: match.url, evidence: match.evidence });
+  for (const group of groups) {
+    const match = matches.get(group[0]?.old.url ?? "");
+    const proposal = match?.url === undefined ? match : { movedTo: match.url, evidence: match.evidence };
+    for (const { row } of group) Object.assign(row, proposal);
   }
 }

@@ -90,9 +90,11 @@ async function followAll({ pages, site: oldSite }: OldSite, seen: AuditedSite, c
 
   const assumed = wanted.filter(({ url }, at) => url !== starts[at]);
   if (assumed[0]) {
-    const urls = `${countOf(assumed.length, "old URL")} on ${originOf(assumed[0].url)}`;
-    const state = isLaunched(context, assumed[0].url) ? "still answers there. It must" : "must";
-    run.log.note(`The paths of ${urls} were looked for on ${site.base}. That host ${state} redirect them there.`);
+    const [first, ...others] = new Set(assumed.map(({ url }) => originOf(url)));
+    const hosts = others.length > 0 ? `${first} and ${countOf(others.length, "other host")}` : first;
+    const urls = `${countOf(assumed.length, "old URL")} on ${hosts}`;
+    const state = isLaunched(context, assumed[0].url) ? "still answers. It must" : "must";
+    run.log.note(`The paths of ${urls} were looked for on ${site.base}. The old host ${state} redirect them there.`);
   }
   const judge = oldUrlJudge(survey, homeOf(pages));
   return wanted.map((old, at) => judge(old, starts[at] ?? old.url));

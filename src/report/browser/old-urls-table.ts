@@ -13,6 +13,7 @@ const CSV_COLUMNS = ["url", "outcome", "status", "finalUrl", "finalStatus", "ver
 
 const EVIDENCE: Record<NonNullable<OldUrl["evidence"]>, string> = {
   content: "by its content",
+  spelling: "by another spelling of its address",
   slug: "by its slug",
   id: "by its number",
   title: "by its title",
