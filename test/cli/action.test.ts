@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
@@ -62,6 +62,16 @@ describe.skipIf(process.platform === "win32")("the GitHub Action", () => {
     );
     expect(summary).toMatch(/audit failed[\s\S]*page-orphan.*\n\n.*new\.html[\s\S]*1 known finding/);
     expect(summary).not.toContain("known.html");
+  });
+
+  test("names a renamed page as lost on every run, and fails for it when asked to", () => {
+    const root = repository();
+    const inputs = { source: "dist", site: SITE };
+    runAction(root, inputs);
+    renameSync(join(root, "dist/known.html"), join(root, "dist/renamed.html"));
+    const summary = expect.stringMatching(/Lost: 1 URL.*\n\n.*known\.html.*moved to.*renamed\.html/);
+    expect(runAction(root, inputs)).toMatchObject({ status: 0, summary });
+    expect(runAction(root, { ...inputs, "fail-on-lost": "true" })).toMatchObject({ status: 1, summary });
   });
 
   test("takes no input for a command or a flag", () => {
