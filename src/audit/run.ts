@@ -81,6 +81,7 @@ export async function runAudit(target: string, options: AuditOptions, log: Log):
   const { pages, sections } = tabulatePages({ entries, survey, missing: crossCheck.missing }, context);
   log.baseline?.vouch(examinedByAudit(context, listing, survey, { coverage, pages, against: oldUrls }));
   const indexing = await addIndexing?.({ ...context, listing, survey, pages });
+  await against?.saveRedirects();
   const checked = run.result();
   if (indexing) checked.findings.sort(byStake);
   return {

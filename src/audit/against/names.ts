@@ -1,7 +1,7 @@
 import { decodePath, withoutQuery } from "../../base/address.js";
-import { groupBy } from "../../base/groups.js";
 import { spellHreflang } from "../../protocol/language.js";
 import { originOf } from "../../protocol/url.js";
+import { KeyedGroups } from "./keyed-groups.js";
 
 /** What a page is called. */
 export interface Named {
@@ -9,8 +9,10 @@ export interface Named {
   title?: string;
 }
 
+type Clue = "slug" | "id" | "title";
+
 export type NameMatch =
-  | { url: string; evidence: "slug" | "id" | "title"; candidates?: undefined }
+  | { url: string; evidence: Clue; candidates?: undefined }
   /** These fit equally well. */
   | { url?: undefined; candidates: string[] };
 
@@ -68,46 +70,41 @@ function idOf(url: string): string | undefined {
 }
 
 /** Makes the function that gives a page's title without the site's name, which most titles start or end with. */
-export function ownTitles(titles: readonly (string | undefined)[]): (title: string | undefined) => string | undefined {
+export function ownTitles(titles: readonly (string | undefined)[]): KeyOf {
   const counts = new Map<string, number>();
   const sample = titles.filter((title) => title !== undefined).slice(0, 1000);
   for (const title of sample) {
     for (const part of new Set(title.split(TITLE_PARTS))) counts.set(part, (counts.get(part) ?? 0) + 1);
   }
   const isOwn = (part: string): boolean => (counts.get(part) ?? 0) <= Math.max(sample.length / 2, 1);
-  return (title) => plain(title?.split(TITLE_PARTS).filter(isOwn).join(" ") ?? "") || undefined;
+  return ({ title }) => plain(title?.split(TITLE_PARTS).filter(isOwn).join(" ") ?? "") || undefined;
 }
 
 type KeyOf = (page: Named) => string | undefined;
 const slug: KeyOf = ({ url }) => slugOf(url);
 const id: KeyOf = ({ url }) => idOf(url);
-const title: KeyOf = (page) => page.title;
 
 /** The surest first. A slug is mostly made from the title, which may have stayed when the slug was changed. */
-const CLUES = [
+const cluesFor = (oldTitle: KeyOf, newTitle: KeyOf): [Clue, KeyOf, KeyOf][] => [
   ["slug", slug, slug],
   ["id", id, id],
-  ["title", title, title],
-  ["title", slug, title],
-] as const;
+  ["title", oldTitle, newTitle],
+  ["title", slug, newTitle],
+];
 
-/** Which of the new pages has the name of each that is gone, by its old URL. Titles are as `ownTitles` gives them. */
-export function matchNames(gone: readonly Named[], fresh: readonly Named[]): Map<string, NameMatch> {
+/** Which of the new pages has the name of each that is gone, by its old URL. */
+export function matchNames(
+  gone: readonly Named[],
+  fresh: readonly Named[],
+  oldTitle: KeyOf,
+  newTitle: KeyOf,
+): Map<string, NameMatch> {
   const matches = new Map<string, NameMatch>();
   const taken = new Set<Named>();
-  for (const [evidence, oldKey, newKey] of CLUES) {
-    const open = groupBy(
-      gone.filter(({ url }) => matches.get(url)?.url === undefined),
-      oldKey,
-    );
-    open.delete(undefined);
-    if (open.size === 0) continue;
-    const sharers = groupBy(
-      fresh.filter((page) => !taken.has(page) && open.has(newKey(page))),
-      newKey,
-    );
-    for (const [key, pages] of sharers) {
-      const olds = open.get(key) ?? [];
+  for (const [evidence, oldKey, newKey] of cluesFor(oldTitle, newTitle)) {
+    const open = gone.filter(({ url }) => matches.get(url)?.url === undefined);
+    const free = fresh.filter((page) => !taken.has(page));
+    for (const [olds, pages] of new KeyedGroups(open, oldKey).meet(free, newKey)) {
       if (olds.length * pages.length > MAX_PAIRS) continue;
       for (const [old, best] of pairUp(olds, pages)) {
         const [page] = best.pages;

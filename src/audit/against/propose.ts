@@ -1,8 +1,9 @@
-import { groupBy } from "../../base/groups.js";
+import { UrlTable } from "../../base/url-table.js";
 import { likenessOf, matchMoved } from "../../moves/match.js";
 import { isListed, type ListedVisit } from "../../page/visit.js";
 import type { AuditedSite } from "../audited-site.js";
 import type { Case } from "./judge.js";
+import { KeyedGroups } from "./keyed-groups.js";
 import { matchNames, ownTitles, slugOf, spellingKey } from "./names.js";
 
 /** Its page may be elsewhere. One that is there, though noindex, blocked or failing, needs no redirect. */
@@ -19,10 +20,12 @@ function doubt(one: Case, why: Case["doubt"]): void {
 
 /** For an address that it does not know, WordPress redirects to any post whose slug starts the same. */
 export function doubtGuesses(cases: readonly Case[]): void {
-  const slugs = new Set(cases.map(({ old }) => slugOf(old.url)));
+  if (!cases.some(isRedirected)) return;
+  const slugs = new UrlTable();
+  for (const { old } of cases) slugs.add(slugOf(old.url) ?? "");
   for (const one of cases.filter(isRedirected)) {
     const [before, now] = [slugOf(one.old.url), slugOf(one.row.finalUrl)];
-    if (before && now && now !== before && now.startsWith(before) && slugs.has(now)) doubt(one, "guess");
+    if (before && now && now !== before && now.startsWith(before) && slugs.find(now) >= 0) doubt(one, "guess");
   }
 }
 
@@ -36,8 +39,9 @@ export function proposeTargets(cases: readonly Case[], { visits, graph }: Audite
 
 const lacksTarget = (one: Case): boolean => isAstray(one) && one.row.movedTo === undefined;
 const targetOf = ({ row, heir }: Case): string | undefined => heir ?? row.movedTo;
-const openBySpelling = (cases: readonly Case[]): Map<string, Case[]> =>
-  groupBy(cases.filter(lacksTarget), ({ old }) => spellingKey(old.url));
+const spellingOf = ({ old }: Case): string => spellingKey(old.url);
+const openBySpelling = (cases: readonly Case[]): KeyedGroups<Case> =>
+  new KeyedGroups(cases.filter(lacksTarget), spellingOf);
 
 function proposeByContent(cases: readonly Case[], pages: readonly ListedVisit[]): void {
   const away = cases.filter((one) => one.old.page && (isAstray(one) || isRedirected(one)));
@@ -57,27 +61,25 @@ function proposeByContent(cases: readonly Case[], pages: readonly ListedVisit[])
 
 function proposeBySpelling(cases: readonly Case[]): void {
   const settled = cases.filter((one) => targetOf(one) !== undefined);
-  if (settled.length === 0 || !cases.some(lacksTarget)) return;
-  const open = openBySpelling(cases);
-  const twins = settled.filter(({ old }) => open.has(spellingKey(old.url)));
-  for (const [key, group] of groupBy(twins, ({ old }) => spellingKey(old.url))) {
-    const [movedTo, ...others] = new Set(group.map(targetOf));
-    if (others.length > 0) continue;
-    for (const { row } of open.get(key) ?? []) Object.assign(row, { movedTo, evidence: "spelling" });
+  for (const [open, twins] of openBySpelling(cases).meet(settled, spellingOf)) {
+    const [movedTo, ...others] = new Set(twins.map(targetOf));
+    if (others.length === 0) for (const { row } of open) Object.assign(row, { movedTo, evidence: "spelling" });
   }
 }
 
 function proposeByName(cases: readonly Case[], pages: readonly ListedVisit[]): void {
   // Two spellings of one address are no rivals for its page.
-  const groups = [...openBySpelling(cases).values()];
+  const { groups } = openBySpelling(cases);
   if (groups.length === 0) return;
   // That the page of one old URL has the name of another proves nothing.
   const taken = new Set(cases.map(targetOf));
   const oldTitle = ownTitles(cases.map(({ old }) => old.page?.title));
   const newTitle = ownTitles(pages.map(({ page }) => page?.title));
   const matches = matchNames(
-    groups.flatMap(([one]) => (one ? [{ url: one.old.url, title: oldTitle(one.old.page?.title) }] : [])),
-    pages.flatMap(({ verdict: { loc }, page }) => (taken.has(loc) ? [] : [{ url: loc, title: newTitle(page?.title) }])),
+    groups.flatMap(([one]) => (one ? [{ url: one.old.url, title: one.old.page?.title }] : [])),
+    pages.flatMap(({ verdict: { loc }, page }) => (taken.has(loc) ? [] : [{ url: loc, title: page?.title }])),
+    oldTitle,
+    newTitle,
   );
   for (const group of groups) {
     const match = matches.get(group[0]?.old.url ?? "");

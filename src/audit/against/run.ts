@@ -2,6 +2,7 @@ import { SitemapError } from "../../base/error.js";
 import { pathFilter } from "../../base/path-filter.js";
 import { countOf, quote } from "../../base/wording.js";
 import { withClient } from "../../http/client.js";
+import type { Move } from "../../moves/plan.js";
 import { RedirectFile } from "../../moves/redirect-file.js";
 import { originOf } from "../../protocol/url.js";
 import { journeyFrom } from "../../site/journey.js";
@@ -18,8 +19,10 @@ import { doubtGuesses, proposeTargets } from "./propose.js";
 export interface Against {
   /** The old pages' content is known, so the survey should take that of the new ones. */
   comparesContent: boolean;
-  /** Follows every old URL, reports those that lead astray, and writes the redirects. */
+  /** Follows every old URL, and reports those that lead astray. */
   judge(survey: AuditedSite): Promise<OldUrl[]>;
+  /** Writes the rules for what was judged. A large site's survey should be let go first. */
+  saveRedirects(): Promise<void>;
 }
 
 /** Reads the old site and the file of redirects, so that a fault in either wastes no crawl. */
@@ -29,6 +32,7 @@ export async function readAgainst(target: string, context: AuditContext): Promis
   const host = options.hosting === "none" ? undefined : options.hosting;
   const file = options.redirects && (await RedirectFile.open(options.redirects, { site, folder, host }));
   const old = await readOldSite(target, context);
+  let moves: Move[] = [];
 
   async function judge(seen: AuditedSite): Promise<OldUrl[]> {
     const cases = await followAll(old, seen, context);
@@ -47,11 +51,14 @@ export async function readAgainst(target: string, context: AuditContext): Promis
     }
     const rows = cases.map(({ row }) => row);
     noteLimits(rows, context);
-    const moves = cases.flatMap((one) => (lacksRule(one) ? [{ from: one.from, to: one.row.movedTo ?? "" }] : []));
-    if (file) await file.save(moves, run.log);
+    if (file) moves = cases.flatMap((one) => (lacksRule(one) ? [{ from: one.from, to: one.row.movedTo ?? "" }] : []));
     return rows;
   }
-  return { comparesContent: old.pages.some(({ page }) => page), judge };
+
+  async function saveRedirects(): Promise<void> {
+    if (file) await file.save(moves, run.log);
+  }
+  return { comparesContent: old.pages.some(({ page }) => page), judge, saveRedirects };
 }
 
 /** A chain may lie wholly on an old host, which the site's rules do not reach. */
