@@ -1,4 +1,4 @@
-import { OUTCOMES, type PageRow } from "../../audit/pages/row.js";
+import { OUTCOMES, type PageOutcome, type PageRow } from "../../audit/pages/row.js";
 import type { PageCounts } from "../../audit/pages/sections.js";
 import { groupBy } from "../../base/groups.js";
 import { countOf } from "../../base/wording.js";
@@ -7,6 +7,18 @@ import { card, type Figure, legend, VERDICTS } from "./labels.js";
 import { viewAddress } from "./links.js";
 import { type Html, html } from "./markup.js";
 import { type BarRow, barTable } from "./share.js";
+
+const MEANINGS: Record<PageOutcome, string> = {
+  indexable: "May appear in search",
+  redirect: "Leads to another address",
+  "not-canonical": "Names another page as the original",
+  noindex: "Asks to stay out of search",
+  blocked: "Closed to bots by robots.txt",
+  "soft-404": "An error page that answers 200",
+  "not-found": "There is no such page",
+  failed: "Gave an error, or no answer",
+  unchecked: "Was not compared with the site",
+};
 
 /** Two overlapping spans on one bar. Unlike two circles, it stays true to scale when they almost coincide. */
 export function coverageChart({ listed, indexable, faulty, missing }: PageCounts, { complete }: About): Html {
@@ -44,6 +56,7 @@ export function outcomeChart(pages: readonly PageRow[], { sampled }: About): Htm
   const rows = OUTCOMES.filter((verdict) => verdict === "indexable" || groups.has(verdict)).map(
     (verdict): BarRow => ({
       label: VERDICTS[verdict],
+      meaning: MEANINGS[verdict],
       count: groups.get(verdict)?.length ?? 0,
       tone: verdict === "indexable" ? "good" : verdict === "unchecked" ? "neutral" : "error",
       href: viewAddress("pages", { show: "listed", verdict }),

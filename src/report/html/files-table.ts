@@ -58,7 +58,7 @@ function arrival(label: string, fetch: CheckedFile["fetch"]): Html | undefined {
 
 function fill(text: string, used: number, limit: number): Html {
   return html`<td class="${used > limit ? "error" : "info"}">
-    ${text} <span class="caption">${describeShare(used, limit)}</span>
+    ${text} <span class="caption">(${describeShare(used, limit)} full)</span>
     <span class="bar" style="${barStyle(used, limit)}"></span>
   </td>`;
 }

@@ -16,7 +16,7 @@ export const FATES: Record<OldUrl["outcome"], { label: string; tone: Tone; meani
   "redirect-chain": { label: "Chain of redirects", tone: "warning", meaning: "redirects more than once" },
   unchecked: { label: "Not checked", tone: "neutral", meaning: "could not be checked" },
   gone: { label: "Removed on purpose", tone: "neutral", meaning: "answers 410, which says that it is gone for good" },
-  moved: { label: "Moved rightly", tone: "good", meaning: "redirects permanently to a page that can be indexed" },
+  moved: { label: "Properly redirected", tone: "good", meaning: "redirects permanently to a page that can be indexed" },
   kept: { label: "Still there", tone: "good", meaning: "still answers" },
 };
 

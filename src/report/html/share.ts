@@ -24,6 +24,8 @@ export function stackedBar(parts: Partial<Record<Tone | "unknown", number>>): Ht
 
 export interface BarRow {
   label: string;
+  /** The label in plain words. */
+  meaning?: string;
   count: number;
   tone: Tone;
   /** Where the report shows what was counted. */
@@ -34,8 +36,8 @@ export interface BarRow {
 export function barTable(rows: BarRow[]): Html {
   const total = rows.reduce((sum, { count }) => sum + count, 0);
   return html`<table class="bars">${rows.map(
-    ({ label, count, tone, href }) => html`<tr class="${tone}">
-      <th scope="row">${href && count > 0 ? html`<a href="${href}">${label}</a>` : label}</th>
+    ({ label, meaning, count, tone, href }) => html`<tr class="${tone}">
+      <th scope="row">${href && count > 0 ? html`<a href="${href}">${label}</a>` : label}${meaning && html`<span class="caption meaning">${meaning}</span>`}</th>
       <td class="track"><span class="bar" style="${barStyle(count, total)}"></span></td>
       <td>${formatNumber(count)}</td>
       <td class="caption">${describeShare(count, total)}</td>

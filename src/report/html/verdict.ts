@@ -7,6 +7,7 @@ import { viewAddress } from "./links.js";
 import { type Html, html } from "./markup.js";
 
 const PRIORITIES = 5;
+const OPEN_NOTES = 2;
 
 const HEADLINES = {
   error: ["The sitemap needs fixing", "There are new errors"],
@@ -14,7 +15,7 @@ const HEADLINES = {
   good: ["The sitemap is in good order", "There is nothing new since the baseline"],
 } as const;
 
-export function verdictSection({ result }: Report, { groups, sampled }: About): Html {
+export function verdictSection({ result }: Report, { groups, sampled, compared, complete }: About): Html {
   const { errors, warnings, urls, files } = result.summary;
   const tone = errors > 0 ? "error" : warnings > 0 ? "warning" : "good";
   const listed = result.outcomes && Object.values(result.outcomes).reduce((sum, count) => sum + count, 0);
@@ -31,16 +32,29 @@ export function verdictSection({ result }: Report, { groups, sampled }: About): 
       : ["Listed URLs", listed, "plain", sampled ? undefined : viewAddress("pages", { show: "listed" })],
     ["Files", files, "plain"],
   ];
-  const notes = notesOf(result);
+  const title = files === 0 ? "No sitemap could be read" : HEADLINES[tone][result.baseline?.known ? 1 : 0];
+  const broken = result.counts["link-broken"];
+  if (broken) figures.splice(2, 0, ["Broken links", broken, "plain", viewAddress("findings", { rule: "link-broken" })]);
+  const isPartial = result.outcomes !== undefined && (sampled || !compared || !complete);
   return html`<section id="verdict" class="card">
-    ${headline(tone, HEADLINES[tone][result.baseline?.known ? 1 : 0], describeSite(result) ?? describeRun(result))}
+    ${headline(tone, title, describeSite(result) ?? describeRun(result))}
+    ${isPartial && html`<p class="caveat">Only a part of the sitemap or the site was checked, so there may be more to find.</p>`}
     <dl class="figures">${figures.map(
       ([label, value, colour, href]) =>
         html`<div class="${value > 0 ? colour : "plain"}"><dt>${label}</dt>${figureOf(value, href)}</div>`,
     )}</dl>
     ${groups.length > 0 && priorities(groups)}
-    ${notes.length > 0 && html`<h3>Good to know</h3><ul class="notes">${notes.map((note) => html`<li>${note}</li>`)}</ul>`}
+    ${noteList(notesOf(result), isPartial)}
   </section>`;
+}
+
+/** Many notes would push the results off the screen. After a partial audit, they say what was left out. */
+function noteList(notes: string[], isPartial: boolean): Html | undefined {
+  if (notes.length === 0) return undefined;
+  return html`<details id="notes" ${(isPartial || notes.length <= OPEN_NOTES) && "open"}>
+    <summary>${countOf(notes.length, "note")} on what was checked</summary>
+    <ul class="notes">${notes.map((note) => html`<li>${note}</li>`)}</ul>
+  </details>`;
 }
 
 function priorities(groups: RuleGroup[]): Html {
