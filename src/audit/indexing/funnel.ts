@@ -2,7 +2,7 @@ import { groupBy } from "../../base/groups.js";
 import type { PageRow } from "../pages/row.js";
 import { comparedRows, type IndexingContext } from "./input.js";
 import type { Funnel, FunnelRow, Tally } from "./result.js";
-import { type Answer, isIndexed, type Story, wasFetched } from "./story.js";
+import { type Answer, googleReason, isIndexed, type Story, wasFetched } from "./story.js";
 
 /** Listed, then fetched, then indexed, for the URLs that the audit compared. The rows must have their stories. */
 export function funnelOf(context: IndexingContext, hasLogs: boolean): Funnel {
@@ -30,7 +30,7 @@ export function funnelOf(context: IndexingContext, hasLogs: boolean): Funnel {
 
 function reasonsOf(rows: PageRow[]): Funnel["reasons"] {
   const excluded = rows.filter(({ indexed }) => indexed === false);
-  const byReason = groupBy(excluded, ({ story }) => story?.status?.reason ?? "No reason given");
+  const byReason = groupBy(excluded, ({ story }) => googleReason(story));
   return Array.from(byReason, ([reason, { length }]) => ({ reason, urls: length })).sort((a, b) => b.urls - a.urls);
 }
 

@@ -33,6 +33,11 @@ export function isIndexed({ status, traffic }: Story = {}): Answer {
   return traffic?.impressions ? "yes" : "unknown";
 }
 
+/** Why Google has not indexed the URL, in its own words. */
+export function googleReason({ status }: Story = {}): string {
+  return status?.reason ?? "No reason given";
+}
+
 /** Whether the bot has fetched the URL: in the days of the logs or, by Google's word, at any time. */
 export function wasFetched(story: Story = {}, bot: Bot = "googlebot"): Answer {
   if (story[bot]) return "yes";

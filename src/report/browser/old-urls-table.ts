@@ -22,6 +22,19 @@ const EVIDENCE: Record<NonNullable<OldUrl["evidence"]>, string> = {
 
 const ORDER = Object.keys(FATES);
 
+const OBSTACLES: Partial<Record<OldUrl["verdict"], string>> = {
+  "not-found": "No page",
+  "soft-404": "An error page",
+  failed: "An error",
+  noindex: "A noindex page",
+  blocked: "A blocked page",
+  "not-canonical": "A copy of another page",
+  "redirect-loop": "A loop",
+};
+
+/** Says why a URL that answers 200 is lost all the same. */
+const obstacle = ({ verdict }: OldUrl): string | undefined => OBSTACLES[verdict];
+
 function proposal({ movedTo, evidence }: OldUrl, names: Names): Html | undefined {
   return movedTo === undefined
     ? undefined
@@ -30,7 +43,11 @@ function proposal({ movedTo, evidence }: OldUrl, names: Names): Html | undefined
 
 export function oldUrlsTable(data: Data): Table<OldUrl> {
   const rank = ({ outcome }: OldUrl): number => ORDER.indexOf(outcome);
-  const rows = data.oldUrls.toSorted((a, b) => rank(a) - rank(b));
+  // An old URL may have no row among the pages, but its findings know what is at stake.
+  const findings = data.oldUrls.length > 0 ? data.groups.flatMap((group) => group.findings) : [];
+  const clicks = new Map(findings.map((finding) => [finding.url, finding.clicks]));
+  const clicksOf = ({ url }: OldUrl): number => clicks.get(url) ?? 0;
+  const rows = data.oldUrls.toSorted((a, b) => rank(a) - rank(b) || clicksOf(b) - clicksOf(a));
   return {
     rows,
     noun: "old URL",
@@ -46,10 +63,12 @@ export function oldUrlsTable(data: Data): Table<OldUrl> {
       {
         key: "end",
         label: "Ends at",
-        value: ({ hops, finalUrl }) => (hops.length > 0 ? finalUrl : undefined),
-        cell: ({ hops, finalUrl }) => hops.length > 0 && lookupLink(finalUrl, data),
+        value: (row) => (row.hops.length > 0 ? row.finalUrl : obstacle(row)),
+        cell: (row) =>
+          row.hops.length > 0 ? html`${lookupLink(row.finalUrl, data)}${aside(obstacle(row) ?? "")}` : obstacle(row),
       },
       { key: "proposal", label: "Should lead to", value: ({ movedTo }) => movedTo, cell: (row) => proposal(row, data) },
+      { key: "clicks", label: "Clicks at stake", value: ({ url }) => clicks.get(url) },
     ],
     addresses: ({ url }) => [url],
     texts: () => [],

@@ -1,4 +1,4 @@
-import { isIndexed, wasFetched } from "../../audit/indexing/story.js";
+import { googleReason, isIndexed, wasFetched } from "../../audit/indexing/story.js";
 import { isFaulty, type PageRow } from "../../audit/pages/row.js";
 import { pagesCsv } from "../../audit/pages/table.js";
 import { badge, type Tone, VERDICTS } from "../html/labels.js";
@@ -16,8 +16,13 @@ export function toneOf(row: PageRow): Tone {
 
 const listing = ({ listed, missing }: PageRow): string => (listed ? "Listed" : missing ? "Missing" : "Not listed");
 
+/** Until a column is chosen, the pages that need work come first. */
+const urgency = (row: PageRow): number => (isFaulty(row) ? 3 : row.missing ? 2 : Number(row.listed));
+const clicksOf = ({ story }: PageRow): number => story?.traffic?.clicks ?? 0;
+
 export function pagesTable(data: Data): Table<PageRow> {
-  const { pages, site = "" } = data;
+  const { site = "" } = data;
+  const pages = data.pages.toSorted((a, b) => urgency(b) - urgency(a) || clicksOf(b) - clicksOf(a));
   const columns: TableColumn<PageRow>[] = [
     {
       key: "url",
@@ -50,19 +55,20 @@ export function pagesTable(data: Data): Table<PageRow> {
   return {
     rows: pages,
     noun: "page",
-    columns: [...columns, ...engineColumns()].filter(({ value }) => pages.some((row) => value(row) !== undefined)),
+    columns: [...columns, ...engineColumns()],
     addresses: ({ url }) => [url],
     texts: ({ title }) => [title],
     csv: pagesCsv,
-    filter: ({ section = "", file, show = "", engines = "", verdict }) => {
+    filter: ({ section = "", file, show = "", engines = "", verdict, reason }) => {
       const choices = [PAGE_FILTERS[show], ENGINE_FILTERS[engines]];
       const rows = branchAt(section, pages, site).rows.filter(
         (row) =>
           choices.every((choice) => choice?.passes?.(row) ?? true) &&
           (!verdict || row.verdict === verdict) &&
+          (!reason || (row.indexed === false && googleReason(row.story) === reason)) &&
           (!file || row.sitemap === file),
       );
-      return { rows, other: file ? fileName(file, data) : section && branchName(section) };
+      return { rows, other: reason ?? (file ? fileName(file, data) : section && branchName(section)) };
     },
   };
 }

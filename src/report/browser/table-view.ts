@@ -22,6 +22,7 @@ export interface Table<Row> extends Searchable<Row> {
   rows: readonly Row[];
   /** What one row is. */
   noun: string;
+  /** One in which no row has a value is left out. */
   columns: TableColumn<Row>[];
   /** Applies all settings but the search. */
   filter(settings: Settings): { rows: readonly Row[]; other?: string };
@@ -35,6 +36,7 @@ export function tableView<Row>(view: HTMLElement, table: Table<Row>, site: strin
   const name = `sitemap-${view.id}.csv`;
   const filters = new Filters(view, site, adjust, () => ({ name, lines: table.csv(matches) }));
   const sorted = sorter(table);
+  const columns = table.columns.filter(({ value }) => table.rows.some((row) => value(row) !== undefined));
   onClick(list, "[data-sort]", ({ dataset: { sort, key } }) => {
     adjust({ sort, page: "" });
     find(`[data-key="${key}"]`, HTMLElement, list).focus();
@@ -55,7 +57,7 @@ export function tableView<Row>(view: HTMLElement, table: Table<Row>, site: strin
       html`<button type="button" data-page="${next}" ${(next < 1 || next > pages) && "disabled"}>${label}</button>`;
     const range = `Showing ${formatNumber(from + 1)} to ${formatNumber(Math.min(to, count))} of ${formatNumber(count)}.`;
     const pager = html`<p class="more">${turn("Previous", page - 1)}${turn("Next", page + 1)}<span>${range}</span></p>`;
-    const body = grid(table.columns, matches.slice(from, to), settings.sort);
+    const body = grid(columns, matches.slice(from, to), settings.sort);
     draw(list, html`${count > 0 && html`<div class="sheet">${body}${count > to - from && pager}</div>`}`);
     const share = count < table.rows.length ? `${formatNumber(count)} of ` : "";
     filters.show(settings, { count, tally: share + countOf(table.rows.length, table.noun), other });

@@ -1,13 +1,19 @@
-import { CRAWL_KINDS, type CrawlKind, type Indexing, type LogSummary } from "../../audit/indexing/result.js";
+import {
+  CRAWL_KINDS,
+  type CrawlKind,
+  type Funnel,
+  type Indexing,
+  type LogSummary,
+} from "../../audit/indexing/result.js";
 import { BOT_NAMES, BOTS, type Bot, type BotVisits } from "../../audit/indexing/story.js";
 import { countOf, formatNumber } from "../../base/wording.js";
 import { describeLogs } from "../indexing-text.js";
 import type { Names } from "./about.js";
 import { funnelTables } from "./funnel.js";
 import { card, type Tone } from "./labels.js";
-import { lookupLink, shortUrl } from "./links.js";
+import { lookupLink, shortUrl, viewAddress } from "./links.js";
 import { type Html, html } from "./markup.js";
-import { barTable, folded } from "./share.js";
+import { type BarRow, barTable, folded } from "./share.js";
 
 const KINDS: Record<CrawlKind, [label: string, tone: Tone]> = {
   listed: ["Listed pages", "good"],
@@ -20,17 +26,27 @@ const KINDS: Record<CrawlKind, [label: string, tone: Tone]> = {
 };
 const NAMED_URLS = 3;
 
-export function enginesView({ funnel, logs }: Indexing, names: Names): Html {
+export function enginesView(indexing: Indexing, names: Names): Html {
+  const { funnel, logs } = indexing;
   return html`<section id="engines" class="view">
     <h2 class="view-title" tabindex="-1">Search engines</h2>
-    ${funnelTables(funnel, names)}
+    ${funnelTables(indexing, names)}
+    ${reasonsCard(funnel)}
     ${logs && html`<div class="pair">${BOTS.map((bot) => activityCard(bot, logs, names))}</div>${sitemapFetches(logs, names)}`}
   </section>`;
 }
 
+function reasonsCard({ reasons }: Funnel): Html | false {
+  const rows = reasons.map(({ reason, urls }): BarRow => {
+    return { label: reason, count: urls, tone: "error", href: viewAddress("pages", { show: "listed", reason }) };
+  });
+  const caption = html`<p class="caption">The reasons are Google's own words.</p>`;
+  return rows.length > 0 && card("reasons", "Why listed pages are not indexed", html`${caption}${barTable(rows)}`);
+}
+
 /** A bot's last fetch of a URL. Null says nothing of the days that the logs lack. */
 export function describeVisits(visits: BotVisits | null): string {
-  if (!visits) return "Not in the days of the logs";
+  if (!visits) return "No fetch in the days of the logs";
   return `${visits.lastFetch.slice(0, 10)}, answered ${visits.lastStatus}`;
 }
 
@@ -43,9 +59,11 @@ function activityCard(bot: Bot, logs: LogSummary, names: Names): Html {
   const trust = verified
     ? `${countOf(forged, "forged one was", "forged ones were")} left out.`
     : "Its name can be forged, and was not verified.";
+  // A query that is cut short stands for many URLs.
+  const name = (url: string): Html | string => (url.endsWith("…") ? shortUrl(url, names) : lookupLink(url, names));
   const top = topUnlisted
     .slice(0, NAMED_URLS)
-    .map(({ url, requests: count }, at) => html`${at > 0 && ", "}${lookupLink(url, names)} (${formatNumber(count)})`);
+    .map(({ url, requests: count }, at) => html`${at > 0 && ", "}${name(url)} (${formatNumber(count)})`);
   return card(
     bot,
     `What ${BOT_NAMES[bot]} asked for`,

@@ -57,10 +57,10 @@ function overview(report: Report, about: About, today: Date): Html {
   return html`<div id="overview" class="view">
     ${verdictSection(report, about)}
     ${baselineCard(report.result, about)}
-    ${against && oldUrlsCard(against)}
     ${hasPages && about.compared && coverageChart(countPages(pages), about)}
-    ${indexing && funnelCard(indexing.funnel)}
     ${hasPages && sectionsCard(pages, about)}
+    ${against && oldUrlsCard(against)}
+    ${indexing && funnelCard(indexing)}
     <div class="pair">${hasPages && outcomeChart(pages, about)}${summary.urls > 0 && lastmodChart(lastmodByMonth, today)}</div>
     ${summary.files > 0 && filesCard(report.result, about)}
   </div>`;
