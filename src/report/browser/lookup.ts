@@ -6,7 +6,7 @@ import { sharedHint } from "../groups.js";
 import type { ShownGroup } from "../html/about.js";
 import { ruleDetails } from "../html/findings.js";
 import { card, headline } from "../html/labels.js";
-import { lookupLink, outLink, readable } from "../html/links.js";
+import { fileName, lookupLink, outLink, readable, viewAddress } from "../html/links.js";
 import { type Html, html } from "../html/markup.js";
 import { FATES } from "../html/old-urls.js";
 import { Address, addressKey, looseKey } from "./address.js";
@@ -75,7 +75,13 @@ function cutShort({ groups, known }: Data): Html | false {
   return cut.length > 0 && html`<p class="caveat">${text}</p>`;
 }
 
-function unseen(url: string, findings: number, { site = "", sampled, compared, complete }: Data): Html {
+function unseen(url: string, findings: number, data: Data): Html {
+  const { site = "", files, sampled, compared, complete } = data;
+  const file = files.find((own) => own === url || site + fileName(own, data) === url);
+  if (file) {
+    const link = html`<a href="${viewAddress("findings", { q: file })}">See its findings</a>`;
+    return headline("neutral", "A sitemap file", html`It was read in this audit. ${data.groups.length > 0 && link}`);
+  }
   const say = (text: string): Html => headline("neutral", "Not seen in this audit", text, "?");
   if (findings > 0) return say(`No page was read at this address, but it has ${countOf(findings, "finding")}.`);
   if (!`${url}/`.startsWith(site)) return say(`The audit covers only ${site}`);

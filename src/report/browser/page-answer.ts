@@ -39,10 +39,11 @@ export function pageFacts(row: PageRow, data: Data): Fact[] {
   const hops = redirects?.map(
     (hop) => html`${lookupLink(hop.url, data)} ${hop.status !== undefined && aside(`answers ${hop.status}`)}`,
   );
+  const absent = data.compared ? "Not listed" : "Not in the part that was read";
   const wasRead = title !== undefined || row.verdict === "indexable";
   return [
     ["Title", title && html`<bdi>${title}</bdi>`],
-    ["Sitemap", sitemap === undefined ? "Not listed" : `Listed in ${fileName(sitemap, data, line)}`],
+    ["Sitemap", sitemap === undefined ? absent : `Listed in ${fileName(sitemap, data, line)}`],
     [
       "Verdict",
       html`${badge(VERDICTS[row.verdict], toneOf(row))} ${status !== undefined && aside(`answers ${status}`)}`,

@@ -23,6 +23,8 @@ export interface ShownGroup extends RuleGroup {
 
 /** What the script knows besides the long lists. */
 export interface About extends Names {
+  /** The sitemap's own files. */
+  files: string[];
   groups: ShownGroup[];
   /** The findings that the baseline holds. Only their total is exact. */
   known: { groups: ShownGroup[]; total: number };

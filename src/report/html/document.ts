@@ -72,6 +72,7 @@ function aboutOf(result: Report["result"]): About {
   return {
     site,
     folder: commonFolder(files),
+    files: files.map(({ file }) => file),
     groups: shownGroups(result),
     known: {
       groups: known.map((group) => ({ ...group, known: true, count: group.findings.length })),
