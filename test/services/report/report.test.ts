@@ -1,7 +1,13 @@
 import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
-import { SITE } from "../../audit/site.js";
+import { SITE, sitemap } from "../../audit/site.js";
 import { PHONE, pdfText, seriousViolations, sharedBrowser } from "../../support/browser.js";
+import { cli } from "../../support/cli.js";
+import { redirect, reply } from "../../support/crawl.js";
+import { folder } from "../../support/folder.js";
+import { serveRoutes } from "../../support/server.js";
 import { exported, lookUp, MARKUP, search, sharedReports, tally, texts } from "./reports.js";
 
 const openAddress = await sharedBrowser();
@@ -31,6 +37,7 @@ describe.each([
       why: "Its robots meta tag says noindex.",
     });
     expect(await lookUp(page, "/nowhere")).toMatchObject({ answer: "Not seen in this audit" });
+    expect(await lookUp(page, "/sitemap.xml")).toMatchObject({ answer: "A sitemap file" });
     expect(await lookUp(page, "/new")).toMatchObject({ answer: "Missing from the sitemap" });
     expect(await lookUp(page, "/orphan")).toMatchObject({ answer: "Listed and indexable, with findings" });
     expect(await lookUp(page, "/shop/sale")).toMatchObject({
@@ -104,12 +111,14 @@ describe.each([
 
   test("lost URLs, their redirects and broken links are shown", async () => {
     const page = await open("full", "", screen);
+    expect((await texts(page, ".priorities li"))[0]).toContain("7 clicks");
     await page.locator("#moves").getByRole("link", { name: "Lost" }).click();
     expect(await texts(page, "tbody tr")).toEqual([
-      "/2020/felt Lost 404 /shop/hats/felt by its slug",
-      "/catalogue Lost 404",
+      "/catalogue Lost 404 No page 7",
+      "/2020/felt Lost 404 No page /shop/hats/felt by its slug",
+      "/cart Lost 200 A noindex page",
     ]);
-    expect((await exported(page)).rows[0]).toMatchObject({ outcome: "lost", movedTo: `${SITE}/shop/hats/felt` });
+    expect((await exported(page)).rows[1]).toMatchObject({ outcome: "lost", movedTo: `${SITE}/shop/hats/felt` });
     expect(await lookUp(page, "/catalogue")).toMatchObject({ answer: "Lost" });
     expect(await lookUp(page, "/team")).toMatchObject({ "Old URL": expect.stringContaining("301 to /about") });
     expect(await lookUp(page, "/dead")).toMatchObject({ "Linked from": "example.com/ /about" });
@@ -118,12 +127,17 @@ describe.each([
 
   test("what the engines did is shown, and unknown is never no", async () => {
     const page = await open("full", "", screen);
-    expect(await texts(page, ".steps dd")).toEqual(["67", "2 3% 65 not fetched", "Unknown"]);
-    await follow(page, "65 not fetched");
-    expect(await tally(page)).toMatch(/^65 of/);
+    expect(await texts(page, ".steps dd")).toEqual(["67", "3 (4%) 64 not fetched", "1 1 not indexed, 65 unknown"]);
+    await follow(page, "64 not fetched");
+    expect(await tally(page)).toMatch(/^64 of/);
     await follow(page, "Search engines");
     expect((await texts(page, "#funnel-sections tbody th")).sort()).toEqual(["/de/", "/shop/", "Top-level pages"]);
     expect(await texts(page, "#funnel-files tbody th")).toEqual(["sitemap.xml"]);
+    await page.locator("#reasons").getByRole("link", { name: "Crawled - currently not indexed" }).click();
+    expect(await texts(page, ".by-url .url")).toEqual(["/orphan"]);
+    expect(await lookUp(page, "/orphan")).toMatchObject({
+      "Indexed by Google": "No “Crawled - currently not indexed”, by a Search Console export of 2025-03-01.",
+    });
     expect(await lookUp(page, "/")).toMatchObject({
       "Fetched by Googlebot": "Yes 2 visits, the last on 2025-03-02, answered 200.",
       "Indexed by Google": "Unknown Google has said nothing of this URL.",
@@ -189,7 +203,7 @@ test("the verdict, the sections and the first findings need no script", async ()
     "Files",
     "Findings",
   ]);
-  expect(await page.locator("#verdict .figure").allInnerTexts()).toEqual(["62", "5", "67", "1"]);
+  expect(await page.locator("#verdict .figure").allInnerTexts()).toEqual(["62", "5", "1", "67", "1"]);
   expect(await page.locator("#coverage .figure").allInnerTexts()).toEqual(["62", "5", "2"]);
   expect(await page.locator("#lastmod .unseen", { hasText: ": 1 URL" }).allTextContents()).toEqual([
     "Dec 2024: 1 URL",
@@ -213,6 +227,20 @@ test("a clean check has a verdict and nothing to search", async () => {
   const page = await open("clean");
   expect(await texts(page, "h2")).toEqual(["The sitemap is in good order", "Last modified", "Files"]);
   expect(await page.locator("input").count()).toBe(0);
+});
+
+test.each([
+  [200, ".arrival", /^Answered 302 → 200, application.xml, .*real.xml$/],
+  [403, "#verdict", /^✕ No sitemap could be read.*A firewall or login/],
+])("a remote file that answers %i says how it arrived", async (status, selector, expected) => {
+  const { origin } = await serveRoutes({
+    "/sitemap.xml": redirect("/real.xml", 302),
+    "/real.xml": reply(status, { "content-type": "application/xml" }, sitemap(SITE, ["/"])),
+  });
+  const file = join(folder(), "report.html");
+  await cli(["check", `${origin}/sitemap.xml`, "--report", file]);
+  const page = await openAddress(pathToFileURL(file).href, PHONE);
+  expect(await texts(page, selector)).toEqual([expect.stringMatching(expected)]);
 });
 
 test("one syntax error comes first, and is found by its URL", async () => {
@@ -239,6 +267,7 @@ test("past --max-findings, search, export and look-up say what they lack", async
 
 test("a sample says so, and calls no page missing or unlisted", async () => {
   const page = await open("sample");
+  expect(await texts(page, "#verdict .caveat")).toEqual([expect.stringContaining("Only a part")]);
   expect(await texts(page, ".tree tfoot")).toEqual([expect.stringMatching(/^Whole sample 4 .* Unknown$/)]);
   expect((await lookUp(page, "/new")).why).toContain("a sample of the sitemap");
 });

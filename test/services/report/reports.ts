@@ -55,11 +55,27 @@ const REPORTS = {
   full: [
     {
       ...SHOP,
-      "old.txt": ["/about", "/team", "/jobs", "/2020/felt", "/catalogue"].map((path) => SITE + path).join("\n"),
+      "old.txt": ["/about", "/team", "/jobs", "/2020/felt", "/catalogue", "/cart"]
+        .map((path) => SITE + path)
+        .join("\n"),
       "access.log":
         ["/", "/", "/about", "/sitemap.xml", "/cart?a=1"].map((path) => hit(path)).join("") + hit("/", "bingbot/2.0"),
+      "indexing/Table.csv": `URL,Last crawled\n${SITE}/orphan,2025-02-20`,
+      "indexing/Metadata.csv": "Property,Value\nSitemap,All known pages\nIssue,Crawled - currently not indexed",
+      "indexing/Chart.csv": "Date,Affected pages\n2025-03-01,1",
+      "Pages.csv": `Top pages,Clicks,Impressions,CTR,Position\n${SITE}/about,12,340,3%,4\n${SITE}/catalogue,7,90,8%,2`,
     },
-    [...AUDIT, "--against", "old.txt", "--logs", "access.log"],
+    [
+      ...AUDIT,
+      "--against",
+      "old.txt",
+      "--logs",
+      "access.log",
+      "--google-export",
+      "indexing",
+      "--google-export",
+      "Pages.csv",
+    ],
   ],
   baseline: [
     { ...SHOP, "before.xml": sitemap(SITE, [...LISTED.slice(0, -1), "/mended"]) },
