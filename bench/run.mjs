@@ -19,8 +19,9 @@ if (missing.length > 0)
   throw new Error(`Missing: ${missing.join(", ")}. On Debian: apt-get install time libxml2-utils`);
 
 process.chdir(fileURLToPath(new URL(".", import.meta.url)));
+// It follows the lockfile. `npm ci` would refuse that, since it pins spider-rs's binary for Linux on x64 alone.
 if (!existsSync("peers/node_modules"))
-  execSync("npm ci --ignore-scripts --loglevel=error", { cwd: "peers", stdio: "inherit" });
+  execSync("npm install --no-save --ignore-scripts --loglevel=error", { cwd: "peers", stdio: "inherit" });
 mkdirSync(".work", { recursive: true });
 process.chdir(".work");
 
