@@ -73,9 +73,8 @@ export class Spool {
 
   /** All of it as plain data, for another thread. */
   pack(): PackedSpool {
-    this.#flush();
     const bytes = new Uint8Array(this.#size);
-    this.#store.copy(0, this.#size, bytes, 0);
+    this.copy(0, bytes);
     return { bytes, ends: this.#ends.pack(this.count + 1) };
   }
 
@@ -93,6 +92,19 @@ export class Spool {
       start = ends[indexes[at + 1] ?? 0] ?? 0;
     }
     this.#flushed = this.#size;
+  }
+
+  /** Where a record lies among the bytes of all. */
+  startOf(id: number): number {
+    return this.#ends.get(id);
+  }
+
+  /** Fills the target with the bytes from `start` on, as far as there are any, and gives their number. */
+  copy(start: number, target: Uint8Array): number {
+    this.#flush();
+    const end = Math.min(start + target.length, this.#size);
+    this.#store.copy(start, end, target, 0);
+    return end - start;
   }
 
   bytesOf(id: number): number {

@@ -1,4 +1,5 @@
 import { decodePath } from "../base/address.js";
+import type { Chunks } from "../base/decode.js";
 import { isValidDate } from "../protocol/date.js";
 import { unescapeUrl } from "../protocol/escape.js";
 import { MAX_BYTES } from "../protocol/limits.js";
@@ -6,9 +7,10 @@ import { ADDED_ROW, type FileRole, generatorComment } from "../protocol/own-mark
 import { GzipError, type OpenedBytes, openBytes } from "../read/bytes.js";
 import { type FoundEntry, foundEntry } from "../read/row.js";
 import { type Collection, dateRank, type Layout } from "../sitemap/index.js";
-import { blocksOf, textOf } from "../sources/lines.js";
+import { blocksOf, type Text } from "../sources/lines.js";
 import { Comparison } from "./comparison.js";
 import { isInside, type Output } from "./output.js";
+import { RecordCursor } from "./record-cursor.js";
 
 const LOCATED = new RegExp(`<loc>(?<!${ADDED_ROW}<loc>)([^<]*)</loc>(?:<lastmod>([^<]*))?`, "g");
 /** The comment follows the XML declaration. */
@@ -121,6 +123,11 @@ export class OwnFiles {
   async compare(entries: Collection): Promise<Comparison | undefined> {
     const { entryPoint, parts } = await this.published();
     const comparison = new Comparison();
+    const cursor = new RecordCursor(entries.spool);
+    const keepSame = (id: number): true => {
+      if (!comparison.has(id)) comparison.keep(id, false);
+      return true;
+    };
     for (const path of parts.length > 0 ? parts : entryPoint) {
       const hasDates = !this.#isTextPart(path);
       const hold = (loc: string, lastmod: string | undefined): void => {
@@ -129,17 +136,29 @@ export class OwnFiles {
         if (id < 0 || comparison.has(id)) return;
         const rank = lastmod !== undefined && isValidDate(lastmod) ? dateRank(lastmod) : 0;
         comparison.keep(id, hasDates && rank !== entries.lastmods.rankOf(id));
+        cursor.next = id + 1;
       };
-      await this.#ifOurs(path, ["main", "part"], (file) => eachRow(file, path, hold));
+      await this.#ifOurs(path, ["main", "part"], ({ chunks }) =>
+        eachRow({ chunks: cursor.unmatched(chunks, keepSame) }, path, hold),
+      );
     }
     return comparison.kept + comparison.removed > 0 ? comparison : undefined;
   }
 }
 
+/** Piece for piece, where a decoder would hold a short one back. Only the URLs and dates count, and they are ASCII. */
+async function* piecesOf(chunks: Chunks): Text {
+  for await (const bytes of chunks) yield Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString();
+}
+
 /** Our own files have an entry on each line, which spares loading the XML reader. */
-async function eachRow(file: OpenedBytes, path: string, take: (loc: string, lastmod?: string) => void): Promise<void> {
+async function eachRow(
+  file: Pick<OpenedBytes, "chunks">,
+  path: string,
+  take: (loc: string, lastmod?: string) => void,
+): Promise<void> {
   const isText = /\.txt(?:\.gz)?$/i.test(path);
-  for await (const { text } of blocksOf(textOf(file.chunks), path)) {
+  for await (const { text } of blocksOf(piecesOf(file.chunks), path)) {
     if (isText) for (const loc of text.match(/\S+/g) ?? []) take(loc);
     else for (const [, loc = "", lastmod] of text.matchAll(LOCATED)) take(unescapeUrl(loc), lastmod);
   }

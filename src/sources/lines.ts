@@ -5,6 +5,8 @@ import { formatNumber } from "../base/wording.js";
 /** The most characters of one line, row or JSON value. */
 export const MAX_ROW_LENGTH = 32 * 1024 * 1024;
 
+export const LINE_FEED = 10;
+
 /** Whole lines, joined by `\n`, without the last one's end. */
 export interface Block {
   text: string;
@@ -27,6 +29,17 @@ export function countLineEnds(text: string): number {
   let count = 0;
   for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) count++;
   return count;
+}
+
+/** The same bytes, with the rest of each chunk's last line moved to the next. */
+export async function* cutAtLineEnds(chunks: Chunks | Iterable<Uint8Array>): Chunks {
+  let rest: Uint8Array = new Uint8Array();
+  for await (const chunk of chunks) {
+    const end = chunk.lastIndexOf(LINE_FEED) + 1 || chunk.length;
+    yield Buffer.concat([rest, chunk.subarray(0, end)]);
+    rest = chunk.subarray(end);
+  }
+  yield rest;
 }
 
 /** Text in pieces of any size, with every line end as `\n`. */

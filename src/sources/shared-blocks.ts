@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import type { Chunks, Decoder } from "../base/decode.js";
 import type { WorkAhead } from "../base/work-ahead.js";
-import { type Block, blocksOf, textOf, unixLines } from "./lines.js";
+import { type Block, blocksOf, cutAtLineEnds, LINE_FEED, textOf, unixLines } from "./lines.js";
 
 /** All that the earlier lines of a list have taught its reader, with which any thread can read later ones. */
 export type Reading = { kind: "text"; hasCaptions: boolean } | { kind: "jsonl"; keys: KnownKeys };
@@ -27,7 +27,6 @@ export interface BlockHelp {
   take(task: BlockTask, firstLine: number): Promise<number>;
 }
 
-const LINE_FEED = 10;
 /** The decoder may hold back a shorter piece, which a thread's rows would then overtake. */
 const MIN_BYTES = 1024;
 
@@ -88,17 +87,6 @@ export class SharedBlocks {
       else yield task.bytes;
     }
   }
-}
-
-/** The same bytes, with the rest of each chunk's last line moved to the next. */
-async function* cutAtLineEnds(chunks: Chunks): Chunks {
-  let rest: Uint8Array = new Uint8Array();
-  for await (const chunk of chunks) {
-    const end = chunk.lastIndexOf(LINE_FEED) + 1 || chunk.length;
-    yield Buffer.concat([rest, chunk.subarray(0, end)]);
-    rest = chunk.subarray(end);
-  }
-  yield rest;
 }
 
 /** A task's lines, numbered from 0. Undefined if they are not UTF-8, which the file's own decoder must learn. */

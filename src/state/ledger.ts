@@ -1,5 +1,6 @@
 import { Column } from "../base/column.js";
 import type { Content } from "../base/content.js";
+import type { Chunks } from "../base/decode.js";
 import { hashNumber } from "../base/hash.js";
 import { IdList } from "../base/id-list.js";
 import type { ByteStore, Spool } from "../base/spool.js";
@@ -7,8 +8,8 @@ import { countOf } from "../base/wording.js";
 import type { Log } from "../findings/log.js";
 import type { Entry } from "../protocol/entry.js";
 import { Comparison } from "../publish/comparison.js";
+import { RecordCursor } from "../publish/record-cursor.js";
 import { type Collection, dateRank, type FormerFile, type Plan } from "../sitemap/index.js";
-import { LineCursor } from "./line-cursor.js";
 import {
   fileLine,
   headerLines,
@@ -55,13 +56,13 @@ export class Ledger {
   /** Removals that earlier builds left pending, and this build's. */
   readonly #oldRemovals: string[] = [];
   readonly #newRemovals: string[] = [];
-  readonly #upcoming: LineCursor;
+  readonly #upcoming: RecordCursor;
 
   constructor(entries: Collection, store: ByteStore) {
     this.#entries = entries;
     this.lines = new StateLines(store);
     this.#lines = this.lines.spool;
-    this.#upcoming = new LineCursor(this.#lines);
+    this.#upcoming = new RecordCursor(this.#lines, "=".length);
   }
 
   /** Call it for each entry that the collection took, in order. */
@@ -73,28 +74,21 @@ export class Ledger {
   /** Streams the last state past this build's entries. Without this call, nothing is pending. */
   async compare(former: FormerState, log: Log): Promise<void> {
     this.#unknownMark = ADDED;
-    const parser = new StateParser(former.file, former.header);
-    for await (const lines of parser.lines()) {
-      for (const line of lines) {
-        if (parser.inFile && this.#takeIfExpected(line, former)) parser.skip();
-        else this.#take(parser.parse(line), former);
-      }
-    }
+    const takeSame = (id: number, mark: number): boolean => {
+      const isListed = mark === SETTLED || mark === ADDED || mark === CHANGED;
+      if (!parser.inFile || !isListed || this.#marks.get(id) !== 0) return false;
+      parser.skip();
+      this.#keep(id, former.carriesPending ? mark : SETTLED);
+      return true;
+    };
+    const chunks = (): Chunks => this.#upcoming.unmatched(former.file.chunks(), takeSame);
+    const parser = new StateParser({ name: former.file.name, chunks }, former.header);
+    for await (const lines of parser.lines()) for (const line of lines) this.#take(parser.parse(line), former);
     const [waiting, fresh] = [this.#oldRemovals.length, this.#newRemovals.length];
     const forgotten = waiting + fresh - Math.max(MAX_PENDING_REMOVALS, waiting, fresh);
     if (forgotten <= 0) return;
     this.#oldRemovals.splice(0, forgotten);
     log.note(`The ${countOf(forgotten, "oldest removal")} had never been submitted, and will not be.`);
-  }
-
-  /** Sources mostly keep their order, so most lines are this build's next one but for the mark, and need no parsing. */
-  #takeIfExpected(line: string, { carriesPending }: FormerState): boolean {
-    const { id } = this.#upcoming;
-    const mark = line.charCodeAt(0);
-    const isListed = mark === SETTLED || mark === ADDED || mark === CHANGED;
-    if (!isListed || this.#marks.get(id) !== 0 || !this.#upcoming.skipIf(line)) return false;
-    this.#keep(id, carriesPending ? mark : SETTLED);
-    return true;
   }
 
   #take(record: StateRecord | undefined, { carriesPending }: FormerState): void {
@@ -112,7 +106,7 @@ export class Ledger {
     } else if (this.#marks.get(id) === 0) {
       const changed = this.#differs(id, record);
       this.#keep(id, changed && mark === "=" ? CHANGED : byteOf(mark), changed);
-      this.#upcoming.moveTo(id + 1);
+      this.#upcoming.next = id + 1;
     }
   }
 
