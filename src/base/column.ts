@@ -1,7 +1,8 @@
 // With more kinds than these, V8 gives up on optimising `get` and `set`.
 type NumberArray = Uint8Array | Int32Array | Uint32Array | Float64Array;
 
-const PAGE_BITS = 14;
+/** Small, since each block of a list has columns of its own. */
+const PAGE_BITS = 11;
 const PAGE_SIZE = 1 << PAGE_BITS;
 
 /**

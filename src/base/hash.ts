@@ -4,8 +4,7 @@ import { codeAt } from "./text.js";
 export const hashHalves: Int32Array = new Int32Array(2);
 
 /** A 64-bit hash of the text from `start`, left in `hashHalves`. Quick and well mixed, but not cryptographic. */
-export function hash64(text: string, start = 0): void {
-  const end = text.length;
+export function hash64(text: string, start = 0, end = text.length): void {
   let a = 0x1f83d9ab ^ (end - start);
   let b = 0x5be0cd19;
   for (let at = start; at < end; at += 2) {

@@ -1,10 +1,14 @@
 import type { Log } from "../findings/log.js";
 import type { RuleId } from "../findings/rules.js";
+import { dateTime, isTooEarly } from "../protocol/date.js";
+import { MAX_LOC_LENGTH } from "../protocol/limits.js";
 import { isOwnFile } from "../protocol/own-mark.js";
+import { faultlessUrlsOn } from "../protocol/suspect-url.js";
 import type { Detail } from "../read/fault.js";
 import type { FileBatch, InputFile } from "../read/file.js";
 import type { Row } from "../read/row.js";
 import { TextWindow } from "../read/window.js";
+import { PlainRecords, plainRecordsPattern } from "../read/xml/plain-records.js";
 import type { RuleContext } from "./context.js";
 import type { CheckedFile } from "./result.js";
 import { RowCheck } from "./row-check.js";
@@ -19,6 +23,8 @@ export interface Shared {
   listed: ListedUrls;
   months: Months;
   robotsFor: RobotsLookup;
+  /** Whether someone else reads the batches too, and so needs a row for each entry. */
+  needsRows?: boolean;
 }
 
 /** What is known of a file once it has been checked. */
@@ -41,13 +47,15 @@ export class FileCheck implements RuleContext {
   readonly #months: Months | undefined;
   readonly #rowCheck: RowCheck;
   readonly #scope: Scope;
+  readonly #needsRows: boolean;
   readonly #totals = new Totals();
 
-  constructor(file: InputFile, { log, now, listed, months, robotsFor }: Shared) {
+  constructor(file: InputFile, { log, now, listed, months, robotsFor, needsRows = false }: Shared) {
     const isIndex = file.format === "index";
     this.file = file;
     this.now = now;
     this.#log = log;
+    this.#needsRows = needsRows;
     this.#listed = isIndex ? new ListedUrls() : listed;
     this.#listed.startFile(file.name);
     this.#months = isIndex ? undefined : months;
@@ -73,26 +81,56 @@ export class FileCheck implements RuleContext {
       this.isWhole &&= !fault.loses;
       this.#log.add(fault);
     }
-    this.#checkRows(rows);
+    for (const row of rows) {
+      this.#checkRow(row);
+      if (row.followers) this.#checkPlain(new PlainRecords(window, row.followers));
+    }
     await this.#scope.settle();
+    const origin = this.#rowCheck.firstOrigin;
+    if (!this.#needsRows && origin !== "") this.file.plain ??= plainRecordsPattern(faultlessUrlsOn(origin));
   }
 
-  #checkRows(rows: Row[]): void {
+  get urls(): number {
+    return this.#totals.rows;
+  }
+
+  #checkRow(row: Row): void {
     const found = this.#rowCheck;
     const totals = this.#totals;
-    for (const row of rows) {
-      found.run(row);
-      totals.count(row, this);
-      totals.lastmods.add(found.lastmod, row, this);
-      totals.priorities.add(found.priority, row, this);
-      this.#months?.add(Number.isNaN(found.lastmod) ? undefined : row.lastmod);
-      const { url, key, translations } = found;
-      if (url === undefined || key === undefined) continue;
-      this.#scope.check(row, url, found.origin);
-      const id = this.#listed.add(key, found.origin, row, this);
-      if (translations && this.#log.isOn("hreflang-return")) {
-        this.#listed.claim(id, key, translations, this.window.lineOf(row.at), this.window.columnOf(row.at));
-      }
+    found.run(row);
+    totals.count(row, this);
+    totals.lastmods.add(found.lastmod, row, this);
+    totals.priorities.add(found.priority, row, this);
+    this.#months?.add(Number.isNaN(found.lastmod) ? undefined : row.lastmod);
+    const { url, key, translations } = found;
+    if (url === undefined || key === undefined) return;
+    this.#scope.check(row, url, found.origin);
+    const id = this.#listed.add(key, found.origin, row, this);
+    if (translations && this.#log.isOn("hreflang-return")) {
+      this.#listed.claim(id, key, translations, this.window.lineOf(row.at), this.window.columnOf(row.at));
+    }
+  }
+
+  /** A record of which there is nothing to say is only counted. Any other becomes a row after all. */
+  #checkPlain(record: PlainRecords): void {
+    const { window, now } = this;
+    const { text } = window;
+    const origin = this.#rowCheck.firstOrigin;
+    const passes = this.#scope.testFor(origin);
+    while (record.next()) {
+      const { locStart, locEnd, lastmodStart } = record;
+      const time = lastmodStart === 0 ? Number.NaN : dateTime(text, lastmodStart, record.lastmodEnd);
+      const priority = Number(record.priority ?? Number.NaN);
+      const isQuiet =
+        locEnd - locStart <= MAX_LOC_LENGTH &&
+        (lastmodStart === 0 || (time <= now && !isTooEarly(time))) &&
+        this.#totals.isRoutine(time, priority) &&
+        (passes === undefined || passes(text.slice(locStart, locEnd))) &&
+        this.#listed.addIfNew(text, locStart, locEnd, origin, window.lineOf(record.at));
+      if (isQuiet) {
+        this.#totals.addRoutine(time, priority);
+        this.#months?.add(lastmodStart === 0 ? undefined : text, lastmodStart);
+      } else this.#checkRow(record.toRow());
     }
   }
 

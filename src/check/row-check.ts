@@ -1,5 +1,5 @@
-import { escapeRegExp } from "../base/text.js";
 import { MAX_LOC_LENGTH, MIN_LOC_LENGTH } from "../protocol/limits.js";
+import { faultlessUrlsOn } from "../protocol/suspect-url.js";
 import { hasCleanPath, originOf, urlKey } from "../protocol/url.js";
 import type { Row } from "../read/row.js";
 import type { Format } from "../read/sniff.js";
@@ -11,9 +11,6 @@ import { checkImages, checkMedia } from "./rules/media.js";
 import { checkStructure, reportDeprecated, reportMisplaced } from "./rules/structure.js";
 import { checkFeedVideos } from "./rules/video.js";
 
-/** The empty segment and `undefined` are for `loc-suspect`. */
-const PLAIN_PATH = "(?:/(?!/|undefined)[\\w~-]*(?:\\.\\w[\\w~-]*){0,20})+";
-
 /**
  * Runs the rules that need only one row. What it learnt of the last row stays in its fields, for the rules that
  * compare rows: that spares an object for each of millions.
@@ -24,6 +21,8 @@ export class RowCheck {
   /** The same for all spellings of one URL. */
   key: string | undefined;
   origin = "";
+  /** Empty until a row has had one. */
+  firstOrigin = "";
   /** NaN unless the row has a valid one. */
   lastmod = Number.NaN;
   priority = Number.NaN;
@@ -31,7 +30,6 @@ export class RowCheck {
   translations: string[] | undefined;
   readonly #context: RuleContext;
   readonly #format: Format;
-  #firstOrigin = "";
   /** Matches the commonest URLs on the first origin: those with nothing in them that any rule could object to. */
   #plain: RegExp | undefined;
 
@@ -46,7 +44,7 @@ export class RowCheck {
     if (this.#plain?.test(loc) && loc.length <= MAX_LOC_LENGTH) {
       this.url = loc;
       this.key = loc;
-      this.origin = this.#firstOrigin;
+      this.origin = this.firstOrigin;
     } else {
       this.#locate(row);
     }
@@ -78,7 +76,7 @@ export class RowCheck {
     }
     this.key = this.url && urlKey(this.url);
     if (this.#plain || this.origin.length < MIN_LOC_LENGTH || this.origin.length > MAX_LOC_LENGTH) return;
-    this.#firstOrigin = this.origin;
-    this.#plain = new RegExp(`^${escapeRegExp(this.origin)}${PLAIN_PATH}$`);
+    this.firstOrigin = this.origin;
+    this.#plain = new RegExp(`^${faultlessUrlsOn(this.origin)}$`);
   }
 }

@@ -144,12 +144,13 @@ export class CheckRun {
       lookedUp.add(origin);
       return this.#lookUp(governor, origin);
     };
-    const shared: Shared = { log: this.log, now: now(), listed: this.#listed, months: this.#months, robotsFor };
+    const needsRows = hooks.onEntry !== undefined;
+    const shared: Shared = { log: this.log, now: now(), listed: this.#listed, months: this.#months, robotsFor, needsRows };
     const onChecked = (outcome: FileOutcome): void => {
       this.#count(outcome.checked.urls);
       this.#close(outcome);
     };
-    const mayShare = !isRemote(name) && !this.#options.fix && !hooks.onEntry && governor === target;
+    const mayShare = !isRemote(name) && !this.#options.fix && !needsRows && governor === target;
     const help = mayShare ? new FileHelp(name, this.#options, { ...shared, lookedUp, onChecked }) : undefined;
     let check: FileCheck | undefined;
     try {
@@ -158,8 +159,9 @@ export class CheckRun {
           this.#takeFault(event);
         } else if ("rows" in event) {
           if (check?.file !== event.file) check = new FileCheck(event.file, shared);
+          const before = check.urls;
           await check.take(event);
-          this.#pass(event, hooks);
+          this.#pass(event, check.urls - before, hooks);
         } else if (check) this.#close(await check.finish());
       }
     } finally {
@@ -185,9 +187,9 @@ export class CheckRun {
     if (urls > 0) this.#options.onProgress?.({ stage: "check", done: this.#urls });
   }
 
-  #pass({ file, rows, window }: FileBatch, { onEntry }: ReadHooks): void {
+  #pass({ file, rows, window }: FileBatch, urls: number, { onEntry }: ReadHooks): void {
     if (file.format === "index") return;
-    this.#count(rows.length);
+    this.#count(urls);
     for (const row of onEntry ? rows : []) {
       onEntry?.(foundEntry(row), { file: file.name, line: window.lineOf(row.at), column: window.columnOf(row.at) });
     }

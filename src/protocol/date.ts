@@ -1,3 +1,5 @@
+import { codeAt } from "../base/text.js";
+
 export const HOUR_MS = 3_600_000;
 export const DAY_MS = 86_400_000;
 
@@ -9,49 +11,50 @@ const [DASH, PLUS, COLON, DOT, T, Z] = Array.from("-+:.TZ", (char) => char.charC
 const NOT_DIGITS = 10_000;
 
 function twoDigits(text: string, at: number): number {
-  const tens = text.charCodeAt(at) - 48;
-  const ones = text.charCodeAt(at + 1) - 48;
+  const tens = codeAt(text, at) - 48;
+  const ones = codeAt(text, at + 1) - 48;
   return tens >= 0 && tens <= 9 && ones >= 0 && ones <= 9 ? tens * 10 + ones : NOT_DIGITS;
 }
 
 /**
  * The epoch milliseconds (to the second) of a date that may be written to a sitemap as it is, else NaN. Those are the
  * forms that both W3C Datetime and the schema accept: `2026-03-01`, and `2026-03-01T08:30:00.5+01:00` with or without
- * the fraction. `Date` cannot be the judge: it turns 30 February into 2 March.
+ * the fraction. `Date` cannot be the judge: it turns 30 February into 2 March. `start` and `end` pick the
+ * date out of a longer text.
  */
-export function dateTime(text: string): number {
-  if (text.length < 10 || text.charCodeAt(4) !== DASH || text.charCodeAt(7) !== DASH) return Number.NaN;
-  const year = twoDigits(text, 0) * 100 + twoDigits(text, 2);
-  const month = twoDigits(text, 5);
-  const day = twoDigits(text, 8);
+export function dateTime(text: string, start = 0, end = text.length): number {
+  if (end - start < 10 || codeAt(text, start + 4) !== DASH || codeAt(text, start + 7) !== DASH) return Number.NaN;
+  const year = twoDigits(text, start) * 100 + twoDigits(text, start + 2);
+  const month = twoDigits(text, start + 5);
+  const day = twoDigits(text, start + 8);
   if (year < 1000 || year > 9999 || month < 1 || month > 12 || day < 1) return Number.NaN;
   const leapDay = month === 2 && year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0) ? 1 : 0;
   if (day > (DAYS_IN_MONTH[month - 1] ?? 0) + leapDay) return Number.NaN;
   const midnight = daysSinceEpoch(year, month, day) * DAY_MS;
-  return text.length === 10 ? midnight : midnight + secondsAfterMidnight(text) * 1000;
+  return end - start === 10 ? midnight : midnight + secondsAfterMidnight(text, start + 10, end) * 1000;
 }
 
 /** In UTC, from what follows the day. NaN unless that is a time and a zone. */
-function secondsAfterMidnight(text: string): number {
-  if (text.length < 20 || text.charCodeAt(10) !== T || text.charCodeAt(16) !== COLON) return Number.NaN;
-  const clock = hoursAndMinutes(text, 11);
-  const seconds = twoDigits(text, 17);
+function secondsAfterMidnight(text: string, at: number, end: number): number {
+  if (end - at < 10 || codeAt(text, at) !== T || codeAt(text, at + 6) !== COLON) return Number.NaN;
+  const clock = hoursAndMinutes(text, at + 1);
+  const seconds = twoDigits(text, at + 7);
   if (clock >= DAY_MS / 1000 || seconds > 59) return Number.NaN;
-  FRACTION.lastIndex = 19;
-  const zone = text.charCodeAt(19) === DOT && FRACTION.test(text) ? FRACTION.lastIndex : 19;
-  return clock + seconds - zoneSeconds(text, zone);
+  FRACTION.lastIndex = at + 9;
+  const zone = codeAt(text, at + 9) === DOT && FRACTION.test(text) ? FRACTION.lastIndex : at + 9;
+  return clock + seconds - zoneSeconds(text, zone, end);
 }
 
 /** `hh:mm` in seconds, or NaN. */
 function hoursAndMinutes(text: string, at: number): number {
   const minutes = twoDigits(text, at + 3);
-  return text.charCodeAt(at + 2) === COLON && minutes <= 59 ? twoDigits(text, at) * 3600 + minutes * 60 : Number.NaN;
+  return codeAt(text, at + 2) === COLON && minutes <= 59 ? twoDigits(text, at) * 3600 + minutes * 60 : Number.NaN;
 }
 
-function zoneSeconds(text: string, at: number): number {
-  if (text.length === at + 1 && text.charCodeAt(at) === Z) return 0;
-  const sign = text.charCodeAt(at);
-  if (text.length !== at + 6 || (sign !== PLUS && sign !== DASH)) return Number.NaN;
+function zoneSeconds(text: string, at: number, end: number): number {
+  if (end === at + 1 && codeAt(text, at) === Z) return 0;
+  const sign = codeAt(text, at);
+  if (end !== at + 6 || (sign !== PLUS && sign !== DASH)) return Number.NaN;
   const size = hoursAndMinutes(text, at + 1);
   return size <= MAX_ZONE_SECONDS ? (sign === DASH ? -size : size) : Number.NaN;
 }

@@ -1,5 +1,6 @@
 import { decodePath, withoutQuery } from "../base/address.js";
 import type { Problem } from "../base/finding.js";
+import { escapeRegExp } from "../base/text.js";
 import { quote } from "../base/wording.js";
 import { originOf } from "./url.js";
 
@@ -14,6 +15,14 @@ const segment = (pattern: string): RegExp => new RegExp(`/(${pattern})(?=/|$|\\.
 const FILE_ROUTE_SEGMENT = segment(FILE_ROUTE);
 const PARAMETER_SEGMENT = segment(PARAMETER);
 const MISSING_VALUE = /[/=](undefined|\[object Object\])(?=[/?&]|$|\.html$)/;
+
+/**
+ * As a piece of a regular expression, the commonest URLs on an origin: those that are spelt, need no escape in XML or
+ * JSON, and hold nothing that any rule could object to. Their length is not tested.
+ */
+export function faultlessUrlsOn(origin: string): string {
+  return `${escapeRegExp(origin)}(?:/(?!/|undefined)[\\w~-]*(?:\\.\\w[\\w~-]*){0,20})+`;
+}
 
 function split(url: string): [origin: string, path: string, query: string] {
   const origin = originOf(url);

@@ -1,8 +1,8 @@
 import type { Chunks } from "../base/decode.js";
 import type { Spool } from "../base/spool.js";
-import { cutAtLineEnds, LINE_FEED } from "../sources/lines.js";
+import { LINE_FEED } from "../sources/lines.js";
 
-const WINDOW_BYTES = 64 * 1024;
+const WINDOW_BYTES = 256 * 1024;
 /** A shorter run saves less than it costs to stop for it. */
 const SHORT_RUN_BYTES = 1024;
 
@@ -36,7 +36,7 @@ export class RecordCursor {
     let startsLine = true;
     // How much to hand over before the next try. It grows while tries fail, so that a reordered file wastes little.
     let stretch = 0;
-    for await (const bytes of cutAtLineEnds(chunks)) {
+    for await (const bytes of chunks) {
       for (let at = 0; at < bytes.length; ) {
         const end: number = startsLine ? this.#skipRun(bytes, at, take) : at;
         if (end - at > SHORT_RUN_BYTES) stretch = 0;
@@ -53,31 +53,43 @@ export class RecordCursor {
   #skipRun(bytes: Uint8Array, from: number, take: Take): number {
     const [records, view] = [this.#records, viewOf(bytes)];
     let at = from;
+    const sameUpTo = this.#isRestNext(bytes, from) ? bytes.length : from;
     for (; this.next < records.count; this.next++) {
       const size = records.bytesOf(this.next);
-      if (bytes[at + size - 1] !== LINE_FEED || !this.#isNext(view, at, size) || !take(this.next, bytes[at] ?? 0))
-        break;
+      const isSame = at + size <= sameUpTo || (bytes[at + size - 1] === LINE_FEED && this.#isNext(view, at, size));
+      if (!isSame || !take(this.next, bytes[at] ?? 0)) break;
       at += size;
     }
     return at;
   }
 
+  /** One native comparison, which mostly spares those of single records. */
+  #isRestNext(bytes: Uint8Array, from: number): boolean {
+    const [start, size] = [this.#records.startOf(this.next), bytes.length - from];
+    if (this.next >= this.#records.count || from > SHORT_RUN_BYTES) return false;
+    const ownAt = this.#load(start, size);
+    const own = this.#window.subarray(ownAt, Math.min(ownAt + size, this.#windowEnd - this.#windowStart));
+    return Buffer.compare(own, bytes.subarray(from)) === 0;
+  }
+
   #isNext(view: DataView, at: number, size: number): boolean {
-    const start = this.#records.startOf(this.next);
-    if (start < this.#windowStart || start + size > this.#windowEnd) this.#readFrom(start, size);
-    const [own, ownAt] = [this.#view, start - this.#windowStart];
+    const ownAt = this.#load(this.#records.startOf(this.next), size);
+    const own = this.#view;
     // Four bytes at a time, of which the last four may overlap those before.
     for (let offset = this.#ignored; offset < size - 4; offset += 4)
       if (view.getInt32(at + offset, true) !== own.getInt32(ownAt + offset, true)) return false;
     return view.getInt32(at + size - 4, true) === own.getInt32(ownAt + size - 4, true);
   }
 
-  #readFrom(start: number, size: number): void {
+  /** Brings these bytes of the records into the window, and gives where they start there. */
+  #load(start: number, size: number): number {
+    if (start >= this.#windowStart && start + size <= this.#windowEnd) return start - this.#windowStart;
     if (size > this.#window.length) {
       this.#window = new Uint8Array(size);
       this.#view = viewOf(this.#window);
     }
     this.#windowStart = start;
     this.#windowEnd = start + this.#records.copy(start, this.#window);
+    return 0;
   }
 }

@@ -1,4 +1,5 @@
-import { createReadStream } from "node:fs";
+import { closeSync, createReadStream, openSync, readSync, statSync } from "node:fs";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Chunks } from "../base/decode.js";
 import { cannot, SitemapError, systemCode } from "../base/error.js";
 import { formatBytes } from "../base/wording.js";
@@ -30,9 +31,11 @@ export interface OpenOptions {
 /** Gzip data that is cut or corrupt. It is thrown after all that could be inflated. */
 export class GzipError extends SitemapError {}
 
-/** Large reads spare trips to the thread pool, and small chunks make strings that are cheap to collect. */
-const READ_SIZE = 256 * 1024;
-const CHUNK_SIZE = 64 * 1024;
+const HEAD_SIZE = 64 * 1024;
+/** Each chunk has a fixed cost. The text of a larger one would be too long for V8 to collect cheaply. */
+const CHUNK_SIZE = 120 * 1024;
+/** How many chunks are read before signals, timers and threads are heard. */
+const CHUNKS_PER_TURN = 4;
 /** Deflate packs at most about 1,000 to 1, so this bounds what one step can hold in memory. */
 const GZIP_STEP = 8 * 1024;
 /** A server may gzip a `.gz` file again. */
@@ -41,13 +44,34 @@ const MAX_GZIP_LAYERS = 2;
 /** The bytes of a local file as they are stored, or of stdin for `-`. */
 export async function* fileChunks(path: string): AsyncGenerator<Uint8Array> {
   try {
-    const blocks: Chunks = path === "-" ? process.stdin : createReadStream(path, { highWaterMark: READ_SIZE });
-    for await (const block of blocks) {
-      for (let at = 0; at < block.length; at += CHUNK_SIZE) yield block.subarray(at, at + CHUNK_SIZE);
-    }
+    if (path === "-") yield* process.stdin;
+    // A pipe may keep us waiting.
+    else yield* statSync(path).isFile() ? storedChunks(path) : createReadStream(path);
   } catch (cause) {
     throw cannot("unreadable", `read ${nameOfPath(path)}`, cause);
   }
+}
+
+/** A stream, with its trips to the thread pool, costs several times as much as the reading itself. */
+async function* storedChunks(path: string): Chunks {
+  const file = openSync(path, "r");
+  try {
+    for (let count = 1; ; count++) {
+      const chunk = Buffer.allocUnsafeSlow(CHUNK_SIZE);
+      const size = readSync(file, chunk);
+      if (size === 0) return;
+      yield chunk.subarray(0, size);
+      if (count % CHUNKS_PER_TURN === 0) await nextTurn();
+    }
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** No chunk is much shorter than the others. */
+export function* inChunks(bytes: Uint8Array): Generator<Uint8Array> {
+  const size = Math.ceil(bytes.length / Math.ceil(bytes.length / CHUNK_SIZE));
+  for (let at = 0; at < bytes.length; at += size) yield bytes.subarray(at, at + size);
 }
 
 export function nameOfPath(path: string): string {
@@ -61,7 +85,7 @@ export function openFile(path: string, options: Partial<OpenOptions> = {}): Prom
 
 export async function openBytes(
   source: Chunks,
-  { name, maxBytes, headSize = CHUNK_SIZE }: OpenOptions,
+  { name, maxBytes, headSize = HEAD_SIZE }: OpenOptions,
 ): Promise<OpenedBytes> {
   let peeked = await peek(source, headSize);
   let gzipLayers = 0;

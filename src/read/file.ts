@@ -45,6 +45,8 @@ export interface InputFile {
   legacy: boolean;
   /** For our own index: says that the other systems' sitemaps in it were not read. */
   unread?: string;
+  /** Set by a reader that needs no rows for the records that match, and finds them as a row's `followers`. */
+  plain?: RegExp | undefined;
 }
 
 /** What one stretch of a file gave. `window` turns the offsets of its rows into lines and columns. */
@@ -123,6 +125,7 @@ export class FileParser {
     if (!isEndless) output.window = output.window.next(parser?.keepFrom ?? 0, this.#pending, last);
     [this.#pending, this.#pendingLength] = [[], 0];
     this.done = last || !parser;
+    output.plain = this.#file.plain;
     try {
       parser?.scan(cut);
       if (parser && (isEndless || output.window.end - parser.keepFrom > MAX_BYTES)) {

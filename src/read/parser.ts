@@ -12,6 +12,8 @@ export class ParserOutput {
   openFrom: number | undefined;
   /** Whether the file has the namespace of 2005, and so the size limit of that time. */
   legacy = false;
+  /** The records that need no rows. */
+  plain: RegExp | undefined;
   readonly #file: string;
 
   constructor(file: string) {

@@ -51,6 +51,8 @@ export class Row {
   /** These two stand in for `source`, in a record that was read without building its elements. */
   misplaced: Misplaced | undefined;
   deprecated: Named[] | undefined;
+  /** If the file has a `plain` pattern: where in the window's text the records lie that follow this one, and match it. */
+  followers: { start: number; end: number } | undefined;
 
   constructor(at: number, loc: string) {
     this.at = at;

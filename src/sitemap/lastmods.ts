@@ -25,10 +25,10 @@ export class Lastmods {
   /** A date without a time has the empty one. */
   readonly #zones = ["Z", ""];
 
-  /** Takes a valid date. */
-  set(id: number, lastmod: string): void {
+  /** Takes a valid date, and its time if that is known. */
+  set(id: number, lastmod: string, time = dateTime(lastmod)): void {
     this.count++;
-    this.#ranks.set(id, dateRank(lastmod));
+    this.#ranks.set(id, time + TIME_OFFSET);
     if (lastmod.length === DAY_LENGTH) this.#zoneIds.set(id, 1);
     if (lastmod.length <= TIME_LENGTH + 1) return;
     const zoneAt = lastmod.length - (lastmod.endsWith("Z") ? 1 : 6);
@@ -63,10 +63,14 @@ export class Lastmods {
 
   /** The newest among these entries, as it was written. */
   newest(ids: Uint32Array): string | undefined {
-    const id = ids.reduce((best, next) => (this.rankOf(next) > this.rankOf(best) ? next : best));
-    if (this.rankOf(id) === 0) return undefined;
+    let [id, rank] = [0, 0];
+    for (let at = 0; at < ids.length; at++) {
+      const next = ids[at] ?? 0;
+      if (this.rankOf(next) > rank) [id, rank] = [next, this.rankOf(next)];
+    }
+    if (rank === 0) return undefined;
     const zone = this.#zones[this.#zoneIds.get(id)] ?? "";
-    const local = formatTime(this.rankOf(id) - TIME_OFFSET - dateTime(`1970-01-01T00:00:00${zone || "Z"}`));
+    const local = formatTime(rank - TIME_OFFSET - dateTime(`1970-01-01T00:00:00${zone || "Z"}`));
     if (zone === "") return local.slice(0, DAY_LENGTH);
     const fraction = this.#fractions.get(id);
     return local.slice(0, TIME_LENGTH) + (fraction === 0 ? "" : `.${String(fraction).slice(1)}`) + zone;

@@ -1,4 +1,4 @@
-import { MemoryStore } from "../base/spool.js";
+import type { ByteStore } from "../base/spool.js";
 import { Hashes } from "../base/url-table.js";
 import type { GroupedEntry } from "../protocol/entry.js";
 import type { Site } from "../protocol/site.js";
@@ -27,11 +27,11 @@ export class Part implements EntrySink {
   readonly #ties: GroupedEntry[] = [];
   readonly #leftOut: string[] = [];
 
-  constructor(site: Site, layout: Layout, { splitBy, languages }: LayoutOptions & LanguageOptions) {
+  constructor(site: Site, layout: Layout, { splitBy, languages }: LayoutOptions & LanguageOptions, store: ByteStore) {
     this.site = site;
     this.#tiesAll = splitBy !== undefined || languages !== undefined;
     this.#hashes = new Hashes(urlKey(site.base).length);
-    this.#records = new Records(layout, new MemoryStore(), ({ message }) => {
+    this.#records = new Records(layout, store, ({ message }) => {
       throw new RangeError(`${message} Whether to say so depends on the entries before it.`);
     });
   }
@@ -40,8 +40,8 @@ export class Part implements EntrySink {
     return this.#records.spool.count;
   }
 
-  add(entry: GroupedEntry): true {
-    this.#records.add(entry);
+  add(entry: GroupedEntry, time?: number): true {
+    this.#records.add(entry, time);
     const { loc, lang, group, alternates, news } = entry;
     const isTied = this.#tiesAll || (lang ?? group ?? alternates ?? news) !== undefined;
     if (isTied) this.#ties[this.size - 1] = { loc, lang, group, alternates, news };

@@ -33,14 +33,14 @@ export class Records {
     this.#lose = lose;
   }
 
-  /** Takes a normalised entry, and removes its news if that is not to be written. */
-  add(entry: Entry): void {
+  /** Takes a normalised entry, and removes its news if that is not to be written. `time` is its lastmod's, if known. */
+  add(entry: Entry, time?: number): void {
     const id = this.spool.count;
     const isText = this.#layout.format === "txt";
     if (entry.news && (isText || dateTime(entry.news.publicationDate) < this.#newsSince)) entry.news = undefined;
     if (isText) this.spool.add(`${entry.loc}\n`, entry.loc.length + 1);
     else this.#addXml(id, entry);
-    if (entry.lastmod !== undefined) this.lastmods.set(id, entry.lastmod);
+    if (entry.lastmod !== undefined) this.lastmods.set(id, entry.lastmod, time);
   }
 
   #addXml(id: number, entry: Entry): void {

@@ -31,15 +31,28 @@ export function countLineEnds(text: string): number {
   return count;
 }
 
-/** The same bytes, with the rest of each chunk's last line moved to the next. */
-export async function* cutAtLineEnds(chunks: Chunks | Iterable<Uint8Array>): Chunks {
-  let rest: Uint8Array = new Uint8Array();
-  for await (const chunk of chunks) {
-    const end = chunk.lastIndexOf(LINE_FEED) + 1 || chunk.length;
-    yield Buffer.concat([rest, chunk.subarray(0, end)]);
-    rest = chunk.subarray(end);
+/** The same bytes in pieces that end with a line where they can. Each but the last gathers about `wanted()` at least. */
+export async function* cutAtLineEnds(chunks: Chunks | Iterable<Uint8Array>, wanted = (): number => 0): Chunks {
+  let held: Uint8Array[] = [];
+  let size = 0;
+  try {
+    for await (const chunk of chunks) {
+      size += chunk.length;
+      if (size < wanted()) {
+        held.push(chunk);
+        continue;
+      }
+      const end = chunk.lastIndexOf(LINE_FEED) + 1 || chunk.length;
+      const piece = Buffer.concat([...held, chunk.subarray(0, end)]);
+      [held, size] = [[chunk.subarray(end)], chunk.length - end];
+      yield piece;
+    }
+  } catch (error) {
+    // The reader is owed all that came before the damage.
+    yield Buffer.concat(held);
+    throw error;
   }
-  yield rest;
+  yield Buffer.concat(held);
 }
 
 /** Text in pieces of any size, with every line end as `\n`. */

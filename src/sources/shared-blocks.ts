@@ -1,6 +1,6 @@
-import { isUtf8 } from "node:buffer";
 import type { Chunks, Decoder } from "../base/decode.js";
 import type { WorkAhead } from "../base/work-ahead.js";
+import { inChunks } from "../read/bytes.js";
 import { type Block, blocksOf, cutAtLineEnds, LINE_FEED, textOf, unixLines } from "./lines.js";
 
 /** All that the earlier lines of a list have taught its reader, with which any thread can read later ones. */
@@ -29,6 +29,9 @@ export interface BlockHelp {
 
 /** The decoder may hold back a shorter piece, which a thread's rows would then overtake. */
 const MIN_BYTES = 1024;
+/** Each block has a fixed cost, so they grow with the file, up to this size. */
+const MAX_BYTES = 400 * 1024;
+const BLOCKS_TO_DOUBLE = 16;
 
 /** The lines of one file, of which threads may read some. */
 export class SharedBlocks {
@@ -57,9 +60,11 @@ export class SharedBlocks {
   }
 
   async *#unshared(): Chunks {
-    let startsLine = false;
+    let [startsLine, done] = [false, 0];
+    const wanted = (): number => (this.help ? Math.min(MAX_BYTES, done / BLOCKS_TO_DOUBLE) : 0);
     try {
-      for await (const bytes of cutAtLineEnds(this.#chunks)) {
+      for await (const bytes of cutAtLineEnds(this.#chunks, wanted)) {
+        done += bytes.length;
         const endsLine = bytes.length >= MIN_BYTES && bytes.at(-1) === LINE_FEED;
         const ahead = this.help?.ahead;
         const reading = ahead && startsLine && endsLine && this.#readingNow();
@@ -70,10 +75,9 @@ export class SharedBlocks {
           ahead.offer([task], bytes.length);
         }
         yield* this.#catchUp(reading && ahead.hasThreads ? ahead.reach : 0);
-        if (!reading) yield bytes;
+        if (!reading) yield* inChunks(bytes);
       }
     } catch (error) {
-      // The reader is owed all that came before the damage.
       yield* this.#catchUp(0);
       throw error;
     }
@@ -84,14 +88,13 @@ export class SharedBlocks {
     for (const task of this.#waiting.splice(0, Math.max(0, this.#waiting.length - keep))) {
       const lines = this.#readingNow() && (await this.help?.take(task, this.#next.line));
       if (lines) this.#next.line += lines;
-      else yield task.bytes;
+      else yield* inChunks(task.bytes);
     }
   }
 }
 
-/** A task's lines, numbered from 0. Undefined if they are not UTF-8, which the file's own decoder must learn. */
-export function blockOf({ bytes }: BlockTask): Block | undefined {
-  if (!isUtf8(bytes)) return undefined;
+/** A task's lines as UTF-8, numbered from 0. */
+export function blockOf({ bytes }: BlockTask): Block {
   const text = unixLines(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString());
   return { text: text.slice(0, -1), firstLine: 0, isOpenEnded: false };
 }

@@ -49,18 +49,33 @@ export class ListedUrls {
 
   /** Gives the URL's id. */
   add(key: string, origin: string, row: Row, context: RuleContext): number {
-    if (origin !== this.#origin) {
-      this.#origin = origin;
-      this.#home ??= `${origin}/`;
-      this.#isHome = this.#home === `${origin}/`;
-    }
-    const id = this.#urls.add(this.#isHome ? key.slice(origin.length) : key);
+    const id = this.#urls.add(key, this.#unhashed(origin));
     const entry = this.#files.length * 4 + this.#kindOf(row);
     const earlier = this.#entries.get(id);
     if (earlier !== 0 && this.#reportDuplicate(id, earlier, entry, row, context)) return id;
     this.#entries.set(id, entry);
     this.#line.set(id, context.window.lineOf(row.at));
     return id;
+  }
+
+  /** For a page whose key stands within a longer text. Gives false if the URL is listed, and must be `add`ed. */
+  addIfNew(text: string, start: number, end: number, origin: string, line: number): boolean {
+    const id = this.#urls.add(text, start + this.#unhashed(origin), end);
+    if (this.#entries.get(id) !== 0) return false;
+    this.#entries.set(id, this.#files.length * 4 + Kind.page);
+    this.#line.set(id, line);
+    return true;
+  }
+
+  /** How much of the start of this origin's URLs is left out of the table. */
+  #unhashed(origin: string): number {
+    if (origin !== this.#origin) {
+      this.#home ??= `${origin}/`;
+      this.#isHome = this.#home === `${origin}/`;
+    }
+    // Also when they are equal: a string is compared with itself at once.
+    this.#origin = origin;
+    return this.#isHome ? origin.length : 0;
   }
 
   has(key: string): boolean {

@@ -55,6 +55,14 @@ export class Scope {
     });
   }
 
+  /** Tells the URLs of a settled origin of which `check` would say nothing, if they have no media. Undefined for all. */
+  testFor(origin: string): ((url: string) => boolean) | undefined {
+    const standing = this.#origins.get(origin);
+    if (!standing) return () => false;
+    if (!standing.robots && (standing.coversAll || this.#folder === undefined)) return undefined;
+    return (url) => !this.#isOutside(url, standing) && !blockOf(url, origin, standing);
+  }
+
   /** Judges the rows whose origin was new. Call it after each batch. */
   async settle(): Promise<void> {
     for (const { row, url, origin } of this.#waiting) {
@@ -88,13 +96,14 @@ export class Scope {
   }
 
   #judge(row: Row, url: string, origin: string, standing: Standing): void {
-    const folder = this.#folder;
-    if (folder !== undefined && !standing.coversAll && url.lastIndexOf(folder, 0) !== 0) {
-      this.#reportOutside(row, url, origin, folder);
-    }
+    if (this.#isOutside(url, standing)) this.#reportOutside(row, url, origin, this.#folder ?? "");
     const block = standing.robots && blockOf(url, origin, standing);
     if (block) this.#context.report("loc-blocked", row, row.at, block);
     if (standing.robots && (row.images || row.videos)) this.#judgeMedia(row, standing.robots);
+  }
+
+  #isOutside(url: string, { coversAll }: Standing): boolean {
+    return this.#folder !== undefined && !coversAll && url.lastIndexOf(this.#folder, 0) !== 0;
   }
 
   #judgeMedia(row: Row, robots: NonNullable<Standing["robots"]>): void {

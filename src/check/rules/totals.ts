@@ -1,5 +1,6 @@
 import { Column } from "../../base/column.js";
 import type { Facts } from "../../base/finding.js";
+import { codeAt } from "../../base/text.js";
 import { countOf, formatNumber } from "../../base/wording.js";
 import { formatTime } from "../../protocol/date.js";
 import { MAX_BYTES, MAX_BYTES_LEGACY, MAX_NEWS, MAX_URLS } from "../../protocol/limits.js";
@@ -33,10 +34,17 @@ class Range {
   add(value: number, row: Row, context: RuleContext): void {
     if (Number.isNaN(value)) return;
     const field = this.#field;
-    if (this.count++ === 0) {
+    if (this.count === 0) {
       this.first = { field, ...context.window.spot(fieldAt(row, field, context)) };
       this.firstText = row[field] ?? "";
     }
+    this.widen(value);
+  }
+
+  /** For any value but the first. */
+  widen(value: number): void {
+    if (Number.isNaN(value)) return;
+    this.count++;
     if (value < this.min) this.min = value;
     if (value > this.max) this.max = value;
   }
@@ -54,6 +62,21 @@ export class Totals {
   count(row: Row, { window }: RuleContext): void {
     if (++this.rows === MAX_URLS + 1) this.#surplusRow = window.spot(row.at);
     if (row.news && ++this.#news === MAX_NEWS + 1) this.#surplusNews = window.spot(row.at);
+  }
+
+  /** Whether the next row, which has no news, can be counted without knowing its place. NaN stands for no value. */
+  isRoutine(lastmod: number, priority: number): boolean {
+    return (
+      this.rows !== MAX_URLS &&
+      (this.lastmods.count > 0 || Number.isNaN(lastmod)) &&
+      (this.priorities.count > 0 || Number.isNaN(priority))
+    );
+  }
+
+  addRoutine(lastmod: number, priority: number): void {
+    this.rows++;
+    this.lastmods.widen(lastmod);
+    this.priorities.widen(priority);
   }
 
   /** `isWhole` is false when entries may be missing. */
@@ -114,8 +137,9 @@ export class Months {
   readonly #counts = new Column(Uint32Array);
   readonly #months: number[] = [];
 
-  add(validLastmod: string | undefined): void {
-    this.#raise(validLastmod === undefined ? 0 : monthOf(validLastmod), 1);
+  /** The date may stand within a longer text. */
+  add(validLastmod: string | undefined, start = 0): void {
+    this.#raise(validLastmod === undefined ? 0 : monthOf(validLastmod, start), 1);
   }
 
   #raise(month: number, by: number): void {
@@ -140,7 +164,7 @@ export class Months {
   }
 }
 
-function monthOf(date: string): number {
-  const pair = (at: number): number => (date.charCodeAt(at) - 48) * 10 + date.charCodeAt(at + 1) - 48;
-  return pair(0) * 10_000 + pair(2) * 100 + pair(5);
+function monthOf(text: string, start: number): number {
+  const pair = (at: number): number => (codeAt(text, at) - 48) * 10 + codeAt(text, at + 1) - 48;
+  return pair(start) * 10_000 + pair(start + 2) * 100 + pair(start + 5);
 }

@@ -4,35 +4,10 @@ import type { Log } from "../../findings/log.js";
 import { type Call, replay } from "../../findings/tape.js";
 import type { BuildOptions } from "../../options/build.js";
 import type { Robots } from "../../protocol/robots.js";
-import type { SpellingOptions } from "../../protocol/site.js";
-import type { Collection, Intake, PackedPart } from "../../sitemap/index.js";
+import type { Collection, Intake } from "../../sitemap/index.js";
 import type { BlockHelp, BlockTask } from "../../sources/shared-blocks.js";
-import type { PackedStateLines, StateLines } from "../../state/state-lines.js";
-
-/** What a thread needs to take in rows as this one does. */
-export interface ListSettings {
-  options: BuildOptions;
-  base: string;
-  spelling: SpellingOptions;
-  /** The addresses of the sites that are built together. */
-  bases: string[];
-  siteIsGuess: boolean;
-  robotsText: string | undefined;
-  hasState: boolean;
-}
-
-/** A block of a list, made ready by a thread. */
-export interface BlockResult {
-  part: PackedPart;
-  state: PackedStateLines | undefined;
-  calls: Call[];
-  lineCount: number;
-  /** By entry: its line within the block, and how many of the calls came before it. */
-  lines: Uint32Array;
-  callsBefore: Uint32Array;
-  /** The first address that each glob matched. */
-  globbed: string[];
-}
+import type { StateLines } from "../../state/state-lines.js";
+import { BlockReader, type BlockResult, type ListSettings } from "./block-reader.js";
 
 /** Where the work of threads goes. */
 export interface PartSinks {
@@ -51,12 +26,14 @@ interface Gathering extends PartSinks {
 
 const MIN_BYTES = 8 * 1024 * 1024;
 /** Enough to keep a thread busy while this one reads a few blocks itself. */
-const BLOCKS_AT_ONCE = 6;
-const REACH = 48;
+const BLOCKS_AT_ONCE = 3;
+const REACH = 12;
 
 /** Has threads read, check and render blocks of a list, and takes their entries in as if it had done that itself. */
 export class ListHelp implements BlockHelp {
   readonly #gathering: Gathering;
+  readonly #settings: ListSettings;
+  #reader: BlockReader | undefined;
   readonly ahead: WorkAhead<BlockTask, BlockResult>;
 
   constructor(options: BuildOptions, gathering: Gathering) {
@@ -73,15 +50,26 @@ export class ListHelp implements BlockHelp {
     };
     const module = "generate/gather/list-thread.js";
     this.#gathering = gathering;
+    this.#settings = settings;
     this.ahead = new WorkAhead({ module, settings, minBytes: MIN_BYTES, tasksAtOnce: BLOCKS_AT_ONCE }, REACH);
   }
 
   async take(task: BlockTask, firstLine: number): Promise<number> {
-    const result = await this.ahead.take(task);
+    const result = (await this.ahead.take(task)) ?? this.#readHere(task);
     if (!result) return 0;
     this.#absorb(result, task.file, firstLine);
-    await this.#gathering.onBatch(result.lines.length);
+    await this.#gathering.onBatch(result.part.hashes.length / 2);
     return result.lineCount;
+  }
+
+  #readHere(task: BlockTask): BlockResult | undefined {
+    this.#reader ??= new BlockReader(this.#settings);
+    try {
+      return this.#reader.read(task, true);
+    } catch {
+      // As when a thread gives up: the list's own reader meets the cause in its turn.
+      return undefined;
+    }
   }
 
   #absorb({ part, state, calls, lines, callsBefore, globbed }: BlockResult, file: string, firstLine: number): void {

@@ -6,7 +6,7 @@ import { XmlElement } from "./element.js";
 import { feedRow } from "./feed-row.js";
 import { Namespaces } from "./namespaces.js";
 import { Prolog } from "./prolog.js";
-import { Shortcut } from "./shortcut.js";
+import { awaitsRecordEnd, Shortcut } from "./shortcut.js";
 import { isField, sitemapRow } from "./sitemap-row.js";
 import { NO_ATTRIBUTES, type XmlTag } from "./tag.js";
 import { Tokenizer, type TokenSink } from "./tokenizer.js";
@@ -62,16 +62,17 @@ export class XmlParser implements FormatParser, TokenSink {
   }
 
   scan(cut: boolean): void {
-    const { window, rows } = this.#output;
+    const { window, rows, plain } = this.#output;
     const tokenizer = this.#tokenizer;
     if (window.base + window.limit < this.#rootAt) return;
     do {
       if (tokenizer.position < this.#rootAt) {
         tokenizer.position = this.#prolog.skip(tokenizer.position, this.#rootAt);
       } else if (this.#shortcut && this.#stack.length === 1 && this.#stack[0] === this.#root) {
-        const end = this.#shortcut.run(window, tokenizer.position, rows);
+        const end = this.#shortcut.run(window, tokenizer.position, rows, plain);
         if (end > tokenizer.position) this.#parts = 0;
         tokenizer.position = end;
+        if (awaitsRecordEnd(window, end)) return;
       }
     } while (tokenizer.step(window));
     if (window.last && !cut) this.#finish();

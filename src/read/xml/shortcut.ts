@@ -28,6 +28,9 @@ const OPTIONAL_FIELDS = (["lastmod", "changefreq", "priority"] as const).map((na
 }));
 const CLOSE = new RegExp(`</url>${GAP}`, "y");
 
+/** A longer one is not worth waiting for. */
+const LONG_RECORD = 4096;
+
 const REL = `rel="alternate"`;
 const HREFLANG = `hreflang="${VALUE}"`;
 const HREF = `href="${URL_VALUE}"`;
@@ -87,7 +90,7 @@ export class Shortcut {
   }
 
   /** Adds the rows that start at `position`, and gives the offset after them. */
-  run(window: TextWindow, position: number, rows: Row[]): number {
+  run(window: TextWindow, position: number, rows: Row[], plain: RegExp | undefined): number {
     const { text, base, limit } = window;
     let index = position - base;
     for (let match = matchAt(CORE, text, index); match; match = matchAt(CORE, text, index)) {
@@ -99,7 +102,7 @@ export class Shortcut {
       const end = match[6] === undefined ? this.#takeRest(window, CORE.lastIndex, row) : CORE.lastIndex;
       if (end < 0 || end > limit) break;
       rows.push(row);
-      index = end;
+      index = plain && match[6] !== undefined ? takeFollowers(plain, window, end, row) : end;
     }
     return base + index;
   }
@@ -160,6 +163,19 @@ export class Shortcut {
     }
     return -1;
   }
+}
+
+function takeFollowers(plain: RegExp, { text, limit }: TextWindow, start: number, row: Row): number {
+  const matched = skip(plain, text, start);
+  if (matched < 0) return start;
+  row.followers = { start, end: matched > limit ? text.lastIndexOf("<url>", limit) : matched };
+  return row.followers.end;
+}
+
+/** Whether a record starts here that the window's end may have cut, so that it may yet prove ordinary. */
+export function awaitsRecordEnd({ text, base, limit, last }: TextWindow, position: number): boolean {
+  const index = position - base;
+  return !last && limit - index < LONG_RECORD && text.startsWith("<url>", index);
 }
 
 function lastField({ lastmod, changefreq, priority }: Row): Field {

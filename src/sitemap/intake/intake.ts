@@ -79,6 +79,8 @@ export class Intake {
     this.#transform = options.transform;
   }
 
+  readonly isCredible = (time: number): boolean => this.#normaliser.isCredible(time);
+
   normalise(row: unknown, settled?: string): GroupedEntry | undefined {
     const result = this.#normaliser.entry(row, settled);
     if (!("rule" in result)) return result;
@@ -113,13 +115,18 @@ export class Intake {
     }
   }
 
+  /** What the options add to every entry of a build, or take from it. */
+  complete(entry: GroupedEntry): void {
+    if (this.#isUndated) entry.lastmod = undefined;
+    this.applyDefaults(entry);
+  }
+
   /**
    * Gives an entry its defaults and its transform, and hands it to the sink. `onListed` gets what the sink took.
    * Gives a promise only when there is a transform to wait for.
    */
   list(entry: GroupedEntry, onListed?: (entry: GroupedEntry) => void): Promise<void> | undefined {
-    if (this.#isUndated) entry.lastmod = undefined;
-    this.applyDefaults(entry);
+    this.complete(entry);
     const result = this.transform(entry);
     return result instanceof Promise
       ? result.then((settled) => this.#add(settled, onListed))

@@ -84,9 +84,13 @@ export class Normaliser {
     return undefined;
   }
 
+  /** Whether a valid lastmod of this time is taken as it stands. */
+  isCredible(time: number): boolean {
+    return time <= this.#now && !isTooEarly(time);
+  }
+
   #lastmod(value: unknown): string | undefined {
-    const time = typeof value === "string" ? dateTime(value) : Number.NaN;
-    if (time <= this.#now && !isTooEarly(time)) return String(value);
+    if (typeof value === "string" && this.isCredible(dateTime(value))) return value;
     const date = spellDate(value, this.#context.dates);
     if (date === undefined) {
       const ambiguous = typeof value === "string" && dateOrderOf(value) !== undefined && !this.#context.dates.dateOrder;
