@@ -145,7 +145,14 @@ export class CheckRun {
       return this.#lookUp(governor, origin);
     };
     const needsRows = hooks.onEntry !== undefined;
-    const shared: Shared = { log: this.log, now: now(), listed: this.#listed, months: this.#months, robotsFor, needsRows };
+    const shared: Shared = {
+      log: this.log,
+      now: now(),
+      listed: this.#listed,
+      months: this.#months,
+      robotsFor,
+      needsRows,
+    };
     const onChecked = (outcome: FileOutcome): void => {
       this.#count(outcome.checked.urls);
       this.#close(outcome);

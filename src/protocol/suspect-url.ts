@@ -14,6 +14,8 @@ const PARAMETER = `${FILE_ROUTE}|:[a-z_]\\w*[*+]?|<${NAME}>|\\$?\\{{1,2} ?${NAME
 const segment = (pattern: string): RegExp => new RegExp(`/(${pattern})(?=/|$|\\.\\w+$)`, "i");
 const FILE_ROUTE_SEGMENT = segment(FILE_ROUTE);
 const PARAMETER_SEGMENT = segment(PARAMETER);
+/** A space, or a byte beyond ASCII, in the form that `urlKey` gives it. */
+const HARMLESS_ESCAPE = "%(?:20|[89A-F][\\dA-F])";
 const MISSING_VALUE = /[/=](undefined|\[object Object\])(?=[/?&]|$|\.html$)/;
 
 /**
@@ -21,7 +23,7 @@ const MISSING_VALUE = /[/=](undefined|\[object Object\])(?=[/?&]|$|\.html$)/;
  * JSON, and hold nothing that any rule could object to. Their length is not tested.
  */
 export function faultlessUrlsOn(origin: string): string {
-  return `${escapeRegExp(origin)}(?:/(?!/|undefined)[\\w~-]*(?:\\.\\w[\\w~-]*){0,20})+`;
+  return `${escapeRegExp(origin)}(?:/(?!/|undefined)[\\w~-]*(?:(?:\\.\\w|${HARMLESS_ESCAPE})[\\w~-]*){0,400})+`;
 }
 
 function split(url: string): [origin: string, path: string, query: string] {

@@ -1,21 +1,15 @@
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { SITE } from "../support/build.js";
 import { cli } from "../support/cli.js";
 import { filesIn, folder, textOf, writeFiles } from "../support/folder.js";
+import { mixed } from "../support/mixed.js";
 
 const ROWS = 6000;
 const NOW = "2026-03-01T00:00:00Z";
 const WIDE = "a-long-name-so-that-few-rows-fill-a-block";
 const ROBOTS = "User-agent: *\nDisallow: /private/\nDisallow: /closed.jpg\n";
-
-/** `count` results of `ordinary`, of which one in ten is made by one of `odd` instead. Each is given a number too. */
-function mixed(seed, count, ordinary, odd) {
-  const rolls = fc.sample(fc.noBias(fc.tuple(fc.nat(odd.length * 10 - 1), fc.nat(count))), { seed, numRuns: count });
-  return rolls.map(([roll, other], at) => (odd[roll] ?? ordinary)(at, other));
-}
 
 /** Runs a command on one thread and on three, each in its own copy of the files, and expects no difference. */
 async function sameOnThreads(files, ...steps) {
@@ -106,7 +100,7 @@ describe("a build on several threads gives the same files, state and findings as
     expect([code, helped > 2]).toEqual([0, true]);
   });
 
-  const lines = mixed(5, ROWS * 2, (at) => SITE + path(at), [
+  const lines = mixed(5, ROWS * 3, (at) => SITE + path(at), [
     (_, other) => SITE + path(other),
     (at) => `${SITE}/é?a=${at % 90}&amp;b`,
     () => "# a remark",
