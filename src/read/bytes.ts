@@ -68,12 +68,6 @@ async function* storedChunks(path: string): Chunks {
   }
 }
 
-/** No chunk is much shorter than the others. */
-export function* inChunks(bytes: Uint8Array): Generator<Uint8Array> {
-  const size = Math.ceil(bytes.length / Math.ceil(bytes.length / CHUNK_SIZE));
-  for (let at = 0; at < bytes.length; at += size) yield bytes.subarray(at, at + size);
-}
-
 export function nameOfPath(path: string): string {
   return path === "-" ? "stdin" : path;
 }

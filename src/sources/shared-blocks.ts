@@ -1,6 +1,5 @@
 import type { Chunks, Decoder } from "../base/decode.js";
 import type { WorkAhead } from "../base/work-ahead.js";
-import { inChunks } from "../read/bytes.js";
 import { type Block, blocksOf, cutAtLineEnds, LINE_FEED, textOf, unixLines } from "./lines.js";
 
 /** All that the earlier lines of a list have taught its reader, with which any thread can read later ones. */
@@ -29,8 +28,8 @@ export interface BlockHelp {
 
 /** The decoder may hold back a shorter piece, which a thread's rows would then overtake. */
 const MIN_BYTES = 1024;
-/** Each block has a fixed cost, so they grow with the file, up to this size. */
-const MAX_BYTES = 400 * 1024;
+/** Each block has a fixed cost, so they grow with the file, up to about this size. */
+const MAX_BYTES = 200 * 1024;
 const BLOCKS_TO_DOUBLE = 16;
 
 /** The lines of one file, of which threads may read some. */
@@ -75,7 +74,7 @@ export class SharedBlocks {
           ahead.offer([task], bytes.length);
         }
         yield* this.#catchUp(reading && ahead.hasThreads ? ahead.reach : 0);
-        if (!reading) yield* inChunks(bytes);
+        if (!reading) yield bytes;
       }
     } catch (error) {
       yield* this.#catchUp(0);
@@ -88,7 +87,7 @@ export class SharedBlocks {
     for (const task of this.#waiting.splice(0, Math.max(0, this.#waiting.length - keep))) {
       const lines = this.#readingNow() && (await this.help?.take(task, this.#next.line));
       if (lines) this.#next.line += lines;
-      else yield* inChunks(task.bytes);
+      else yield task.bytes;
     }
   }
 }

@@ -34,6 +34,8 @@ describe("a build gives the same files, state and findings from plain lines as f
     const site = project();
     writeFiles(site.root, { [name]: text, "out/robots.txt": ROBOTS });
     const { findings, counts, skipped, notes } = await site.build([join(site.root, name)], options);
+    // What the reader says of a block comes before what is said of its rows.
+    findings.sort((a, b) => a.line - b.line);
     const said = JSON.stringify({ findings, counts, skipped, notes }).replaceAll(site.root, "");
     return { said: JSON.parse(said), files: site.snapshot(), state: textOf(site.state) };
   }
@@ -102,10 +104,10 @@ describe.each([
 
   test("when rows were edited, removed, added and moved", async () => {
     const site = project({ ...options, maxUrls: 3000 });
-    await site.build(list);
+    await site.build([list]);
     const edited = list.map((row, at) => (at % 1250 === 7 ? { ...row, lastmod: "2025-01-02" } : row));
     const next = [...edited.slice(4500), { url: url(-1) }, ...edited.slice(0, 2000), ...edited.slice(2002, 4500)];
-    const { changedUrls } = await site.build(next);
+    const { changedUrls } = await site.build([next]);
     expect(changedUrls).toEqual({
       added: [url(-1)],
       changed: [7, 1257, 2507, 3757].map((at) => url(at)),
@@ -117,10 +119,10 @@ describe.each([
 test("a rebuild mends a file in which one byte was changed", async () => {
   const site = project({ state: false });
   const list = Array.from({ length: ROWS }, (_, at) => url(at));
-  await site.build(list);
+  await site.build([list]);
   const [path, before] = [join(site.out, "sitemap.xml"), site.text()];
   writeFileSync(path, before.replace("-4321<", "-432x<"));
-  const { changedUrls } = await site.build(list);
+  const { changedUrls } = await site.build([list]);
   expect(changedUrls).toEqual({ added: [url(4321)], changed: [], removed: [url("432x")] });
   expect(readFileSync(path, "utf8")).toBe(before);
 });

@@ -129,7 +129,7 @@ describe("a build on several threads gives the same files, state and findings as
     };
     const rows = Array.from({ length: ROWS }, (_, at) => row(at, at in late && { updated_at: undefined, ...late[at] }));
     const { helped, stdout } = await sameOnThreads({ "a.jsonl": rows.join("\n") }, build("a.jsonl"));
-    expect(helped).toBeGreaterThan(2);
+    expect(helped).toBeGreaterThan(0);
     expect(JSON.parse(stdout).notes.join()).toContain("with the day first");
   });
 

@@ -1,11 +1,19 @@
 import Tinypool from "tinypool";
 import type { BlockTask } from "../../sources/shared-blocks.js";
-import { BlockReader, type BlockResult } from "./block-reader.js";
+import { BlockReader } from "./block-reader.js";
 
 const reader = new BlockReader(Tinypool.workerData);
 
+/** A copy would stay behind as garbage, of which a thread holds tens of megabytes before it collects any. */
+function handedOver(value: object, arrays: (Uint8Array | undefined)[]): unknown {
+  const buffers = arrays.flatMap((array) => array?.buffer ?? []);
+  const movable = { [Tinypool.valueSymbol]: value, [Tinypool.transferableSymbol]: buffers };
+  return Tinypool.move(movable as Parameters<typeof Tinypool.move>[0]);
+}
+
 export function ready(): void {}
 
-export default function readBlock(task: BlockTask): BlockResult | undefined {
-  return reader.read(task);
+export default function readBlock(task: BlockTask): unknown {
+  const result = reader.read(task);
+  return result && handedOver(result, [result.part.records.spool.bytes, result.state?.spool.bytes]);
 }
