@@ -27,8 +27,8 @@ const FIELDS =
   field("lastmod", '"([\\d:.TZ+-]+)"') +
   field("changefreq", `"(${CHANGEFREQS.join("|")})"`) +
   field("priority", "(0\\.\\d\\d?|1\\.0|1)");
-/** A block with no plain line among so many is left alone. */
-const TRIAL_LINES = 16;
+/** A block with no plain line in its first bytes is left alone. */
+const TRIAL_BYTES = 2048;
 
 /**
  * Reads the lines that need no repair and can cause no finding: a faultless URL, alone or in an object with valid
@@ -50,8 +50,11 @@ export class PlainLines {
 
   /** For bytes that are UTF-8. Undefined if they are better read whole. */
   sift({ bytes, reading }: BlockTask): Sifted | undefined {
-    const text = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("latin1");
+    const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
     const pattern = this.#patterns[reading.kind];
+    const trial = buffer.toString("latin1", 0, TRIAL_BYTES).split("\n");
+    if (!trial.some((line) => `${line}\n`.search(pattern) === 0)) return undefined;
+    const text = buffer.toString("latin1");
     const entries: Sifted["entries"] = [];
     const restLines: number[] = [];
     let others = "";
@@ -61,7 +64,7 @@ export class PlainLines {
       const entry = match ? this.#entryOf(match) : undefined;
       const end = entry ? pattern.lastIndex : text.indexOf("\n", at) + 1;
       if (!entry) {
-        if (restLines.push(entries.length) === TRIAL_LINES && entries.length < TRIAL_LINES) return undefined;
+        restLines.push(entries.length);
         others += text.slice(at, end);
       }
       entries.push(entry);
