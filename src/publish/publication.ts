@@ -1,5 +1,5 @@
-import { once } from "node:events";
 import type { Content } from "../base/content.js";
+import { gzipped } from "./gzip.js";
 import type { Output } from "./output.js";
 
 export interface PublishedFile {
@@ -41,7 +41,7 @@ export class Publication {
   async add(path: string, plain: Content, plainBytes?: number): Promise<PublishedFile> {
     this.#files.set(path, false);
     const isGzip = path.endsWith(".gz");
-    const content = isGzip ? await gzipped(plain, this.#gzipLevel) : plain;
+    const content = isGzip ? await gzipped(plain, this.#gzipLevel, () => this.output.read(path)) : plain;
     const changed = !(await this.output.holds(path, content));
     if (changed && !this.#dryRun) await this.output.stage(path, content);
     this.#files.set(path, changed);
@@ -65,19 +65,4 @@ function sizeOf(content: Content): number {
   let size = 0;
   for (const chunk of content()) size += chunk.length;
   return size;
-}
-
-const GZIP_OS_BYTE = 9;
-const UNIX = 3;
-
-/** Runs on the thread pool. The header holds no time and no system, so the same content gives the same bytes. */
-async function gzipped(content: Content, level: number): Promise<Content> {
-  const { createGzip } = await import("node:zlib");
-  const gzip = createGzip({ level, chunkSize: 256 * 1024 });
-  const chunks: Buffer[] = [];
-  gzip.on("data", (chunk: Buffer) => chunks.push(chunk));
-  for (const chunk of content()) await new Promise((written) => gzip.write(chunk, written));
-  await once(gzip.end(), "end");
-  chunks[0]?.writeUInt8(UNIX, GZIP_OS_BYTE);
-  return () => chunks;
 }

@@ -1,5 +1,6 @@
 // Plain lines of a large file take a quicker way. Each test holds it against the same file, spelt so that none is plain.
-import { readFileSync, writeFileSync } from "node:fs";
+import { hash } from "node:crypto";
+import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { check } from "sitemapsmith";
 import { describe, expect, test } from "vitest";
@@ -125,4 +126,28 @@ test("a rebuild mends a file in which one byte was changed", async () => {
   const { changedUrls } = await site.build([list]);
   expect(changedUrls).toEqual({ added: [url(4321)], changed: [], removed: [url("432x")] });
   expect(readFileSync(path, "utf8")).toBe(before);
+});
+
+describe("a gzipped rebuild gives the bytes of a first build", () => {
+  const list = Array.from({ length: 10_000 }, (_, at) => `${SITE}/${hash("sha1", String(at))}`);
+  function flipLateByte(path) {
+    const bytes = readFileSync(path);
+    bytes[bytes.length - 100] ^= 1;
+    writeFileSync(path, bytes);
+  }
+
+  test.each([
+    ["when nothing has changed", false, list, {}],
+    ["when the last URL has changed", true, list.with(-1, `${SITE}/${"0".repeat(40)}`), {}],
+    ["at another level", true, list, { gzipLevel: 7 }],
+    ["when the file was damaged", true, list, {}, flipLateByte],
+    ["when something was added to the file", true, list, {}, (path) => appendFileSync(path, Buffer.alloc(8))],
+  ])("%s", async (_, changed, next, options, spoil) => {
+    const [site, fresh] = [project({ gzip: true }), project({ gzip: true })];
+    const { path } = (await site.build([list])).files.at(-1);
+    spoil?.(join(site.out, path));
+    expect((await site.build([next], options)).files.at(-1).changed).toBe(changed);
+    await fresh.build([next], options);
+    expect(readFileSync(join(site.out, path)).equals(readFileSync(join(fresh.out, path)))).toBe(true);
+  });
 });
