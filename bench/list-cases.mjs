@@ -23,6 +23,14 @@ function rebuilding(count) {
   return { ...building(plainList(count)), before: () => measure(building("longer.jsonl").command) };
 }
 
+/** Each run finds the files that it is about to write, and no state. */
+function overwriting(count, ...flags) {
+  const { before, ...side } = building(plainList(count), "--no-state", ...flags);
+  before();
+  measure(side.command);
+  return side;
+}
+
 function built(count) {
   remove("built");
   measure(ours("build", plainList(count), "--site", SITE, "--out", "built", "--no-state"));
@@ -33,8 +41,10 @@ const checking = (count) => ({ command: ours("check", built(count), "--site", SI
 
 export const LIST_CASES = {
   build: () => [building(plainList(MILLION), "--no-state"), sitemapPackage(plainList(MILLION))],
-  gzip: () => [building(plainList(MILLION), "--no-state", "--gzip"), sitemapPackage(plainList(MILLION), "gzip")],
+  overwrite: () => [overwriting(MILLION), sitemapPackage(plainList(MILLION))],
   rebuild: () => [rebuilding(MILLION), sitemapPackage(plainList(MILLION))],
+  gzip: () => [building(plainList(MILLION), "--no-state", "--gzip"), sitemapPackage(plainList(MILLION), "gzip")],
+  "gzip-again": () => [overwriting(MILLION, "--gzip")],
   rich: () => [building(richList(200_001), "--no-state"), sitemapPackage(richList(200_001))],
   list: () => [
     { command: ours("list", built(MILLION)), urls: printed },

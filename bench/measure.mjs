@@ -1,16 +1,16 @@
 import { spawnSync } from "node:child_process";
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { closeSync, openSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 
 const TIME_LIMIT_MS = 10 * 60_000;
 
-/** Runs a whole process with its stdout in a file, and gives its wall time and, through GNU time, its peak memory. */
+/** Runs a whole process with its stdout in a file, and gives its wall time and, through GNU time, its CPU time and peak memory. */
 export function measure(command, stdoutFile = "stdout.txt") {
   const stdout = openSync(stdoutFile, "w");
   const started = performance.now();
-  const run = spawnSync("time", ["-f", "%M", "-o", "memory.txt", ...command], {
+  const run = spawnSync("time", ["-f", "%M %U %S", "-o", "usage.txt", ...command], {
     stdio: ["ignore", stdout, "pipe"],
     timeout: TIME_LIMIT_MS,
     maxBuffer: 1 << 28,
@@ -19,7 +19,8 @@ export function measure(command, stdoutFile = "stdout.txt") {
   closeSync(stdout);
   if (run.status !== 0)
     throw new Error(`${command.join(" ")} failed: ${run.error?.message ?? run.stderr.subarray(-2000)}`);
-  return { seconds, megabytes: Number(readFileSync("memory.txt", "utf8")) / 1024 };
+  const [kilobytes, user, system] = readFileSync("usage.txt", "utf8").split(" ").map(Number);
+  return { seconds, cpuSeconds: user + system, megabytes: kilobytes / 1024 };
 }
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
@@ -45,7 +46,7 @@ export function digest(urls) {
   let [count, sum] = [0, 0n];
   for (const url of urls) {
     count++;
-    sum = BigInt.asUintN(64, sum + createHash("md5").update(url).digest().readBigUInt64BE());
+    sum = BigInt.asUintN(64, sum + hash("md5", url, "buffer").readBigUInt64BE());
   }
   return `${count} URLs, ${sum}`;
 }

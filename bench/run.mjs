@@ -1,4 +1,4 @@
-// Usage: npm run bench -- [--runs N] [CASE...]. The method is described in docs/performance.md.
+// Usage: npm run bench -- [--runs N] [--alone] [CASE...]. The method is described in docs/performance.md.
 import { execSync, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
@@ -9,7 +9,7 @@ import { digest, measure, median } from "./measure.mjs";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { runs: { type: "string", default: "3" } },
+  options: { runs: { type: "string", default: "3" }, alone: { type: "boolean" } },
 });
 const cases = { ...CASES, ...LARGE_CASES };
 const unknown = positionals.find((name) => !(name in cases));
@@ -41,11 +41,13 @@ function race(sides) {
   if (outputs.size > 1) throw new Error(`The sides produced different URLs: ${[...outputs].join(" against ")}`);
   return samples.map((runs) => ({
     seconds: median(runs.map((run) => run.seconds)),
+    cpuSeconds: median(runs.map((run) => run.cpuSeconds)),
     megabytes: Math.max(...runs.map((run) => run.megabytes)),
   }));
 }
 
-const figures = ({ seconds, megabytes }) => `${seconds.toFixed(2)} s, ${Math.round(megabytes)} MB`;
+const figures = ({ seconds, cpuSeconds, megabytes }) =>
+  `${seconds.toFixed(2)} s (CPU ${cpuSeconds.toFixed(1)} s), ${Math.round(megabytes)} MB`;
 
 console.log(
   `Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0].model}, median of ${values.runs}\n`,
@@ -55,7 +57,7 @@ for (const name of positionals.length > 0 ? positionals : Object.keys(CASES)) {
   const cleanUps = [];
   try {
     const sides = await cases[name]((cleanUp) => cleanUps.push(cleanUp));
-    const [own, ...peers] = race(sides);
+    const [own, ...peers] = race(values.alone ? sides.slice(0, 1) : sides);
     const against = peers.map((result, index) => `${sides[index + 1].name}: ${figures(result)}`);
     const ratios = peers.map(({ seconds }) => (seconds / own.seconds).toFixed(2));
     console.log(`| ${name} | ${figures(own)} | ${against.join("; ")} | ${ratios.join("; ")} |`);
