@@ -1,4 +1,4 @@
-import { codeAt } from "../base/text.js";
+import type { Target } from "./resolver.js";
 import type { Tag } from "./tags.js";
 
 /** An element that starts a line of its own. */
@@ -27,6 +27,8 @@ export interface Piece {
   end: number;
   /** The address of the link that it is in. */
   link: string | undefined;
+  /** Where that link leads, once the piece is known to be content. */
+  target: Target | undefined;
   address: string | undefined;
   /** Of an image or video, as opposed to a link. */
   alt: string | undefined;
@@ -52,7 +54,7 @@ export class Blocks {
   /** Each comes after its parent. */
   readonly all: Block[] = [this.root];
   readonly pieces: Piece[] = [];
-  readonly #html: string;
+  readonly #units: Uint16Array;
   /** By depth: the innermost block and link that are open there. */
   readonly #blocks: Block[] = [this.root];
   readonly #links: (string | undefined)[] = [undefined];
@@ -62,8 +64,8 @@ export class Blocks {
   /** Of the last element that was opened. */
   #depth = 0;
 
-  constructor(html: string) {
-    this.#html = html;
+  constructor(units: Uint16Array) {
+    this.#units = units;
   }
 
   /** The address of the link that was just opened. */
@@ -91,9 +93,9 @@ export class Blocks {
   text(start: number, end: number, depth: number, regions: number): void {
     let first = start;
     let last = end;
-    while (first < last && codeAt(this.#html, first) <= SPACE) first++;
+    while (first < last && (this.#units[first] ?? 0) <= SPACE) first++;
     if (first === last) return;
-    while (codeAt(this.#html, last - 1) <= SPACE) last--;
+    while ((this.#units[last - 1] ?? 0) <= SPACE) last--;
     this.#push(depth, regions, first, last);
   }
 
@@ -116,6 +118,16 @@ export class Blocks {
     const block = this.#blocks[depth] ?? this.root;
     if (block !== this.#lastBlock) this.#line++;
     this.#lastBlock = block;
-    this.pieces.push({ block, line: this.#line, regions, start, end, link: this.#links[depth], address, alt });
+    this.pieces.push({
+      block,
+      line: this.#line,
+      regions,
+      start,
+      end,
+      link: this.#links[depth],
+      target: undefined,
+      address,
+      alt,
+    });
   }
 }

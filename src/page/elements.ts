@@ -1,4 +1,3 @@
-import { codeAt } from "../base/text.js";
 import { Region } from "./regions.js";
 
 /** How the HTML parser treats the elements of one name. */
@@ -73,22 +72,25 @@ const MAX_KINDS = 1000;
 /** The kinds of element that have been met. They are shared by all pages, of which only one is being read at a time. */
 const known = new Map<number | string, ElementKind>();
 
+/** Stands in until a page's first tag is read. */
+export const ROOT_KIND: ElementKind = addKind("", "");
+
 /** Between pages, forgets the kinds if a page has made up very many. */
 export function boundKinds(): void {
   if (known.size > MAX_KINDS) known.clear();
 }
 
 /** The kind whose name stands between two offsets. Short names are found without making a string. */
-export function kindAt(html: string, start: number, end: number): ElementKind {
-  const key = packed(html, start, end) ?? html.slice(start, end).toLowerCase();
+export function kindAt(html: string, units: Uint16Array, start: number, end: number): ElementKind {
+  const key = packed(units, start, end) ?? html.slice(start, end).toLowerCase();
   return known.get(key) ?? addKind(key, html.slice(start, end).toLowerCase());
 }
 
-function packed(html: string, start: number, end: number): number | undefined {
+function packed(units: Uint16Array, start: number, end: number): number | undefined {
   if (end - start > MAX_PACKED_LETTERS) return undefined;
   let letters = 0;
   for (let at = start; at < end; at++) {
-    const letter = (codeAt(html, at) | 32) - 96;
+    const letter = ((units[at] ?? 0) | 32) - 96;
     if (letter < 1 || letter > 26) return undefined;
     letters = (letters << 5) | letter;
   }

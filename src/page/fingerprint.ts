@@ -9,6 +9,7 @@ import { Passages } from "./passages.js";
 import { passingWordsFilter } from "./passing-words.js";
 import { decodeText } from "./references.js";
 import { Region } from "./regions.js";
+import type { Target } from "./resolver.js";
 import { Cast, type Casting, casting } from "./roles.js";
 import type { PageSource } from "./source.js";
 import { TextHash } from "./text-hash.js";
@@ -98,10 +99,10 @@ class OutlineWriter {
   }
 
   /** `text` takes the place of the piece's own. */
-  #addPiece({ start, end, address, alt }: Piece, text: string | undefined): void {
+  #addPiece({ start, end, link, target, address, alt }: Piece, text: string | undefined): void {
     const hash = this.#hash;
     if (address !== undefined) {
-      this.#addAddress(address, alt !== undefined);
+      this.#addAddress(address, alt !== undefined, address === link ? target : undefined);
       if (alt) hash.add(`${alt}|`);
       return;
     }
@@ -146,8 +147,8 @@ class OutlineWriter {
     this.#run = undefined;
   }
 
-  #addAddress(href: string, isAsset: boolean): void {
-    const target = href ? this.#source.resolver.target(href) : undefined;
+  #addAddress(href: string, isAsset: boolean, resolved?: Target): void {
+    const target = href ? (resolved ?? this.#source.resolver.target(href)) : undefined;
     if (!target || isAsset) this.#addField(this.#fieldOf(target?.url ?? href, isAsset));
     else {
       target.field ??= this.#fieldOf(target.url, false);

@@ -62,6 +62,7 @@ export function linesOf({ markup, resolver }: PageSource, own: number): Line[] {
       if (target?.isInSite) way = target.number === own && link.includes("#") ? "local" : "inward";
       else way = link.startsWith("#") ? "local" : "outward";
     }
+    piece.target = target;
     if (way === "inward") line.inward += length;
     else if (way === "local") line.local += length;
     else line.outward += length;

@@ -1,4 +1,5 @@
 import { Blocks } from "./blocks.js";
+import { codeUnitsOf } from "./code-units.js";
 import { nameSet } from "./elements.js";
 import { type ImageTag, readImageTag, readVideoTag, sourceOf, srcsetLargest, type VideoTag } from "./media-tags.js";
 import { decodeText } from "./references.js";
@@ -80,9 +81,10 @@ export class Markup implements TagSink {
 
   constructor(html: string, selects?: ElementMatcher) {
     this.html = withStreamedParts(html);
-    this.blocks = new Blocks(this.html);
+    const units = codeUnitsOf(this.html);
+    this.blocks = new Blocks(units);
     this.#selects = selects;
-    walkTags(this.html, this);
+    walkTags(this.html, this, units);
     this.title = oneLine(decodeText(this.#title ?? ""));
     this.inContent = contentTest(this.found, this.#articles);
   }

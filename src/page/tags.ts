@@ -1,5 +1,6 @@
 import { codeAt } from "../base/text.js";
-import { boundKinds, type ElementKind, kindAt } from "./elements.js";
+import { codeUnitsOf } from "./code-units.js";
+import { boundKinds, type ElementKind, kindAt, ROOT_KIND } from "./elements.js";
 import { decodeAttribute } from "./references.js";
 
 /** A start tag. It is valid only during the call that receives it. */
@@ -22,6 +23,7 @@ const BANG = 33;
 const DOUBLE_QUOTE = 34;
 const SINGLE_QUOTE = 39;
 const SLASH = 47;
+const LESS = 60;
 const EQUALS = 61;
 const GREATER = 62;
 const QUESTION = 63;
@@ -36,8 +38,8 @@ const endsName = (code: number): boolean => code <= GREATER && (code === GREATER
  * size. It jumps over text and attribute values with `indexOf`, where a general parser looks at every character.
  * htmlparser2 in its place adds about 0.9 s to the benchmark's folder.
  */
-export function walkTags(html: string, sink: TagSink): void {
-  const walk = new TagWalk(html, sink);
+export function walkTags(html: string, sink: TagSink, units: Uint16Array = codeUnitsOf(html)): void {
+  const walk = new TagWalk(html, units, sink);
   try {
     walk.run();
   } finally {
@@ -48,8 +50,9 @@ export function walkTags(html: string, sink: TagSink): void {
 /** Each method that reads takes the offset to start from, and gives the offset after what it read. */
 class TagWalk implements Tag {
   name = "";
-  kind: ElementKind = kindAt("html", 0, 4);
+  kind: ElementKind = ROOT_KIND;
   readonly #html: string;
+  readonly #units: Uint16Array;
   readonly #length: number;
   readonly #sink: TagSink;
   readonly #open: ElementKind[] = [];
@@ -59,38 +62,47 @@ class TagWalk implements Tag {
   #selfClosing = false;
   #foreignDepth = 0;
 
-  constructor(html: string, sink: TagSink) {
+  constructor(html: string, units: Uint16Array, sink: TagSink) {
     this.#html = html;
+    this.#units = units;
     this.#sink = sink;
     this.#length = html.length;
   }
 
   attribute(name: string): string | undefined {
-    const html = this.#html;
+    return this.#offsetCount === 0 ? undefined : this.#find(name);
+  }
+
+  #find(name: string): string | undefined {
+    const units = this.#units;
     const offsets = this.#offsets;
     for (let at = 0; at < this.#offsetCount; at += 4) {
       const start = offsets[at] ?? 0;
       if ((offsets[at + 1] ?? 0) - start !== name.length) continue;
       let same = 0;
-      while (same < name.length && (codeAt(html, start + same) | 32) === (codeAt(name, same) | 32)) same++;
+      while (same < name.length && ((units[start + same] ?? 0) | 32) === (codeAt(name, same) | 32)) same++;
       if (same < name.length) continue;
-      return decodeAttribute(html.slice(offsets[at + 2], offsets[at + 3]));
+      return decodeAttribute(this.#html.slice(offsets[at + 2], offsets[at + 3]));
     }
     return undefined;
   }
 
   run(): void {
     const html = this.#html;
+    const units = this.#units;
     let textStart = 0;
-    for (let at = html.indexOf("<"); at >= 0 && at + 1 < this.#length; at = html.indexOf("<", at)) {
-      const next = codeAt(html, at + 1);
+    for (let at = 0; at < this.#length; ) {
+      // Most tags follow another at once.
+      if (units[at] !== LESS) at = html.indexOf("<", at);
+      if (at < 0 || at + 1 >= this.#length) break;
+      const next = units[at + 1] ?? 0;
       if (next !== SLASH && next !== BANG && next !== QUESTION && !isLetter(next)) {
         at++;
         continue;
       }
       this.#text(textStart, at);
       if (isLetter(next)) at = this.#startTag(at + 1);
-      else if (next === SLASH && isLetter(codeAt(html, at + 2))) at = this.#endTag(at + 2);
+      else if (next === SLASH && isLetter(units[at + 2] ?? 0)) at = this.#endTag(at + 2);
       else at = this.#comment(at);
       textStart = at;
     }
@@ -124,7 +136,7 @@ class TagWalk implements Tag {
     const nameEnd = this.#name(start);
     const end = this.#attributes(nameEnd);
     if (end > this.#length) return this.#length;
-    const kind = kindAt(html, start, nameEnd);
+    const kind = kindAt(html, this.#units, start, nameEnd);
     const open = this.#open;
     while (open.length > 0 && open[open.length - 1]?.endedBy?.has(kind.name)) this.#pop();
     this.name = kind.name;
@@ -143,7 +155,7 @@ class TagWalk implements Tag {
 
   #endTag(start: number): number {
     const nameEnd = this.#name(start);
-    const kind = kindAt(this.#html, start, nameEnd);
+    const kind = kindAt(this.#html, this.#units, start, nameEnd);
     // What follows `</body>` still belongs to the body.
     if (kind.openCount > 0 && kind.name !== "body" && kind.name !== "html") while (this.#pop() !== kind);
     return Math.min(this.#attributes(nameEnd), this.#length);
@@ -157,27 +169,27 @@ class TagWalk implements Tag {
   }
 
   #name(start: number): number {
-    const html = this.#html;
+    const units = this.#units;
     let at = start + 1;
-    while (at < this.#length && !endsName(codeAt(html, at))) at++;
+    while (at < this.#length && !endsName(units[at] ?? 0)) at++;
     return at;
   }
 
   #spaces(start: number): number {
-    const html = this.#html;
+    const units = this.#units;
     let at = start;
-    while (at < this.#length && isSpace(codeAt(html, at))) at++;
+    while (at < this.#length && isSpace(units[at] ?? 0)) at++;
     return at;
   }
 
   /** Reads through the tag's `>`. Gives an offset beyond the page when the page ends first. */
   #attributes(start: number): number {
-    const html = this.#html;
+    const units = this.#units;
     this.#offsetCount = 0;
     let slashEnd = -1;
     let at = start;
     while (at < this.#length) {
-      const code = codeAt(html, at);
+      const code = units[at] ?? 0;
       if (code === GREATER) {
         this.#selfClosing = slashEnd === at;
         return at + 1;
@@ -189,22 +201,22 @@ class TagWalk implements Tag {
   }
 
   #oneAttribute(start: number): number {
-    const html = this.#html;
+    const units = this.#units;
     let nameEnd = start + 1;
     for (; nameEnd < this.#length; nameEnd++) {
-      const code = codeAt(html, nameEnd);
+      const code = units[nameEnd] ?? 0;
       if (code === EQUALS || endsName(code)) break;
     }
     const afterName = this.#spaces(nameEnd);
-    if (codeAt(html, afterName) !== EQUALS) return this.#record(start, nameEnd, afterName, afterName);
+    if (units[afterName] !== EQUALS) return this.#record(start, nameEnd, afterName, afterName);
     const valueStart = this.#spaces(afterName + 1);
-    const quote = codeAt(html, valueStart);
+    const quote = units[valueStart] ?? 0;
     if (quote === DOUBLE_QUOTE || quote === SINGLE_QUOTE) {
-      const closing = html.indexOf(quote === DOUBLE_QUOTE ? '"' : "'", valueStart + 1);
+      const closing = this.#html.indexOf(quote === DOUBLE_QUOTE ? '"' : "'", valueStart + 1);
       return closing < 0 ? this.#length : this.#record(start, nameEnd, valueStart + 1, closing) + 1;
     }
     let end = valueStart;
-    while (end < this.#length && codeAt(html, end) !== GREATER && !isSpace(codeAt(html, end))) end++;
+    while (end < this.#length && units[end] !== GREATER && !isSpace(units[end] ?? 0)) end++;
     return this.#record(start, nameEnd, valueStart, end);
   }
 
