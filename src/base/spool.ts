@@ -8,6 +8,7 @@ export interface ByteStore {
 }
 
 const encoder = new TextEncoder();
+const decoder = new TextDecoder();
 
 export class MemoryStore implements ByteStore {
   #bytes = new Uint8Array(0);
@@ -47,7 +48,7 @@ export interface PackedSpool {
 }
 
 export function packedText({ bytes, ends }: PackedSpool, index: number): string {
-  return new TextDecoder().decode(bytes.subarray(ends[index], ends[index + 1]));
+  return decoder.decode(bytes.subarray(ends[index], ends[index + 1]));
 }
 
 /** Numbered records of text, kept as bytes outside the heap until it is known which file each belongs to. */
@@ -59,6 +60,8 @@ export class Spool {
   #size = 0;
   #flushed = 0;
   #pending = "";
+  /** Room for reading one record. */
+  #record = new Uint8Array(0);
 
   constructor(store: ByteStore) {
     this.#store = store;
@@ -112,8 +115,11 @@ export class Spool {
   }
 
   textOf(id: number): string {
-    const [run] = this.read([id]);
-    return new TextDecoder().decode(run?.bytes);
+    const size = this.bytesOf(id);
+    if (size > this.#record.length) this.#record = new Uint8Array(size * 2);
+    this.#flush();
+    this.#store.copy(this.#ends.get(id), this.#ends.get(id + 1), this.#record, 0);
+    return decoder.decode(this.#record.subarray(0, size));
   }
 
   /** The records in this order, in chunks. Neighbours are fetched with one read. */

@@ -53,7 +53,7 @@ export class BuildRun {
   readonly #main: Publication | undefined;
   /** Other folders that this build writes to: the state's, and the site's for its robots.txt. */
   readonly #side: Publication[] = [];
-  readonly #stores = [new SpillStore(), new SpillStore()] as const;
+  readonly #stores = [new SpillStore(), new SpillStore(), new SpillStore()] as const;
   readonly #entries: Collection;
   readonly #place: StatePlace | undefined;
   readonly #ledger: Ledger | undefined;
@@ -97,7 +97,7 @@ export class BuildRun {
 
     const { folders, crawls } = this.#sources;
     const hasPages = folders.length + crawls.length > 0 || options.verify;
-    const past = await new Past(site, hasPages ? former : undefined).load();
+    const past = await new Past(site, hasPages ? former : undefined, this.#stores[2]).load();
     const { pages, template } = await this.#gather(past, robots);
     refuseBadResult(entries, this.#sources, options, log);
     const comparison = await this.#compare(former);

@@ -1,6 +1,7 @@
+import { Column } from "../base/column.js";
 import { groupBy } from "../base/groups.js";
 import { hashNumber } from "../base/hash.js";
-import { TextStore } from "../base/text-store.js";
+import { type ByteStore, MemoryStore, Spool } from "../base/spool.js";
 import { UrlTable } from "../base/url-table.js";
 import { respellingKey } from "../protocol/respelling.js";
 import type { Site } from "../protocol/site.js";
@@ -48,14 +49,17 @@ export class Past {
   readonly template: Template;
   readonly #ids = new UrlTable();
   /** As JSON outside the heap, which the garbage collector lets grow to a multiple of what it holds. */
-  readonly #pages = new TextStore();
+  readonly #pages: Spool;
+  /** By id: the page's place in the spool. */
+  readonly #places = new Column(Uint32Array);
   #lastRead: RememberedPage | undefined;
   #bySpelling: Map<number, number[]> | undefined;
   readonly #listed = new UrlTable();
   readonly #site: Site;
   readonly #state: FormerState | undefined;
 
-  constructor(site: Site, state?: FormerState) {
+  constructor(site: Site, state?: FormerState, store: ByteStore = new MemoryStore()) {
+    this.#pages = new Spool(store);
     this.#site = site;
     this.#state = state;
     this.template = Template.parse(state?.comparable ? state.header.template : undefined);
@@ -73,7 +77,9 @@ export class Past {
         const url = details.page === true ? loc : details.page;
         const page = Object.assign(details, { loc, url, id: this.#ids.add(urlKey(url)) });
         this.#dropWrongDate(page);
-        this.#pages.set(page.id, JSON.stringify(page));
+        const json = JSON.stringify(page);
+        this.#places.set(page.id, this.#pages.count);
+        this.#pages.add(json, Buffer.byteLength(json));
       }
     }
     return this;
@@ -111,7 +117,8 @@ export class Past {
   }
 
   numbered(id: number): RememberedPage {
-    const page: RememberedPage = this.#lastRead?.id === id ? this.#lastRead : JSON.parse(this.#pages.get(id));
+    if (this.#lastRead?.id === id) return this.#lastRead;
+    const page: RememberedPage = JSON.parse(this.#pages.textOf(this.#places.get(id)));
     this.#lastRead = page;
     return page;
   }
