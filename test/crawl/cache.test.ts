@@ -1,6 +1,9 @@
+import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
 import fc from "fast-check";
 import { audit } from "sitemapsmith";
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
@@ -124,7 +127,7 @@ describe("a second crawl", () => {
     const verify = (paths) =>
       recrawl(
         paths.map((path) => server.origin + path),
-        { verify: true },
+        { verify: true, rules: { "url-lost": "off" } },
       );
     await verify(["/a", "/b", "/c"]);
     server.take();
@@ -229,6 +232,22 @@ describe("the cache", () => {
     server.take();
     await recrawl(server.origin, { ...options, crawl: { header: ["Cookie: member=1"], ...options.crawl } });
     expect(server.take()).toEqual(ALL);
+  });
+
+  it("is not used by another release", async () => {
+    const server = await serveSite(smallSite());
+    const root = fileURLToPath(new URL("../..", import.meta.url));
+    for (const part of ["dist/cli", "dist/base"]) cpSync(join(root, part), join("release", part), { recursive: true });
+    symlinkSync(join(root, "node_modules"), "release/node_modules", "junction");
+    async function downloadsOf(version) {
+      writeFileSync("release/package.json", JSON.stringify({ type: "module", version }));
+      const args = ["release/dist/cli/main.js", "build", server.origin, "--cache", "cache"];
+      await promisify(execFile)(process.execPath, args, { env: {} });
+      return server.take();
+    }
+    await downloadsOf("7.0.0");
+    expect(await downloadsOf("7.0.0")).toEqual(["/"]);
+    expect(await downloadsOf("7.0.1")).toEqual(ALL);
   });
 
   it("is replaced after a change of robots.txt", async () => {
