@@ -135,7 +135,7 @@ function describeRun({ inspected, remaining, stoppedBy, failures }: InspectionRu
     );
   }
   const next = {
-    quota: `The quota of ${formatNumber(DAILY_QUOTA)} inspections a day is used up, and ${left} still due. Run the same command after midnight Pacific time to go on.`,
+    quota: `The quota of ${formatNumber(DAILY_QUOTA)} inspections a day is used up, and ${left} still due. Run the same command after midnight Pacific time to go on, or in a few minutes if another tool was inspecting too.`,
     limit: `--max-inspections ended the inspections, and ${left} still due.`,
     failures: `Google kept failing, so the inspections ended early, and ${left} still due. Run the same command later to go on.`,
   };
