@@ -43,6 +43,11 @@ export function withoutQuery(url: string): string {
   return mark < 0 ? url : url.slice(0, mark);
 }
 
+/** Each escape as one character below 256, whatever encoding the bytes are in. */
+export function unescapedBytes(text: string): string {
+  return text.replace(/%([\da-f]{2})/gi, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)));
+}
+
 /** A character below 256 as the escape of one byte. */
 export function escapeByte(char: string): string {
   return `%${char.charCodeAt(0).toString(16).toUpperCase().padStart(2, "0")}`;

@@ -1,7 +1,8 @@
+import { unescapedBytes } from "../base/address.js";
 import { requestFor, withoutSlash } from "../hosting/request.js";
 import type { Site } from "../protocol/site.js";
 import { originOf } from "../protocol/url.js";
-import { type NewRule, type OldRule, type Rules, unescapedBytes } from "./syntax/syntax.js";
+import type { NewRule, OldRule, Rules } from "./syntax/syntax.js";
 
 /** Both are spelt URLs. */
 export interface Move {

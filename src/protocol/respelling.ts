@@ -1,4 +1,4 @@
-import { decodePath } from "../base/address.js";
+import { decodePath, unescapedBytes } from "../base/address.js";
 import type { Site } from "./site.js";
 
 const SERVER_INDEX = /\/(?:index|default)\.(?:php|aspx?|jsp|cfm|[sx]?html?)$/;
@@ -16,6 +16,5 @@ export function respellingKey(site: Site, url: string): string {
 /** Escapes that are not UTF-8 are Latin-1, which is what `--url-charset` writes. */
 export function unescaped(text: string): string {
   const decoded = decodePath(text);
-  if (decoded !== text) return decoded;
-  return text.replace(/%([\da-f]{2})/gi, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)));
+  return decoded === text ? unescapedBytes(text) : decoded;
 }

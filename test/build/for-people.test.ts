@@ -31,9 +31,9 @@ describe("sitemap.html", () => {
     const html = textOf((await peopleSite({ html: true })).dist, "sitemap.html");
     const outline = outlineOf(html).join(", ");
     expect(outline).toContain(
-      "## English, Home, About us, ### help, Care, Returns, ### Journal, Journal, apples &amp; &lt;pears&gt;, Part 2, Part 10, ### shop, Bowl, Mug, ## العربية, الرئيسية",
+      "## English, Home, About us, ### Help, Care, Returns, ### Journal, Journal, apples &amp; &lt;pears&gt;, Part 2, Part 10, ### Shop, Bowl, Mug, ## العربية, الرئيسية",
     );
-    expect(outline).toContain("## Svenska, Hem, Om oss, ### Dagbok, Dagbok, Aska, Zink, Ägg, ### help");
+    expect(outline).toContain("## Svenska, Hem, Om oss, ### Dagbok, Dagbok, Aska, Zink, Ägg, ### Help");
     expect(html.match(/<(?:html|section).*>/g)).toEqual([
       '<html lang="en" dir="ltr">',
       '<section id="en" lang="en" dir="ltr">',
@@ -65,7 +65,7 @@ describe("sitemap.html", () => {
     const site = project({ html: true, languages: ["en", "fa"] });
     await site.build([["/", "/shop/b", "/shop/a", "/x", "/fa/", "/fa/چای"]]);
     expect(outlineOf(textOf(site.out, "sitemap.html")).join(", ")).toBe(
-      "## English, /, /x, ### shop, /shop/a, /shop/b, ## فارسی, /fa/, /fa/چای",
+      "## English, /, /x, ### Shop, /shop/a, /shop/b, ## فارسی, /fa/, /fa/چای",
     );
   });
 
@@ -74,7 +74,7 @@ describe("sitemap.html", () => {
     expect(outlineOf(await pageOf(pages))).toEqual([
       "Home",
       "FAQ",
-      "## a",
+      "## A",
       "Setup /docs/a/1.html",
       "Setup /docs/a/2.html",
     ]);
@@ -86,9 +86,9 @@ describe("sitemap.html", () => {
     const html = textOf(site.out, "sitemap.html");
     expect(outlineOf(html)).toEqual(paths(1201));
     expect(html.match(/(?<=<summary>).*(?=<\/summary>)/g).map((line) => line.replace(/<.*?>/g, ""))).toEqual([
-      "/p/1 – /p/400 400",
-      "/p/401 – /p/800 400",
-      "/p/801 – /p/1200 400",
+      "/p/0 – /p/400 (401)",
+      "/p/401 – /p/801 (401)",
+      "/p/802 – /p/1200 (399)",
     ]);
     expect(textOf(other.out, "sitemap.html")).toBe(html);
   });

@@ -53,6 +53,7 @@ const FILES = [
   ],
   [".htaccess", `@${WORDPRESS}`, `${HEADING}RewriteRule ^old/$ /new/ [R=301,L,NE]\n\n`],
   ["moves.csv", 'Note;New URL;Old URL;Code\n"a;\nb";https://e.test/b;/a;302\n@', ";https://e.test/new/;/old/;301\n"],
+  ["moves.csv", "from,to,status\n/a,/b,\n@", "/old/,/new/,301\n"],
   ["moves.csv", "/a,/b\n@", "/old/,/new/\n"],
   ["moves.csv", "@", "source,target,status\n/old/,/new/,301\n"],
 ];

@@ -96,8 +96,8 @@ describe("sitemap.html", () => {
     await build({ site: SITE, sources: [paths(1201)], out, state: false, html: true });
     const page = await open(`${await served(out)}/sitemap.html`);
     const shown = () => page.evaluate(() => [...document.links].filter((link) => link.checkVisibility()).length);
-    expect([await shown(), await seriousViolations(page)]).toEqual([1, []]);
-    for (const key of ["Tab", "Tab", "Enter"]) await page.keyboard.press(key);
+    expect([await shown(), await seriousViolations(page)]).toEqual([0, []]);
+    for (const key of ["Tab", "Enter"]) await page.keyboard.press(key);
     expect(await shown()).toBe(401);
     expect(new Set((await pdfText(page)).match(/\/p\/\d+/g)).size).toBe(1201);
   });

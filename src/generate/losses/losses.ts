@@ -5,8 +5,8 @@ import { globTest, pathFilter } from "../../base/path-filter.js";
 import { countOf, formatNumber } from "../../base/wording.js";
 import type { Log } from "../../findings/log.js";
 import { RedirectFile } from "../../moves/redirect-file.js";
-import { unescapedBytes } from "../../moves/syntax/syntax.js";
 import type { BuildOptions } from "../../options/build.js";
+import { unescaped } from "../../protocol/respelling.js";
 import { type Robots, SEARCH_AGENT } from "../../protocol/robots.js";
 import { originOf, urlKey } from "../../protocol/url.js";
 import type { Collection } from "../../sitemap/index.js";
@@ -138,7 +138,7 @@ function suspectsOf(
     exclude: [...(options.exclude ?? []), ...(options.unlist ?? [])],
   });
   const accepted = (options.acceptLost ?? []).map((glob) => (site.contains(glob) ? site.below(glob) : glob));
-  const [named, matchesGlob] = [new Set(accepted.map(unescapedBytes)), globTest(accepted, "--accept-lost")];
+  const [named, matchesGlob] = [new Set(accepted.map(unescaped)), globTest(accepted, "--accept-lost")];
   const pagesByLoc = new Map<string, RememberedPage>();
   for (const page of past.pages()) if (entries.idOf(page.loc) < 0) pagesByLoc.set(page.loc, page);
   const suspects = new Map<string, RememberedLoss>();
@@ -155,7 +155,7 @@ function suspectsOf(
     if (entries.idOf(loss.url) >= 0 || (passes && !passes(address, address.replace(/\/$/, "/index.html")))) return;
     // `transform` has dropped or renamed a page that is still there.
     if (typeof loss.page === "string" && pages.at(loss.page)?.verdict.loc !== undefined) return;
-    if (named.has(unescapedBytes(address)) || matchesGlob(address)) acceptedCount++;
+    if (named.has(unescaped(address)) || matchesGlob(address)) acceptedCount++;
     else if (suspects.size >= MAX_LOSSES && !canBeJudged(loss)) unnamed++;
     else suspects.set(urlKey(loss.url), loss);
   }

@@ -1,7 +1,7 @@
+import { escapeByte } from "../../base/address.js";
 import { groupBy } from "../../base/groups.js";
 import { countOf, formatNumber } from "../../base/wording.js";
 import type { Log } from "../../findings/log.js";
-import { percentEscaped } from "../../moves/syntax/syntax.js";
 import type { Site } from "../../protocol/site.js";
 import type { LossReason, LostUrl } from "../../state/losses.js";
 
@@ -44,7 +44,7 @@ export function reportLosses(lost: readonly LostUrl[], { site, redirects }: Sett
     const write = "Write the redirect with --redirects FILE.";
     const remedy = movedTo !== undefined && reason === "not-found" && !redirects ? write : REMEDIES[reason];
     // A shell would fill in a `$` between the quotes.
-    const glob = group.length === 1 && url !== site.base ? site.below(url).replace(/[$!`]/g, percentEscaped) : "**";
+    const glob = group.length === 1 && url !== site.base ? site.below(url).replace(/[$!`]/g, escapeByte) : "**";
     const accept = `If it is meant, build once with --accept-lost "${glob}"`;
     const hint = isSaved(first)
       ? `${redirects?.path} has the redirect now. Put it into effect.`

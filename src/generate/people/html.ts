@@ -43,12 +43,12 @@ small{color:var(--faint);font-size:.85rem;font-weight:400}
 ul{columns:18rem;gap:2.5rem;margin:.5rem 0;padding:0;list-style:none}li{break-inside:avoid}
 li a{display:inline-block;min-width:1.5rem;padding:.25rem 0}
 nav ul{display:flex;flex-wrap:wrap;gap:0 1.25rem;padding:.4rem .8rem;border:1px solid var(--line);border-radius:.4rem}
-summary{padding:.3rem 0;cursor:pointer}
+nav a{unicode-bidi:isolate}summary{padding:.3rem 0;cursor:pointer}
 @media print{nav,details>summary{display:none}::details-content{content-visibility:visible}body{margin:0;font-size:9pt}ul{columns:2}}`;
 
 const text = (raw: string): string => escapeXml(xmlSafe(raw));
 const isolated = (raw: string): string => `<bdi>${text(raw)}</bdi>`;
-const tally = (count: number): string => `<small>${count}</small>`;
+const tally = (count: number): string => `<small>(${count})</small>`;
 const attributesOf = ({ code, direction }: Language): string => ` lang="${code}" dir="${direction}"`;
 
 function list(items: readonly Item[]): string {
@@ -62,10 +62,12 @@ function list(items: readonly Item[]): string {
 /** Each fold is named by its first and last title, as a dictionary's volumes are. The section's own page stays out. */
 function folds(items: readonly Item[]): string {
   const start = (item: Item | undefined): string => isolated((item?.label ?? "").replace(/^(.{32}).+/su, "$1…"));
-  let html = list(items.slice(0, 1));
-  const size = Math.ceil((items.length - 1) / Math.ceil((items.length - 1) / PER_FOLD));
-  for (let at = 1; at < items.length; at += size) {
-    const part = items.slice(at, at + size);
+  const [first] = items;
+  const rest = first?.isFront ? items.slice(1) : items;
+  let html = first?.isFront ? list([first]) : "";
+  const size = Math.ceil(rest.length / Math.ceil(rest.length / PER_FOLD));
+  for (let at = 0; at < rest.length; at += size) {
+    const part = rest.slice(at, at + size);
     html += `<details><summary>${start(part[0])} – ${start(part.at(-1))} ${tally(part.length)}</summary>\n${list(part)}</details>\n`;
   }
   return html;

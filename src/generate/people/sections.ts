@@ -7,6 +7,8 @@ import type { PlacedLink } from "./languages.js";
 export interface Item {
   loc: string;
   label: string;
+  /** It is the page of the section itself. These come first. */
+  isFront: boolean;
   /** Its path, if another item of the section has the same label. */
   path?: string;
 }
@@ -41,6 +43,12 @@ function sharedDepth(paths: string[][]): number {
   }
 }
 
+function spokenName(folder: string, language: string): string {
+  return decodePath(folder)
+    .replace(/(?<=\p{L})[-_](?=\p{L})/gu, " ")
+    .replace(/^\p{Script=Latin}/u, (first) => first.toLocaleUpperCase(language));
+}
+
 /** One language's pages: those in no section, and then each folder that holds several. All are sorted by title. */
 export function sectionsOf(links: readonly PlacedLink[], site: Site, language = "en"): Section[] {
   const { compare } = new Intl.Collator([language, "en"], { numeric: true });
@@ -65,9 +73,10 @@ export function sectionsOf(links: readonly PlacedLink[], site: Site, language = 
       const isFront = ({ folders }: (typeof group)[number]): number => Number(folders.length <= level);
       group.sort((a, b) => isFront(b) - isFront(a) || compare(a.label, b.label) || (a.loc < b.loc ? -1 : 1));
       const alike = groupBy(group, ({ label }) => label);
-      const items = group.map(({ loc, label }) => ({
+      const items = group.map(({ loc, label, folders }) => ({
         loc,
         label,
+        isFront: folders.length <= level,
         path: alike.get(label)?.length === 1 ? undefined : pathOf(loc),
       }));
       return { folder, title: group.find(isFront)?.title, items };
@@ -76,7 +85,7 @@ export function sectionsOf(links: readonly PlacedLink[], site: Site, language = 
   const byTitle = groupBy(sections, ({ title }) => title);
   return sections
     .map(({ folder, title, items }): Section => {
-      const heading = folder && (title && byTitle.get(title)?.length === 1 ? title : decodePath(folder));
+      const heading = folder && (title && byTitle.get(title)?.length === 1 ? title : spokenName(folder, language));
       return { heading, items };
     })
     .sort((a, b) => compare(a.heading ?? "", b.heading ?? ""));

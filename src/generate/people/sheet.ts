@@ -16,7 +16,7 @@ urlset::before { content: "XML sitemap"; }
 sitemapindex::before { content: "XML sitemap index"; }
 
 url, sitemap {
-  display: grid; grid-template-columns: minmax(0, 1fr) 14em; column-gap: 1.5em;
+  display: grid; grid-template-columns: minmax(0, 1fr) 25ch; column-gap: 1.5em;
   padding: 0.4em 0.65em; border-bottom: 1px solid var(--line); break-inside: avoid;
 }
 :root > :nth-child(even) { background: var(--stripe); }

@@ -46,8 +46,8 @@ export function read(text: string, file: string, { site }: RuleSetting): Rules {
       hint: 'Give it the headings "source" and "target", or name another file.',
     });
   }
-  const status =
-    model?.findIndex((cell) => /^30\d$/.test(cell)) ?? headings.findIndex((name) => HEADINGS.status.test(name));
+  const withCode = rows.map(({ cells }) => cells.findIndex((cell) => /^30\d$/.test(cell.text))).find((at) => at >= 0);
+  const status = withCode ?? headings.findIndex((name) => HEADINGS.status.test(name));
 
   /** Spreadsheets also split at a semicolon. */
   const quoted = (cell: string): string => (/[,;]/.test(cell) ? `"${cell}"` : cell);

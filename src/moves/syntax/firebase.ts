@@ -3,7 +3,7 @@ import { escapeRegExp } from "../../base/text.js";
 import type { Fault } from "../../findings/log.js";
 import { siteIn } from "../../hosting/firebase.js";
 import { JsonList, jsonConfig } from "./json-list.js";
-import { bytesOf, matchedBy, type NewRule, type RuleSetting, type Rules } from "./syntax.js";
+import { matchedBy, type NewRule, type RuleSetting, type Rules, utf8Bytes } from "./syntax.js";
 
 /** What a glob takes as it is. */
 const PLAIN = /^[\w/.~-]+$/;
@@ -41,7 +41,7 @@ export async function read(text: string, file: string, { site, folder }: RuleSet
       if (/[%\\]|\/:/.test(destinationOf(target))) return "Firebase has no way to spell the new address";
       return query === "" ? undefined : "Firebase's rules cannot look at a query";
     },
-    target: (target) => bytesOf(JSON.stringify(destinationOf(target))),
+    target: (target) => utf8Bytes(JSON.stringify(destinationOf(target))),
     remove: list.remove,
     add: (added) => list.add(added.map(itemOf)),
   };

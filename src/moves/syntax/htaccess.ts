@@ -1,16 +1,16 @@
+import { unescapedBytes } from "../../base/address.js";
 import { escapeRegExp } from "../../base/text.js";
 import {
   type Edit,
   isDefaultPage,
   linesAt,
-  linesOf,
   matchedBy,
   type NewRule,
   type OldRule,
   type RuleSetting,
   type Rules,
   type Span,
-  unescapedBytes,
+  spannedLines,
 } from "./syntax.js";
 
 const HEADING = ["# Pages that have moved", "RewriteEngine On"];
@@ -71,7 +71,7 @@ function rewriteRule([pattern, target, flags]: Word[], conditions: Word[][], bas
 
 /** Apache's .htaccess. New rules are mod_rewrite's, which run before mod_alias's, and go above all others. */
 export function read(text: string, _file: string, { site: { basePath } }: RuleSetting): Rules {
-  const lines = linesOf(text);
+  const lines = spannedLines(text);
   const rules: OldRule[] = [];
   const rewritten = new Set<Span | undefined>();
   let conditions: Word[][] = [];

@@ -3,10 +3,10 @@ import { SitemapError } from "../../base/error.js";
 import { describePlace } from "../../base/finding.js";
 import { isRecord } from "../../base/json.js";
 import { HostConfig, type KeyPath } from "../../hosting/config.js";
-import { bytesOf, type Edit, linesAt, type OldRule, type Rules, type Span } from "./syntax.js";
+import { type Edit, linesAt, type OldRule, type Rules, type Span, utf8Bytes } from "./syntax.js";
 
 const spanOf = ({ offset, length }: Node): Span => [offset, offset + length];
-const oneLine = (item: object): string => bytesOf(JSON.stringify(item, null, " ").replace(/\n */g, " "));
+const oneLine = (item: object): string => utf8Bytes(JSON.stringify(item, null, " ").replace(/\n */g, " "));
 
 export async function jsonConfig(text: string, file: string): Promise<HostConfig> {
   let line: number | undefined;

@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { unescapedBytes } from "../../base/address.js";
 import { SitemapError } from "../../base/error.js";
 import { escapeRegExp } from "../../base/text.js";
 import { requestFor } from "../../hosting/request.js";
@@ -12,7 +13,6 @@ import {
   type OldRule,
   type RuleSetting,
   type Rules,
-  unescapedBytes,
 } from "./syntax.js";
 
 const QUERY = "$is_args$args";

@@ -1,4 +1,12 @@
-import { type Edit, linesAt, linesOf, type NewRule, type OldRule, type RuleSetting, type Rules } from "./syntax.js";
+import {
+  type Edit,
+  linesAt,
+  type NewRule,
+  type OldRule,
+  type RuleSetting,
+  type Rules,
+  spannedLines,
+} from "./syntax.js";
 
 /** Cloudflare takes these for placeholders anywhere, and Netlify only where they end or start a segment. */
 const PLACEHOLDER = { cloudflare: /\*|:[a-z]/i, netlify: /\*|\/:/ };
@@ -14,7 +22,7 @@ export function read(text: string, _file: string, { host }: RuleSetting): Rules 
   /** Where each rule starts, with the comments right above it. */
   const starts: [path: string, at: number][] = [];
   let start = 0;
-  for (const { line, span } of linesOf(text)) {
+  for (const { line, span } of spannedLines(text)) {
     const match = RULE.exec(line);
     if (match) {
       const [, path = "", parameters = "", target = "", status, rest = ""] = match;

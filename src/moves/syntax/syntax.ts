@@ -59,16 +59,10 @@ export interface Syntax {
   read(text: string, file: string, setting: RuleSetting): Rules | Promise<Rules>;
 }
 
-export function unescapedBytes(text: string): string {
-  return text.replace(/%([\da-f]{2})/gi, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)));
-}
-
-export const bytesOf = (text: string): string => Buffer.from(text).toString("latin1");
-
-export const percentEscaped = (char: string): string => `%${char.charCodeAt(0).toString(16).toUpperCase()}`;
+export const utf8Bytes = (text: string): string => Buffer.from(text).toString("latin1");
 
 /** Each line without its end, and its span with it. */
-export function linesOf(text: string): { line: string; span: Span }[] {
+export function spannedLines(text: string): { line: string; span: Span }[] {
   return Array.from(text.matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g), ({ 0: whole, 1: line = "", index }) => ({
     line,
     span: [index, index + whole.length],

@@ -1,8 +1,8 @@
 import * as v from "valibot";
-import { decodePath } from "../../base/address.js";
+import { decodePath, escapeByte } from "../../base/address.js";
 import { escapeRegExp } from "../../base/text.js";
 import { JsonList, jsonConfig } from "./json-list.js";
-import { type NewRule, percentEscaped, type Rules } from "./syntax.js";
+import type { NewRule, Rules } from "./syntax.js";
 
 const SPECIAL = /[:*+?(){}]/g;
 const Plain = v.object({
@@ -11,18 +11,18 @@ const Plain = v.object({
   missing: v.optional(v.never()),
 });
 
-const unescaped = (pattern: string): string => pattern.replace(/\\(.)/g, "$1");
+const literalOf = (pattern: string): string => pattern.replace(/\\(.)/g, "$1");
 
 function fromOf(rule: unknown): string | undefined {
   const { success, output } = v.safeParse(Plain, rule);
   if (!success) return undefined;
-  const query = output.has.map(({ key, value }) => `${key}=${encodeURIComponent(unescaped(value))}`).join("&");
-  return unescaped(output.source) + (query && `?${query}`);
+  const query = output.has.map(({ key, value }) => `${key}=${encodeURIComponent(literalOf(value))}`).join("&");
+  return literalOf(output.source) + (query && `?${query}`);
 }
 
 /** A destination has no way to escape what Vercel would fill in. */
 function destinationOf(target: string): string {
-  return target.replace(/^(https?:\/\/[^/]+)|[*(){}+$]|:(?=\w)/g, (char, origin) => origin ?? percentEscaped(char));
+  return target.replace(/^(https?:\/\/[^/]+)|[*(){}+$]|:(?=\w)/g, (char, origin) => origin ?? escapeByte(char));
 }
 
 function itemOf({ path, query, target }: NewRule): object {
