@@ -5,6 +5,7 @@ import { groupBy } from "../base/groups.js";
 import { lineEndOf } from "../base/text.js";
 import { countOf, quote } from "../base/wording.js";
 import type { Log } from "../findings/log.js";
+import type { HostName } from "../options/common.js";
 import { originOf } from "../protocol/url.js";
 import { type Move, planRules, RuleIndex, type RulePlan } from "./plan.js";
 import type { Edit, RuleSetting, Rules, Syntax } from "./syntax/syntax.js";
@@ -40,6 +41,10 @@ export class RedirectFile {
       });
     }
     return new RedirectFile(path, syntax, setting, await syntax.read(readBytes(path).text, path, setting));
+  }
+
+  isReadBy(host: HostName): boolean {
+    return this.#syntax.hosts?.includes(host) ?? true;
   }
 
   /** Whether the file had a rule for this spelt URL when it was opened. */

@@ -133,6 +133,15 @@ describe("in a folder", () => {
     expect(site.text("site.state")).not.toContain('"lost"');
   });
 
+  test("a rule in a file that the host does not read saves nothing", async () => {
+    const site = movingSite({}, { hosting: "github-pages", redirects: "r.conf" });
+    await site.deploy({ "old.html": post("tea") });
+    await site.deploy({ "new.html": post("tea"), ".htaccess": "Redirect 301 /old.html /new.html" });
+    expect((await site.again()).findings).toMatchObject([
+      { rule: "url-lost", hint: expect.stringContaining("GitHub Pages does not read that file") },
+    ]);
+  });
+
   test("a loss that was accepted once stays so, and the others stay shown", async () => {
     const site = movingSite();
     await site.deploy({ "a.html": post("a"), "b.html": post("b"), "news/c.html": post("c") });

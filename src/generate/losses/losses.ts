@@ -56,9 +56,11 @@ export async function findLosses(context: LossContext): Promise<Losses> {
   // The public server shows what is in effect. A folder or a preview does not show the rules of nginx or Apache.
   const isLive = pages.server !== undefined && originOf(pages.server) === site.origin;
   const htaccess = folders.map((folder) => join(folder, ".htaccess")).filter(isFile);
-  const ruleFiles = isLive
-    ? []
-    : [file, ...(await Promise.all(htaccess.map((path) => RedirectFile.open(path, setting).catch(() => undefined))))];
+  const others = await Promise.all(htaccess.map((path) => RedirectFile.open(path, setting).catch(() => undefined)));
+  const host = pages.hosts.find(({ isPresumed }) => !isPresumed);
+  const isRead = (rules: RedirectFile | undefined): boolean =>
+    !host || pages.hosts.some(({ name }) => rules?.isReadBy(name));
+  const ruleFiles = isLive ? [] : [file, ...others].filter(isRead);
 
   function fateOf({ url, page, reason }: RememberedLoss): Fate {
     const fate = answers.fateOf(url, page !== undefined);
@@ -86,9 +88,13 @@ export async function findLosses(context: LossContext): Promise<Losses> {
   const written = await file?.save(wanted, log, options.dryRun);
   const saved = new Set(wanted.filter(({ from }) => written?.has(from)).map(({ url }) => url));
   // A file in a built folder is emptied with it, and filling it again is no news.
-  const shown = lost.filter((loss) => isLive || !(loss.saved && saved.has(loss.url)));
+  const shown = lost.filter((loss) => !ruleFiles.includes(file) || !(loss.saved && saved.has(loss.url)));
   const saves = (url: string): boolean => !options.dryRun && (saved.has(url) || file?.covers(url) === true);
-  reportLosses(shown, { site, redirects: file && { path: file.path, saves } }, log);
+  reportLosses(
+    shown,
+    { site, redirects: file && { path: file.path, saves, unreadBy: isRead(file) ? undefined : host?.title } },
+    log,
+  );
   const unchecked = shown.filter(({ reason }) => reason === "unchecked");
   if (unchecked[0]) noteUnchecked(unchecked.length + unnamed, unchecked[0].url, pages.server !== undefined, log);
 

@@ -23,8 +23,8 @@ const REMEDIES: Record<Known, string> = {
 
 interface Setting {
   site: Site;
-  /** The file of redirects, and whether it has a rule for a URL. */
-  redirects?: { path: string; saves(url: string): boolean };
+  /** The file of redirects, whether it has a rule for a URL, and the host if that does not read it. */
+  redirects?: { path: string; saves(url: string): boolean; unreadBy?: string };
 }
 
 /** One finding for each cause. */
@@ -46,8 +46,11 @@ export function reportLosses(lost: readonly LostUrl[], { site, redirects }: Sett
     // A shell would fill in a `$` between the quotes.
     const glob = group.length === 1 && url !== site.base ? site.below(url).replace(/[$!`]/g, escapeByte) : "**";
     const accept = `If it is meant, build once with --accept-lost "${glob}"`;
+    const next = redirects?.unreadBy
+      ? `${redirects.unreadBy} does not read that file. If it is not the host, give --hosting.`
+      : "Put it into effect.";
     const hint = isSaved(first)
-      ? `${redirects?.path} has the redirect now. Put it into effect.`
+      ? `${redirects?.path} has the redirect now. ${next}`
       : `${remedy} ${group.length > 1 ? "--explain names them all. " : ""}${accept}`;
     log.warn({ rule: "url-lost", url, field: "reason", value: reason, target: movedTo, message, hint });
   }

@@ -3,7 +3,7 @@ import { escapeRegExp } from "../../base/text.js";
 import type { Fault } from "../../findings/log.js";
 import { siteIn } from "../../hosting/firebase.js";
 import { JsonList, jsonConfig } from "./json-list.js";
-import { matchedBy, type NewRule, type RuleSetting, type Rules, utf8Bytes } from "./syntax.js";
+import { matchedBy, type NewRule, type RuleSetting, type Rules, type Syntax, utf8Bytes } from "./syntax.js";
 
 /** What a glob takes as it is. */
 const PLAIN = /^[\w/.~-]+$/;
@@ -26,6 +26,8 @@ function itemOf({ path, target }: NewRule): object {
   const regex = spellings.length > 1 ? `^(?:${spellings.join("|")})$` : `^${spellings[0]}$`;
   return { ...(PLAIN.test(path) ? { source: path } : { regex }), destination: destinationOf(target), type: 301 };
 }
+
+export const hosts: Syntax["hosts"] = ["firebase"];
 
 /** firebase.json. */
 export async function read(text: string, file: string, { site, folder }: RuleSetting): Promise<Rules> {

@@ -10,6 +10,7 @@ import {
   type RuleSetting,
   type Rules,
   type Span,
+  type Syntax,
   spannedLines,
 } from "./syntax.js";
 
@@ -68,6 +69,8 @@ function rewriteRule([pattern, target, flags]: Word[], conditions: Word[][], bas
   const to = isRedirect ? { target: target.text.replace(/\\(.)|\?$/g, "$1"), span: target.span } : undefined;
   return [{ from: condition ? withQuery || undefined : alone, to, span }];
 }
+
+export const hosts: Syntax["hosts"] = [];
 
 /** Apache's .htaccess. New rules are mod_rewrite's, which run before mod_alias's, and go above all others. */
 export function read(text: string, _file: string, { site: { basePath } }: RuleSetting): Rules {

@@ -13,6 +13,7 @@ import {
   type OldRule,
   type RuleSetting,
   type Rules,
+  type Syntax,
 } from "./syntax.js";
 
 const QUERY = "$is_args$args";
@@ -80,6 +81,8 @@ function serverFor(servers: Directive[], file: string, { site }: RuleSetting): D
     hint: 'Name a file of its own, such as redirects.conf, and add "include redirects.conf;" to that block.',
   });
 }
+
+export const hosts: Syntax["hosts"] = [];
 
 /** A file that is included in a server block, or one that holds that block. */
 export function read(text: string, file: string, setting: RuleSetting): Rules {

@@ -5,6 +5,7 @@ import {
   type OldRule,
   type RuleSetting,
   type Rules,
+  type Syntax,
   spannedLines,
 } from "./syntax.js";
 
@@ -13,6 +14,8 @@ const PLACEHOLDER = { cloudflare: /\*|:[a-z]/i, netlify: /\*|\/:/ };
 const RULE =
   /^[ \t]*([^\s#][^ \t]*)((?:[ \t]+[^ \t/=]+=[^ \t]*)*)[ \t]+((?:\/|https?:)[^ \t]*)[ \t]*(\d*)!?[ \t]*(.*)/d;
 const PARAMETER = /^[\w.-]+=[\w.~%+-]+$/;
+
+export const hosts: Syntax["hosts"] = ["netlify", "cloudflare"];
 
 /** `_redirects`, of Netlify and Cloudflare. */
 export function read(text: string, _file: string, { host }: RuleSetting): Rules {

@@ -56,6 +56,8 @@ export interface RuleSetting {
 
 /** What each syntax's file exports. It throws a `SitemapError` if the text is not of its kind. */
 export interface Syntax {
+  /** The static hosts that read it. Absent for a table, which may be imported anywhere. */
+  hosts?: readonly HostName[];
   read(text: string, file: string, setting: RuleSetting): Rules | Promise<Rules>;
 }
 

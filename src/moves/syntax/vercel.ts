@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { decodePath, escapeByte } from "../../base/address.js";
 import { escapeRegExp } from "../../base/text.js";
 import { JsonList, jsonConfig } from "./json-list.js";
-import type { NewRule, Rules } from "./syntax.js";
+import type { NewRule, Rules, Syntax } from "./syntax.js";
 
 const SPECIAL = /[:*+?(){}]/g;
 const Plain = v.object({
@@ -34,6 +34,8 @@ function itemOf({ path, query, target }: NewRule): object {
   const source = path.replace(SPECIAL, "\\$&");
   return { source, has: query === "" ? undefined : has, destination: destinationOf(target), permanent: true };
 }
+
+export const hosts: Syntax["hosts"] = ["vercel"];
 
 /** vercel.json. */
 export async function read(text: string, file: string): Promise<Rules> {
