@@ -1,19 +1,9 @@
 // Folders, crawls and start-up.
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { SITE } from "./data.mjs";
 import { measure } from "./measure.mjs";
-import { building, here, ours, peer, printed } from "./sides.mjs";
+import { building, here, ours, peer, printed, serve } from "./sides.mjs";
 import { realFolder, smallFolder } from "./site-data.mjs";
-
-async function serve(site, cleanUp) {
-  const server = spawn(process.execPath, [here("site-server.mjs"), ...site.split(" ")], {
-    stdio: ["pipe", "pipe", "inherit"],
-  });
-  cleanUp(() => server.kill());
-  return `http://127.0.0.1:${Number((await once(server.stdout, "data"))[0])}/`;
-}
 
 const firstCrawl = (address) => ({
   ...building(address),
@@ -45,7 +35,7 @@ const linkinator = (address) => ({
 const crawling =
   (site, ...sides) =>
   async (cleanUp) => {
-    const address = await serve(site, cleanUp);
+    const address = await serve("site-server.mjs", site, cleanUp);
     return sides.map((side) => side(address));
   };
 
