@@ -1,4 +1,4 @@
-import Tinypool from "tinypool";
+import Tinypool, { type Transferable } from "tinypool";
 import type { BlockTask } from "../../sources/shared-blocks.js";
 import { BlockReader } from "./block-reader.js";
 
@@ -7,8 +7,8 @@ const reader = new BlockReader(Tinypool.workerData);
 /** A copy would stay behind as garbage, of which a thread holds tens of megabytes before it collects any. */
 function handedOver(value: object, arrays: (Uint8Array | undefined)[]): unknown {
   const buffers = arrays.flatMap((array) => array?.buffer ?? []);
-  const movable = { [Tinypool.valueSymbol]: value, [Tinypool.transferableSymbol]: buffers };
-  return Tinypool.move(movable as Parameters<typeof Tinypool.move>[0]);
+  const movable: object = { [Tinypool.valueSymbol]: value, [Tinypool.transferableSymbol]: buffers };
+  return Tinypool.move(movable as Transferable);
 }
 
 export function ready(): void {}
