@@ -7,7 +7,7 @@ import type { Alternate } from "../protocol/entry.js";
 import { isInside } from "../publish/output.js";
 import { areLosses, type RememberedLoss } from "./losses.js";
 
-// The format is described in docs/state-format.md. What one release stores, every later one must open.
+// The format is described in docs/formats.md. What one release stores, every later one must open.
 const STATE_VERSION = 2;
 const MAGIC = "sitemapsmith-state";
 const MAX_LINE_LENGTH = 64 * 1024 * 1024;
