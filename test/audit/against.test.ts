@@ -275,7 +275,7 @@ test("before launch, a redirect to the site's http or www address is no single s
     "/dead": "redirect-broken",
   });
   expect(result.against[0].movedTo).toBe(`${SITE}/a/`);
-  expect(result.findings.map(({ message }) => message).join()).toMatch(/though the site is at.*leads nowhere on/);
+  expect(result.findings.map(({ message }) => message).join()).toMatch(/leads nowhere on.*though the site is at/);
 });
 
 test("the JSON report has a row for each old URL", async () => {

@@ -1,4 +1,4 @@
-import { formatNumber } from "../../base/wording.js";
+import { countOf, formatNumber } from "../../base/wording.js";
 import type { Fault } from "../../findings/log.js";
 import { describeAnswer } from "../../site/journey.js";
 import type { AuditedSite } from "../audited-site.js";
@@ -16,6 +16,7 @@ const SAVE =
   "Redirect it permanently to the page that replaces it (--redirects writes the rules), or answer 410 if none does.";
 const LET_US_IN =
   "If the server is overloaded, set --rate. If it refuses this audit, send what lets it in with --header.";
+const GUESS = "WordPress makes such a guess for a page that is missing";
 const OPEN = "Let search engines index the page again, or redirect it to one that they may.";
 
 /** What is wrong with an old URL, if anything. */
@@ -43,7 +44,7 @@ export function faultOf(one: Case, survey: AuditedSite): Fault | undefined {
       if (!end && doubt === undefined)
         return fault(outcome, `${redirects}, a path that leads nowhere on ${survey.site.origin}`, SAVE);
       if (doubt === undefined) return fault(outcome, `${redirects}, which ${describeAnswer(end, survey)}`, hint);
-      return fault(outcome, `${redirects}, another old page whose slug starts the same: WordPress guesses so`, SAVE);
+      return fault(outcome, `${redirects}, another old page whose slug starts the same. ${GUESS}`, SAVE);
     case "redirect-to-home":
       return fault(outcome, `${redirects}, the home page`, `Search engines take that for a missing page. ${SAVE}`);
     case "redirect-chain": {
@@ -76,11 +77,21 @@ const OUTCOMES: Record<OldUrl["outcome"], string> = {
   unchecked: "not checked",
 };
 
-/** How many old URLs had each outcome. */
+const NEED_NOTHING: OldUrl["outcome"][] = ["kept", "moved", "gone", "unchecked"];
+
+export const hasTarget = ({ movedTo }: OldUrl): boolean => movedTo !== undefined;
+
+/** How many old URLs had each outcome, and how many of the faulty ones a written redirect would save. */
 export function describeOutcomes(rows: readonly OldUrl[]): string {
   const counts = Object.entries(OUTCOMES).flatMap(([key, words]) => {
     const { length } = rows.filter(({ outcome }) => outcome === key);
     return length > 0 ? [`${formatNumber(length)} ${words}`] : [];
   });
-  return `Old URLs: ${counts.join(", ")}.`;
+  const summary = `Old URLs: ${counts.join(", ")}.`;
+  const faulty = rows.filter(({ outcome }) => !NEED_NOTHING.includes(outcome));
+  const saved = faulty.filter(hasTarget).length;
+  if (saved === 0) return summary;
+  const left = faulty.length - saved;
+  const rest = left > 0 ? `, and ${countOf(left, "needs", "need")} your decision` : "";
+  return `${summary} Of those at fault, ${countOf(saved, "has", "have")} a proposed target${rest}.`;
 }

@@ -9,7 +9,7 @@ import { journeyFrom } from "../../site/journey.js";
 import type { AuditedSite } from "../audited-site.js";
 import type { AuditContext } from "../context.js";
 import { explore } from "../explore.js";
-import { describeOutcomes, faultOf } from "./faults.js";
+import { describeOutcomes, faultOf, hasTarget } from "./faults.js";
 import { type Case, isTemporary, oldUrlJudge } from "./judge.js";
 import { isLaunched, oldHostVisitor } from "./old-hosts.js";
 import { type OldPage, type OldSite, readOldSite } from "./old-site.js";
@@ -39,11 +39,14 @@ export async function readAgainst(target: string, context: AuditContext): Promis
     doubtGuesses(cases);
     if (seen.graph && !seen.cutShort) proposeTargets(cases, seen);
     else run.log.note("Not all of the site was seen, so no lost URL is matched with a new page.");
-    for (const one of cases) {
-      const { row, heir, doubt } = one;
+    for (const { row, heir } of cases) {
       if (heir !== undefined && (row.outcome === "redirect-chain" || row.outcome === "redirect-temporary")) {
         Object.assign(row, { movedTo: heir, evidence: "redirect" });
       }
+    }
+    // Few findings are shown, and those without a target are the ones that need a person.
+    for (const one of cases.toSorted((a, b) => Number(hasTarget(a.row)) - Number(hasTarget(b.row)))) {
+      const { row, doubt } = one;
       const fault = faultOf(one, seen);
       // In a build, a lost URL is only a warning.
       if (fault)
