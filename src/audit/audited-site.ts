@@ -1,6 +1,7 @@
 import { countOf } from "../base/wording.js";
 import type { Visit } from "../page/visit.js";
 import type { Site } from "../protocol/site.js";
+import { withSingleSlashes } from "../protocol/suspect-url.js";
 import { urlKey } from "../protocol/url.js";
 import { surveyFolder } from "../site/folder.js";
 import type { Finder } from "../site/journey.js";
@@ -30,10 +31,6 @@ export async function surveySubject(subject: Subject, urls: string[], options: S
   // Servers of files read `//` in a path as `/`.
   const findLinked: Finder = offline ? (url) => find(withSingleSlashes(url)) : find;
   return { ...survey, graph: new LinkGraph(visits, links, findLinked, site) };
-}
-
-function withSingleSlashes(url: string): string {
-  return url.includes("//", 8) ? url.replace(/(?<=^https?:\/\/)[^?]*/, (path) => path.replace(/\/+/g, "/")) : url;
 }
 
 async function visitSubject({ kind, start }: Subject, urls: string[], options: SurveyOptions): Promise<AuditedSite> {

@@ -7,7 +7,7 @@ import type { Visit } from "../page/visit.js";
 import { urlKey } from "../protocol/url.js";
 import { journeyFrom } from "../site/journey.js";
 import type { AuditedSite } from "./audited-site.js";
-import type { Hop, PageOutcome } from "./pages/row.js";
+import type { PageOutcome, RedirectTarget } from "./pages/row.js";
 
 interface Judgement {
   outcome: PageOutcome;
@@ -45,7 +45,7 @@ export function judgeListed(url: string, visit: Visit | undefined, survey: Audit
       if (status === 200 && verdict.target === url && visit.url === survey.site.base) return { outcome: "indexable" };
       return found("redirect", "page-redirect", describeRedirect(visit, survey), HINTS.redirect);
     case "noindex":
-      return found("noindex", "page-noindex", `may not be indexed: ${verdict.detail}`, HINTS.noindex);
+      return found("noindex", "page-noindex", `cannot be indexed: ${verdict.detail}`, HINTS.noindex);
     case "not-canonical":
       return found("not-canonical", "page-not-canonical", notCanonical, HINTS.canonical);
     case "duplicate":
@@ -110,7 +110,7 @@ function judgeFailure(url: string, status: number | undefined, detail: string, {
 }
 
 /** Each address to which a redirect leads on, as far as the survey has seen them. */
-export function redirectsFrom(start: Visit, survey: AuditedSite): { hops: Hop[]; loops: boolean } {
+export function redirectsFrom(start: Visit, survey: AuditedSite): { hops: RedirectTarget[]; loops: boolean } {
   const { hops, end, loops } = journeyFrom(start.url, survey, start);
   const statusAfter = (at: number): number | undefined =>
     (hops[at + 1] ? survey.find(hops[at + 1]?.from ?? "") : end)?.status;

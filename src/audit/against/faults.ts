@@ -12,12 +12,15 @@ const EVIDENCE = {
   id: "The only new page with its id is",
   title: "The only new page with its title is",
 };
-const SAVE =
-  "Redirect it permanently to the page that replaces it (--redirects writes the rules), or answer 410 if none does.";
+const CHOOSE = "Redirect it permanently to the page that replaces it, or answer 410 if none does.";
+const ACCEPT = "If that is the right page, redirect it there permanently. --redirects writes the rules.";
+const REPAIR = "Repair the page, or redirect it to one that works.";
 const LET_US_IN =
   "If the server is overloaded, set --rate. If it refuses this audit, send what lets it in with --header.";
 const GUESS = "WordPress makes such a guess for a page that is missing";
 const OPEN = "Let search engines index the page again, or redirect it to one that they may.";
+const HINTS: Partial<Record<OldUrl["verdict"], string>> = { noindex: OPEN, blocked: OPEN, failed: REPAIR };
+const HINTED = Object.keys(HINTS);
 
 /** What is wrong with an old URL, if anything. */
 export function faultOf(one: Case, survey: AuditedSite): Fault | undefined {
@@ -32,21 +35,22 @@ export function faultOf(one: Case, survey: AuditedSite): Fault | undefined {
     message: `${url} ${predicate}.${describeProposal(row)}`,
     hint,
   });
-  const hint = ["noindex", "blocked", "failed"].includes(verdict) ? OPEN : SAVE;
+  const save = hasTarget(row) ? ACCEPT : CHOOSE;
+  const hint = hasTarget(row) ? ACCEPT : (HINTS[verdict] ?? CHOOSE);
   switch (outcome) {
     case "lost": {
       const there = row.finalUrl === url ? "" : `would be ${row.finalUrl}, which `;
       return fault("url-lost", there + (one.isAtHome ? "now shows the home page" : describeAnswer(end, survey)), hint);
     }
     case "redirect-broken":
-      if (verdict === "redirect-loop") return fault(outcome, `never stops redirecting: it ${redirects}`, SAVE);
-      if (doubt === "content") return fault(outcome, `${redirects}, which is another page`, SAVE);
+      if (verdict === "redirect-loop") return fault(outcome, `never stops redirecting: it ${redirects}`, save);
+      if (doubt === "content") return fault(outcome, `${redirects}, which is another page`, save);
       if (!end && doubt === undefined)
-        return fault(outcome, `${redirects}, a path that leads nowhere on ${survey.site.origin}`, SAVE);
+        return fault(outcome, `${redirects}, a path that leads nowhere on ${survey.site.origin}`, save);
       if (doubt === undefined) return fault(outcome, `${redirects}, which ${describeAnswer(end, survey)}`, hint);
-      return fault(outcome, `${redirects}, another old page whose slug starts the same. ${GUESS}`, SAVE);
+      return fault(outcome, `${redirects}, another old page whose slug starts the same. ${GUESS}`, save);
     case "redirect-to-home":
-      return fault(outcome, `${redirects}, the home page`, `Search engines take that for a missing page. ${SAVE}`);
+      return fault(outcome, `${redirects}, the home page`, `Search engines take that for a missing page. ${save}`);
     case "redirect-chain": {
       let rest = verdict === "not-canonical" ? `, whose canonical is ${one.heir ?? end?.page?.canonical}` : "";
       if (!end && isAlias(row.finalUrl, survey.site)) rest = `, though the site is at ${survey.site.origin}`;
@@ -79,7 +83,11 @@ const OUTCOMES: Record<OldUrl["outcome"], string> = {
 
 const NEED_NOTHING: OldUrl["outcome"][] = ["kept", "moved", "gone", "unchecked"];
 
-export const hasTarget = ({ movedTo }: OldUrl): boolean => movedTo !== undefined;
+const hasTarget = ({ movedTo }: OldUrl): boolean => movedTo !== undefined;
+
+/** Few findings are shown, so those that need a person come first. Those with one remedy stand together. */
+export const byNeed = ({ row: a }: Case, { row: b }: Case): number =>
+  Number(hasTarget(a)) - Number(hasTarget(b)) || HINTED.indexOf(a.verdict) - HINTED.indexOf(b.verdict);
 
 /** How many old URLs had each outcome, and how many of the faulty ones a written redirect would save. */
 export function describeOutcomes(rows: readonly OldUrl[]): string {

@@ -9,7 +9,7 @@ import { journeyFrom } from "../../site/journey.js";
 import type { AuditedSite } from "../audited-site.js";
 import type { AuditContext } from "../context.js";
 import { explore } from "../explore.js";
-import { describeOutcomes, faultOf, hasTarget } from "./faults.js";
+import { byNeed, describeOutcomes, faultOf } from "./faults.js";
 import { type Case, isTemporary, oldUrlJudge } from "./judge.js";
 import { isLaunched, oldHostVisitor } from "./old-hosts.js";
 import { type OldPage, type OldSite, readOldSite } from "./old-site.js";
@@ -44,8 +44,7 @@ export async function readAgainst(target: string, context: AuditContext): Promis
         Object.assign(row, { movedTo: heir, evidence: "redirect" });
       }
     }
-    // Few findings are shown, and those without a target are the ones that need a person.
-    for (const one of cases.toSorted((a, b) => Number(hasTarget(a.row)) - Number(hasTarget(b.row)))) {
+    for (const one of cases.toSorted(byNeed)) {
       const { row, doubt } = one;
       const fault = faultOf(one, seen);
       // In a build, a lost URL is only a warning.

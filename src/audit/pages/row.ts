@@ -32,7 +32,7 @@ export const EXEMPTIONS = [
 export type PageVerdict = PageOutcome | (typeof EXEMPTIONS)[number];
 
 /** An address to which a redirect leads, with what that answers. */
-export interface Hop {
+export interface RedirectTarget {
   url: string;
   status?: number;
 }
@@ -52,7 +52,7 @@ export interface PageRow {
   /** Where its redirects end, as far as they were followed. */
   finalUrl?: string;
   hops?: number;
-  redirects?: Hop[];
+  redirects?: RedirectTarget[];
   canonical?: string;
   title?: string;
   /** Its top-level path below the site, such as `/blog/`. Pages with none are in `/`, and other sites' in their origin. */

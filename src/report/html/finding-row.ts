@@ -1,4 +1,4 @@
-import type { Finding } from "../../base/finding.js";
+import type { Finding, Severity } from "../../base/finding.js";
 import { formatNumber } from "../../base/wording.js";
 import { messageUnder, repeatsUrl } from "../groups.js";
 import { describeStake } from "../indexing-text.js";
@@ -8,18 +8,31 @@ import { type Html, html } from "./markup.js";
 
 const NAMED_PAGES = 5;
 
-export function findingRow(finding: Finding, group: Pick<ShownGroup, "severity" | "hint">, names: Names): Html {
-  const { hint, file, line, url, excerpt, pages = [], pageCount = pages.length } = finding;
-  const message = messageUnder(group.severity, finding);
+export const whatToDo = (hint: string): Html => html`<p class="hint"><strong>What to do.</strong> ${hint}</p>`;
+
+/** Where a rule's findings have several hints, each stands once, above the rows that share it. */
+export function findingRows(findings: Finding[], group: Pick<ShownGroup, "severity" | "hint">, names: Names): Html[] {
+  return findings.map((finding, at) => {
+    const { hint } = finding;
+    const isSaid = hint === undefined || hint === group.hint || hint === findings[at - 1]?.hint;
+    const opensRun = !isSaid && hint === findings[at + 1]?.hint;
+    const row = findingRow(finding, group.severity, isSaid || opensRun ? undefined : hint, names);
+    return html`<li>${opensRun && whatToDo(hint)}${row}</li>`;
+  });
+}
+
+function findingRow(finding: Finding, severity: Severity, hint: string | undefined, names: Names): Html {
+  const { rule, file, line, url, pages = [], pageCount = pages.length } = finding;
+  // Nothing is wrong with the XML of a blocked URL.
+  const excerpt = rule === "loc-blocked" ? undefined : finding.excerpt;
+  const message = messageUnder(severity, finding);
   const subject = url !== undefined && !repeatsUrl(finding) && (names.site ? lookupLink(url, names) : readable(url));
   const stake = describeStake(finding);
-  return html`<li>
-    <p class="message">${excerpt ? message : withLinks(message, names)}</p>
+  return html`<p class="message">${excerpt ? message : withLinks(message, names)}</p>
     ${excerpt && codeFrame(excerpt)}
     ${pageCount > 1 && html`<p class="aside">Linked from ${linkList(pages.slice(0, NAMED_PAGES), pageCount, names)}</p>`}
-    ${hint !== group.hint && hint && html`<p class="aside">${hint}</p>`}
-    <p class="place">${stake && html`<strong>${stake}</strong>`}${subject && html`<span>${subject}</span>`}${file && html`<span>${fileName(file, names, line)}</span>`}${url && outLink(url)}</p>
-  </li>`;
+    ${hint && html`<p class="aside">${hint}</p>`}
+    <p class="place">${stake && html`<strong>${stake}</strong>`}${subject && html`<span>${subject}</span>`}${file && html`<span>${fileName(file, names, line)}</span>`}${url && outLink(url)}</p>`;
 }
 
 function linkList(urls: string[], total: number, names: Names): Html {

@@ -2,7 +2,7 @@ import type { Finding } from "../../base/finding.js";
 import { countOf, formatNumber } from "../../base/wording.js";
 import type { Names, ShownGroup } from "./about.js";
 import { listView, menu, searchField, segments } from "./controls.js";
-import { findingRow } from "./finding-row.js";
+import { findingRows, whatToDo } from "./finding-row.js";
 import { badge, describeHarm } from "./labels.js";
 import { type Html, html } from "./markup.js";
 
@@ -48,8 +48,8 @@ export function ruleDetails(group: ShownGroup, names: Names, { matches, rows, op
       <h3>${title} <span class="caption">${describeHarm(group)} · <code>${rule}</code></span></h3>
       <span class="count">${isFiltered && `${formatNumber(matches.length)} of `}${formatNumber(count)}</span>
     </summary>
-    ${hint && html`<p class="hint"><strong>What to do.</strong> ${hint}</p>`}
-    <ol class="rows">${matches.slice(0, rows).map((finding) => findingRow(finding, group, names))}</ol>
+    ${hint && whatToDo(hint)}
+    <ol class="rows">${findingRows(matches.slice(0, rows), group, names)}</ol>
     ${(rest || count > findings.length) && html`<p class="more">${rest}${count > findings.length && html`<span>${held}</span>`}</p>`}
   </details>`;
 }

@@ -178,6 +178,42 @@ describe.each([
   });
 });
 
+test("a tablet shows the pages as a table, unless the engines' columns leave no room", async () => {
+  for (const [name, view, width, display] of [
+    ["shop", "#pages", 920, "table-row"],
+    ["moved", "#old-urls", 920, "table-row"],
+    ["full", "#pages", 920, "flex"],
+    ["full", "#pages", 1130, "table-row"],
+  ]) {
+    const page = await open(name, view, { viewport: { width, height: 700 } });
+    const row = page.locator(`${view} tbody tr`).first();
+    expect(await row.evaluate((element) => getComputedStyle(element).display)).toBe(display);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBe(0);
+  }
+});
+
+test("after a move, the verdict is about the old URLs, and each remedy is said once", async () => {
+  const page = await open("moved");
+  expect(await texts(page, "#verdict h2")).toEqual(["Old URLs need attention"]);
+  expect(await texts(page, ".figures div")).toContain("Lost URLs 4");
+  await follow(page, /^Findings/);
+  expect(await texts(page, "#url-lost :is(.hint, .aside, .message)")).toEqual([
+    expect.stringMatching(/^What to do.*answer 410/),
+    expect.stringMatching(/^.2020.gone /),
+    expect.stringMatching(/^.2020.sold /),
+    expect.stringMatching(/^What to do.*--redirects/),
+    expect.stringMatching(/^.2020.bowl .* is .pots.bowl$/),
+    expect.stringMatching(/^.2020.mug .* is .pots.mug$/),
+  ]);
+});
+
+test("the first things to mend name the small section in which they gather", async () => {
+  expect(await texts(await open("moved"), ".priorities li")).toEqual([
+    expect.stringMatching(/out of search 4 errors$/),
+    expect.stringMatching(/harder to find · all in .pots. 2 warnings$/),
+  ]);
+});
+
 test("each count of the overview leads to just so many rows", async () => {
   const page = await open("shop");
   const links = page.locator("#overview a[href*='?']");

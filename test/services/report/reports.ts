@@ -82,6 +82,17 @@ const REPORTS = {
     [...AUDIT, "--sitemap", "before.xml", "--baseline", "known.json", "--update-baseline"],
     [...AUDIT, "--baseline", "known.json"],
   ],
+  moved: [
+    {
+      "site/robots.txt": robots(SITE),
+      "site/sitemap.xml": sitemap(SITE, ["/"]),
+      "site/index.html": page("Home", { links: ["/pots/bowl", "/pots/mug"] }),
+      "site/pots/bowl.html": page("Bowl"),
+      "site/pots/mug.html": page("Mug"),
+      "old.txt": "/2020/bowl\n/2020/gone\n/2020/mug\n/2020/sold",
+    },
+    [...AUDIT, "--against", "old.txt"],
+  ],
   clean: [{ "sitemap.xml": sitemap(SITE, ["/"]) }, ["check", ".", "--site", SITE]],
   damaged: [
     {
