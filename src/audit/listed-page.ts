@@ -20,6 +20,7 @@ const HINTS = {
   refused: "Let crawlers see the page, or remove it from the sitemap. If only this audit is refused, try --header.",
   failed: "Repair the page. Search engines drop one that keeps failing.",
   redirect: "List the address that the redirect leads to.",
+  deadEnd: "Remove the URL from the sitemap, and redirect it to a page that can be indexed.",
   noindex: "Remove the URL from the sitemap, or the noindex from the page.",
   canonical: "List the canonical address, or correct the page's canonical.",
   soft404: "If the page is gone, answer 404 and remove it from the sitemap. If not, give it content.",
@@ -43,7 +44,7 @@ export function judgeListed(url: string, visit: Visit | undefined, survey: Audit
     case "redirect":
       // A site's `/docs` was asked for as `/docs/`, and answered in its place.
       if (status === 200 && verdict.target === url && visit.url === survey.site.base) return { outcome: "indexable" };
-      return found("redirect", "page-redirect", describeRedirect(visit, survey), HINTS.redirect);
+      return found("redirect", "page-redirect", ...describeRedirect(visit, survey));
     case "noindex":
       return found("noindex", "page-noindex", `cannot be indexed: ${verdict.detail}`, HINTS.noindex);
     case "not-canonical":
@@ -117,14 +118,19 @@ export function redirectsFrom(start: Visit, survey: AuditedSite): { hops: Redire
   return { hops: hops.map(({ location }, at) => compact({ url: location, status: statusAfter(at) })), loops };
 }
 
-/** Names the end of a chain of redirects too. */
-function describeRedirect(start: Visit, survey: AuditedSite): string {
-  const { hops, loops } = redirectsFrom(start, survey);
-  const { url: end, status = 0 } = hops.at(-1) ?? {};
-  if (loops) return `redirects in a loop, through ${end}`;
+/** Names the end of a chain of redirects too, and advises to list it only if it could be indexed. */
+function describeRedirect(start: Visit, survey: AuditedSite): [predicate: string, hint: string] {
+  const { url, end, loops } = journeyFrom(start.url, survey, start);
+  if (loops) return [`redirects in a loop, through ${url}`, HINTS.deadEnd];
   const kind = start.status !== undefined && start.status >= 300 ? start.status : "by a refresh";
   const first = start.verdict.target;
-  const ending =
-    status >= 400 ? `, which ${survey.offline && status === 404 ? "has no file" : `answers ${status}`}` : "";
-  return `redirects (${kind}) to ${first}${end === first ? "" : ` and on to ${end}`}${ending}`;
+  const way = `redirects (${kind}) to ${first}${url === first ? "" : ` and on to ${url}`}`;
+  const obstacle = end && obstacleAt(end, survey);
+  return obstacle ? [`${way}, which ${obstacle}`, HINTS.deadEnd] : [way, HINTS.redirect];
+}
+
+function obstacleAt({ status = 0, verdict }: Visit, { offline }: AuditedSite): string | undefined {
+  if (status >= 400) return offline && status === 404 ? "has no file" : `answers ${status}`;
+  const isClosed = verdict.reason === "noindex" || verdict.reason === "blocked" || verdict.reason === "soft-404";
+  return isClosed ? `cannot be indexed: ${verdict.detail}` : undefined;
 }

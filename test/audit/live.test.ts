@@ -356,3 +356,20 @@ test("an audit stops with the reason of its signal", async () => {
   const { origin } = await serveSite((site) => chainSite(site, { "/a": () => stop.abort(new Error("enough")) }));
   await expect(audit(origin, { signal: stop.signal })).rejects.toThrow("enough");
 });
+
+test("a listed redirect's target is to be listed only if it can be indexed", async () => {
+  const targets = { "/good": "/", "/dead": "/nope", "/closed": "/hidden", "/loop": "/loop" };
+  const { origin } = await serveSite((site) => ({
+    "/sitemap.xml": sitemap(site, Object.keys(targets)),
+    "/": page("Home"),
+    "/hidden": page("Hidden", { head: '<meta name="robots" content="noindex">' }),
+    ...Object.fromEntries(Object.entries(targets).map(([path, location]) => [path, reply(301, { location })])),
+  }));
+  const findings = (await audit(origin)).findings.filter(({ rule }) => rule === "page-redirect");
+  expect(findings.map(({ message, hint }) => `${message.replaceAll(origin, "")} ${hint.split(" ")[0]}`)).toEqual([
+    "/good redirects (301) to /. List",
+    "/dead redirects (301) to /nope, which answers 404. Remove",
+    "/closed redirects (301) to /hidden, which cannot be indexed: its robots meta tag says noindex. Remove",
+    "/loop redirects in a loop, through /loop. Remove",
+  ]);
+});
