@@ -9,7 +9,7 @@ inputs:
     description: The folder of the built site, or a running site's address. By default, the project's framework says.
     default: ""
   site:
-    description: The site's public address, such as https://example.com. By default, the config file says.
+    description: The site's public address. By default, the config file says. If that has several, run the action for each.
     default: ""
   baseline:
     description: A file of accepted findings, from "sitemapsmith audit --update-baseline". Every other finding fails.
@@ -33,13 +33,14 @@ inputs:
 runs:
   using: composite
   steps:
+    # The jobs of a matrix share one name, so the site tells their caches apart.
     - name: Restore the default branch's state
       if: inputs.build == 'true' && inputs.cache == 'true'
       uses: actions/cache/restore@v4
       with:
         path: ${{ inputs.working-directory }}/.sitemapsmith
-        key: sitemapsmith-${{ github.job }}-${{ github.run_id }}-${{ github.run_attempt }}
-        restore-keys: sitemapsmith-${{ github.job }}-
+        key: sitemapsmith-${{ github.job }}-${{ inputs.site }}-${{ github.run_id }}-${{ github.run_attempt }}
+        restore-keys: sitemapsmith-${{ github.job }}-${{ inputs.site }}-
 
     # Inputs reach the script only through its environment, where no shell reads them.
     - name: Build and audit
@@ -62,4 +63,4 @@ runs:
       uses: actions/cache/save@v4
       with:
         path: ${{ inputs.working-directory }}/.sitemapsmith
-        key: sitemapsmith-${{ github.job }}-${{ github.run_id }}-${{ github.run_attempt }}
+        key: sitemapsmith-${{ github.job }}-${{ inputs.site }}-${{ github.run_id }}-${{ github.run_attempt }}

@@ -74,6 +74,26 @@ describe.skipIf(process.platform === "win32")("the GitHub Action", () => {
     expect(runAction(root, { ...inputs, "fail-on-lost": "true" })).toMatchObject({ status: 1, summary });
   });
 
+  test("builds and audits the one of a config's sites that it is given, and asks for one otherwise", () => {
+    const root = repository();
+    const sites = [
+      { site: SITE, sources: ["dist"] },
+      { site: "https://example.de", sources: ["de"], out: "maps" },
+      { site: "https://example.fr", sources: ["fr.txt"] },
+    ];
+    writeFiles(root, {
+      "sitemapsmith.config.json": JSON.stringify({ sites }),
+      "de/index.html": page("Heim"),
+      "fr.txt": "/",
+    });
+    const audited = (urls) => ({ status: 0, summary: expect.stringMatching(`audit passed[^#]* with ${urls}`) });
+    const refused = (words) => ({ status: 2, stderr: expect.stringContaining(words) });
+    expect(runAction(root, { site: SITE })).toMatchObject(audited("4 URLs"));
+    expect(runAction(root, { site: "https://example.de" })).toMatchObject(audited("1 URL"));
+    expect(runAction(root, { site: "https://example.fr" })).toMatchObject(refused("no one folder of its own"));
+    expect(runAction(root, {})).toMatchObject(refused("The config has 3 sites, and an audit is of one."));
+  });
+
   test("takes no input for a command or a flag", () => {
     const source = `--x $(touch hit) \`touch hit\` "; touch hit; ' *`;
     const root = repository(source);
