@@ -60,7 +60,7 @@ export function reportLosses(lost: readonly LostUrl[], { site, redirects }: Sett
 export function noteUnchecked(count: number, example: string, canAsk: boolean, log: Log): void {
   const cause = canAsk
     ? "The next build asks again."
-    : "No request was made: with --verify, each URL that leaves is checked.";
+    : "No request was made: with --verify, each URL that leaves is checked, and so is every listed one.";
   const urls = count === 1 ? `${example} has` : `${countOf(count, "URL")}, such as ${example}, have`;
   log.note(
     `${urls} left the sitemap, and whether ${count === 1 ? "it is" : "they are"} redirected is not known. ${cause}`,

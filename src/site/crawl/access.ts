@@ -43,6 +43,8 @@ export function ruleAgainst(policy: RobotsPolicy, address: string): RobotsRule |
 }
 
 const LET_US_IN = 'If the site is yours, add "User-agent: sitemapsmith" and "Allow: /" to its robots.txt.';
+const CLOSED_STAGING =
+  "Pages that Googlebot may not fetch still count as blocked, so close a staging server with a password instead.";
 
 /** Decides which addresses are judged without a request. */
 export class Access {
@@ -67,7 +69,9 @@ export class Access {
     const rule = ruleAgainst(this.#policy, address);
     if (!rule) return address;
     const cause = `line ${rule.line} of ${originOf(address)}/robots.txt disallows ${rule.pattern}`;
-    throw new SitemapError("unreadable", `Cannot crawl from ${address}: ${cause}`, { hint: LET_US_IN });
+    throw new SitemapError("unreadable", `Cannot crawl from ${address}: ${cause}`, {
+      hint: `${LET_US_IN} ${CLOSED_STAGING}`,
+    });
   }
 
   /** Whether robots.txt keeps us from an address on the server that is being crawled. */
