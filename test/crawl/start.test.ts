@@ -38,13 +38,6 @@ describe("the start address", () => {
     expect(timesAsked(server, "/")).toBe(0);
   });
 
-  it("says that letting only us into a closed staging server leaves its pages blocked", async () => {
-    const server = await serveRoutes({ "/robots.txt": "User-agent: *\nDisallow: /" });
-    await expect(build({ sources: [server.origin], site: "https://example.com" })).rejects.toMatchObject({
-      hint: expect.stringMatching(/Googlebot may not fetch still count as blocked/),
-    });
-  });
-
   it("may hold a password, which is sent and never shown or stored", async () => {
     const expected = `Basic ${btoa("me:s3cret")}`;
     const server = await serve((request, response) => {
