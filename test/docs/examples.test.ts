@@ -3,7 +3,7 @@ import { mkdirSync, symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { transformSync } from "esbuild";
-import { build } from "sitemapsmith";
+import { build, toXml } from "sitemapsmith";
 import { expect, test } from "vitest";
 import writeXlsx from "write-excel-file/node";
 import { cli } from "../support/cli.js";
@@ -20,6 +20,8 @@ const NOT_RUNNABLE =
 async function sampleProject() {
   const cwd = folder();
   const { origin } = await serve((request, response) => {
+    // Another system's, so it is not in the folder.
+    if (request.url === "/blog/wp-sitemap.xml") return response.end(toXml(["/blog/from-wordpress/"], { site: origin }));
     const path = request.url.slice(1).replace(/(^|\/)$/, "$1index.html");
     if (!filesIn(join(cwd, "dist")).includes(path)) return response.writeHead(404).end();
     response
