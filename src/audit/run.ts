@@ -19,7 +19,7 @@ import { unlistedTranslations } from "./hreflang-targets.js";
 import { Listing, type Sample } from "./listing.js";
 import { tabulatePages } from "./pages/rows.js";
 import type { AuditResult, Coverage } from "./result.js";
-import { findSubject, siteOfListing } from "./subject.js";
+import { findSubject, type Subject, siteOfListing } from "./subject.js";
 
 export async function runAudit(target: string, options: AuditOptions, log: Log): Promise<AuditResult> {
   const sample = sampleOf(options);
@@ -28,10 +28,7 @@ export async function runAudit(target: string, options: AuditOptions, log: Log):
   const subject = await findSubject(target, options, log);
   const run = new CheckRun({ ...options, site: subject.site, fix: false }, log);
   const listing = new Listing(sample);
-  await run.read([subject.sitemap], {
-    robotsFrom: subject.start,
-    onEntry: (entry, place) => listing.add(entry, place),
-  });
+  await readSitemap(subject, run, listing, options);
 
   const entries = listing.entries();
   const { dropParam, keepParam } = options;
@@ -96,6 +93,27 @@ export async function runAudit(target: string, options: AuditOptions, log: Log):
   };
 }
 
+/** Before its launch a new site may have no sitemap, and its old URLs can be followed all the same. */
+async function readSitemap(
+  { sitemap, start }: Subject,
+  run: CheckRun,
+  listing: Listing,
+  options: AuditOptions,
+): Promise<void> {
+  try {
+    await run.read([sitemap], { robotsFrom: start, onEntry: (entry, place) => listing.add(entry, place) });
+  } catch (error) {
+    const isAbsent = error instanceof SitemapError && error.message.startsWith("No sitemap was found");
+    if (!isAbsent || options.against === undefined || options.sitemap !== undefined) throw error;
+    run.incomplete = true;
+    run.log.warn({
+      rule: "robots-no-sitemap",
+      message: error.message,
+      hint: "Build one before the launch, or name it with --sitemap.",
+    });
+  }
+}
+
 function sampleOf({ sample, seed }: AuditOptions): Sample | undefined {
   if (sample !== undefined) return { size: sample, seed: seed ?? 1 };
   if (seed !== undefined) throw new SitemapError("usage", "--seed chooses a sample, and needs --sample.");
@@ -155,7 +173,7 @@ function noteRemarks({ findings, counts }: Log, log: Log, options: AuditOptions)
 function compareLinks(
   crossCheck: CrossCheck,
   { visits, partial, trapped, graph, offline }: AuditedSite,
-  { run, options }: AuditContext,
+  { run, options, wanted }: AuditContext,
 ): Coverage | undefined {
   if (partial !== undefined) run.log.note(`Not all of the site was seen, so no page is called an orphan: ${partial}.`);
   const { orphans, undecided } =
@@ -174,7 +192,9 @@ function compareLinks(
     run.log.note(`An orphan may yet be linked from ${blindSpots.join(" or from ")}.`);
   }
   if (run.incomplete) {
-    run.log.note("Part of the sitemap could not be read, so no page is called unlisted.");
+    run.log.note(
+      `${wanted.length > 0 ? "Part of the" : "The"} sitemap could not be read, so no page is called unlisted.`,
+    );
     return undefined;
   }
   const onlyLinked = crossCheck.findUnlisted(options);

@@ -290,3 +290,14 @@ test("the JSON report has a row for each old URL", async () => {
 test("--redirects needs --against", async () => {
   await expect(audit(folderOf({}), { site: SITE, redirects: "_redirects" })).rejects.toThrow("needs --against");
 });
+
+test("a new site that has no sitemap yet gets a warning, and its old URLs are followed", async () => {
+  const [home, bowl] = [page("Home", { links: ["/pots/bowl/"] }), page("Bowl")];
+  const { origin } = await serveSite(() => ({ "/": home, "/pots/bowl/": bowl }));
+  for (const target of [origin, folder({ "index.html": home, "pots/bowl/index.html": bowl })]) {
+    const result = await audit(target, { site: SITE, against: listOf([`${SITE}/2020/bowl/`]) });
+    expect(found(result)).toEqual(["robots-no-sitemap", "url-lost /2020/bowl/"]);
+    expect(proposals(result)).toEqual({ "/2020/bowl/": "/pots/bowl/ by slug" });
+    await expect(audit(target, { site: SITE })).rejects.toThrow("No sitemap was found");
+  }
+});

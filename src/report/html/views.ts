@@ -53,7 +53,7 @@ export function tabsAndViews(report: Report, about: About, today: Date): Html {
 
 function overview(report: Report, about: About, today: Date): Html {
   const { summary, pages = [], lastmodByMonth, against, indexing } = report.result;
-  const hasPages = pages.length > 0;
+  const hasPages = pages.some(({ listed, missing }) => listed || missing);
   return html`<div id="overview" class="view">
     ${verdictSection(report, about)}
     ${baselineCard(report.result, about)}
