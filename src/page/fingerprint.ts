@@ -101,13 +101,14 @@ class OutlineWriter {
   /** `text` takes the place of the piece's own. */
   #addPiece({ start, end, link, target, address, alt }: Piece, text: string | undefined): void {
     const hash = this.#hash;
+    const { html, units } = this.#source.markup;
     if (address !== undefined) {
       this.#addAddress(address, alt !== undefined, address === link ? target : undefined);
       if (alt) hash.add(`${alt}|`);
       return;
     }
     hash.mark();
-    if (text === undefined) hash.addHtml(this.#source.markup.html, start, end);
+    if (text === undefined) hash.addHtml(html, units, start, end);
     else hash.add(text);
     if (this.#run?.role === Role.text) this.passages.add(hash.sinceMark());
   }

@@ -52,6 +52,8 @@ export function wordsOf(text: string | undefined): string[] {
 /** What one pass over a page's HTML finds, as written. Its strings may be slices that keep the whole page alive. */
 export class Markup implements TagSink {
   readonly html: string;
+  /** Valid until the next page is read. */
+  readonly units: Uint16Array;
   readonly title: string;
   lang: string | undefined;
   base: string | undefined;
@@ -81,10 +83,10 @@ export class Markup implements TagSink {
 
   constructor(html: string, selects?: ElementMatcher) {
     this.html = withStreamedParts(html);
-    const units = codeUnitsOf(this.html);
-    this.blocks = new Blocks(units);
+    this.units = codeUnitsOf(this.html);
+    this.blocks = new Blocks(this.units);
     this.#selects = selects;
-    walkTags(this.html, this, units);
+    walkTags(this.html, this, this.units);
     this.title = oneLine(decodeText(this.#title ?? ""));
     this.inContent = contentTest(this.found, this.#articles);
   }

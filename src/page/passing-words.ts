@@ -18,14 +18,21 @@ const COUNT = `(?:${NUMBER} ?[km]?|no|one) ?(?:${COUNTED})|(?:${COUNTED}) ?[:：
 const DIGIT = /\p{Nd}/u;
 const SENTENCE = /(?: \S+){5}[.!?]$|。$/;
 
+/** A count stands alone or between marks, where "up to 500 views" and "3 comments on the law" are a writer's words. */
+const LONE_COUNT = `(?<![\\p{L}\\p{Nd}] ?)(?:${COUNT})(?! ?\\p{L})`;
+
 interface Wording {
-  /** Made when first needed, since its classes of letters take some milliseconds to build. */
-  pattern(): RegExp;
   /** Its words alone, which rule most lines out at a fraction of the cost. */
   hint: RegExp;
-  /** The same for a line without a digit, where few of them can stand. */
-  wordyHint: RegExp;
+  source: string;
+  /** Made when first needed, since its classes of letters take some milliseconds to build. */
+  pattern?: RegExp;
 }
+
+const COUNTED_HINT = COUNTED.replaceAll("\\p{L}", ".");
+const COUNTS: Wording = { hint: new RegExp(COUNTED_HINT, "i"), source: LONE_COUNT };
+/** For a line without a digit, where few counts can stand. */
+const WORDY_COUNT_HINT = new RegExp(`(?:no|one|leave\\sa)\\s?(?:${COUNTED_HINT})`, "i");
 
 const wordings = new Map<string, Wording>();
 const MAX_LANGUAGES = 200;
@@ -46,32 +53,27 @@ function agesIn(lang: string): string[] {
   return [...new Set([...phrases].map(patternOf))].sort((a, b) => b.length - a.length);
 }
 
+/** For a line with an age in this language, which may have a count too. */
 function wordingOf(code: string): Wording {
   const ages = code === "en" ? ["yesterday", "today", "last (?:week|month|year)"] : agesIn(code);
-  // A count stands alone or between marks, where "up to 500 views" and "3 comments on the law" are a writer's words.
-  const count = `(?<![\\p{L}\\p{Nd}] ?)(?:${COUNT})(?! ?\\p{L})`;
   const age = `(?<![\\p{sc=Latin}\\p{Nd}])(?:${[ENGLISH_AGES, ...ages].join("|")})(?!\\p{sc=Latin})`;
   const words = ages.flatMap((phrase) => phrase.split(NUMBER).sort((a, b) => b.length - a.length)[0] ?? []);
-  const hintOf = (counts: string): RegExp => new RegExp([" ago", "just now", counts, ...new Set(words)].join("|"), "i");
-  const counted = COUNTED.replaceAll("\\p{L}", ".");
-  let pattern: RegExp | undefined;
-  return {
-    pattern: () => (pattern ??= new RegExp(`${count}|${age}`, "giu")),
-    hint: hintOf(counted),
-    wordyHint: hintOf(`(?:no|one|leave\\sa)\\s?(?:${counted})`),
-  };
+  return { hint: new RegExp([" ago", "just now", ...new Set(words)].join("|"), "i"), source: `${LONE_COUNT}|${age}` };
 }
 
 /** Makes the function that takes them out of the texts of one line, over several of which they may be split. */
 export function passingWordsFilter(lang: string): (texts: string[]) => string[] {
   const code = /^[a-z]{2,3}\b/i.exec(lang)?.[0].toLowerCase() ?? "en";
-  const wording = wordings.get(code) ?? wordingOf(code);
-  if (wordings.size < MAX_LANGUAGES) wordings.set(code, wording);
+  const ages = wordings.get(code) ?? wordingOf(code);
+  if (wordings.size < MAX_LANGUAGES) wordings.set(code, ages);
   return (texts) => {
     const line = texts.join(" ");
-    const hint = DIGIT.test(line) ? wording.hint : wording.wordyHint;
-    if (!hint.test(line) || SENTENCE.test(line)) return texts;
-    const pattern = wording.pattern();
+    const hasAge = ages.hint.test(line);
+    if (!(hasAge || (DIGIT.test(line) ? COUNTS.hint : WORDY_COUNT_HINT).test(line)) || SENTENCE.test(line))
+      return texts;
+    const wording = hasAge ? ages : COUNTS;
+    wording.pattern ??= new RegExp(wording.source, "giu");
+    const { pattern } = wording;
     // Blanks keep each text in its place, and do not count.
     const blanked = line.replace(/\s/g, " ").replace(pattern, (words) => " ".repeat(words.length));
     let end = -1;

@@ -10,6 +10,7 @@ const COUNTS = new Uint8Array(0x10000).fill(1, 33).fill(0, 0x2000, 0x200c);
 for (const code of [0xa0, 0xad, 0x2028, 0x2029, 0x202f, 0x205f, 0x3000, 0xfeff]) COUNTS[code] = 0;
 
 const REFERENCE = /&#?\w{1,32};?/y;
+const scratch = new Uint16Array(1024);
 
 /** A hash of a stretch of text, and the number of characters that went into it. */
 export interface Stretch {
@@ -40,17 +41,21 @@ export class TextHash {
   #markedLength = 0;
 
   /** Adds a range of HTML text, whose character references count as what they stand for. */
-  addHtml(html: string, start: number, end: number): void {
-    for (let at = this.#add(html, start, end, AMPERSAND); at < end; ) {
+  addHtml(html: string, units: Uint16Array, start: number, end: number): void {
+    for (let at = this.#add(units, start, end, AMPERSAND); at < end; ) {
       REFERENCE.lastIndex = at;
       const reference = REFERENCE.exec(html)?.[0] ?? "&";
       this.add(decodeReference(reference));
-      at = this.#add(html, at + reference.length, end, AMPERSAND);
+      at = this.#add(units, at + reference.length, end, AMPERSAND);
     }
   }
 
   add(text: string): void {
-    this.#add(text, 0, text.length, -1);
+    for (let start = 0; start < text.length; start += scratch.length) {
+      const length = Math.min(scratch.length, text.length - start);
+      for (let at = 0; at < length; at++) scratch[at] = codeAt(text, start + at);
+      this.#add(scratch, 0, length, -1);
+    }
   }
 
   mark(): void {
@@ -79,13 +84,13 @@ export class TextHash {
   }
 
   /** Gives the offset of the first `stop` character, or `end`. */
-  #add(text: string, start: number, end: number, stop: number): number {
+  #add(units: Uint16Array, start: number, end: number, stop: number): number {
     let low = this.#stretch;
     let high = this.#high;
     let length = this.#length;
     let at = start;
     for (; at < end; at++) {
-      const code = codeAt(text, at);
+      const code = units[at] ?? 0;
       if (code === stop) break;
       // No branch depends on white space, which a processor cannot predict.
       const counts = COUNTS[code] ?? 0;

@@ -39,7 +39,8 @@ export async function surveyFolder(folder: string, options: SurveyOptions): Prom
   const hosts = await hostsOf(folder, site, options.hosting, options.log);
   const pages = files.filter(({ kind }) => kind === "html");
   const linkedStyle = await styleOfLinks(pages, options);
-  const pool = await openInspectorPool({ ...inspectorSettings(options), linkedStyle, robots: await robotsIn(folder) });
+  const settings = { ...inspectorSettings(options), linkedStyle, robots: await robotsIn(folder) };
+  const pool = await openInspectorPool(settings, pages.length);
   const links = new LinkIndex(site);
   const visits: Visit[] = [];
 

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { Parser } from "htmlparser2";
 import { expect, test } from "vitest";
+import { codeUnitsOf } from "../../src/page/code-units.js";
 import { walkTags } from "../../src/page/tags.js";
 import { TextHash } from "../../src/page/text-hash.js";
 
@@ -64,7 +65,10 @@ test("a text's hash does not depend on how it is cut or spaced", () => {
   fc.assert(
     fc.property(fc.array(word), (words) => {
       const [hash, whole] = [new TextHash(), new TextHash()];
-      for (const piece of words) hash.addHtml(`<p> ${piece}\n</p>`, 3, piece.length + 5);
+      for (const piece of words) {
+        const html = `<p> ${piece}\n</p>`;
+        hash.addHtml(html, codeUnitsOf(html), 3, piece.length + 5);
+      }
       whole.add(words.join(""));
       expect(whole.digest()).toBe(hash.digest());
     }),

@@ -118,11 +118,11 @@ async function commitDates(
   const found = new Map<GatheredVisit, string>();
   for (const [folder, inFolder] of groupBy(visits, (visit) => visit.folder)) {
     if (folder === undefined) continue;
-    const pathOf = ({ file = "" }: GatheredVisit): string => relative(folder, file).replaceAll(sep, "/");
+    const paths = inFolder.map(({ file = "" }) => relative(folder, file).replaceAll(sep, "/"));
     const { gitDates } = await import("./git-dates.js");
-    const { dates, shallow, available } = await gitDates(folder, inFolder.map(pathOf), signal);
-    for (const visit of inFolder) {
-      const date = dates.get(pathOf(visit));
+    const { dates, shallow, available } = await gitDates(folder, paths, signal);
+    for (const [index, visit] of inFolder.entries()) {
+      const date = dates.get(paths[index] ?? "");
       if (date !== undefined) found.set(visit, date);
     }
     if (shallow) {
