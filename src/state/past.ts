@@ -21,6 +21,9 @@ export interface RememberedPage extends RowDetails {
   id?: number;
 }
 
+/** Each page is looked up several times, so these few megabytes spare most sites much parsing. */
+const PAGES_IN_HEAP = 10_000;
+
 /** A history that reads its page only when asked, as a build holds one for every page. */
 class Recollection {
   readonly id: number;
@@ -48,10 +51,11 @@ export class Past {
   readonly wrongDates: WrongDate[] = [];
   readonly template: Template;
   readonly #ids = new UrlTable();
-  /** As JSON outside the heap, which the garbage collector lets grow to a multiple of what it holds. */
+  /** The later pages, as JSON outside the heap, which the garbage collector lets grow to a multiple of what it holds. */
   readonly #pages: Spool;
   /** By id: the page's place in the spool. */
   readonly #places = new Column(Uint32Array);
+  readonly #first: RememberedPage[] = [];
   #lastRead: RememberedPage | undefined;
   #bySpelling: Map<number, number[]> | undefined;
   readonly #listed = new UrlTable();
@@ -77,6 +81,10 @@ export class Past {
         const url = details.page === true ? loc : details.page;
         const page = Object.assign(details, { loc, url, id: this.#ids.add(urlKey(url)) });
         this.#dropWrongDate(page);
+        if (page.id < PAGES_IN_HEAP) {
+          this.#first[page.id] = page;
+          continue;
+        }
         const json = JSON.stringify(page);
         this.#places.set(page.id, this.#pages.count);
         this.#pages.add(json, Buffer.byteLength(json));
@@ -117,7 +125,8 @@ export class Past {
   }
 
   numbered(id: number): RememberedPage {
-    if (this.#lastRead?.id === id) return this.#lastRead;
+    const held = this.#lastRead?.id === id ? this.#lastRead : this.#first[id];
+    if (held) return held;
     const page: RememberedPage = JSON.parse(this.#pages.textOf(this.#places.get(id)));
     this.#lastRead = page;
     return page;

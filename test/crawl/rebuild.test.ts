@@ -105,7 +105,8 @@ describe("--resume", () => {
     const server = await serve(
       generated((url) => {
         if (url.pathname !== "/p/60" || killed.child.killed) return treePage(100, url);
-        return () => killed.child.kill("SIGKILL");
+        // The journal is written a moment after each page.
+        return () => setTimeout(() => killed.child.kill("SIGKILL"), 300);
       }),
     );
     const args = ["build", server.origin, "--no-state", "--concurrency", "1", "--header", "Cookie: key=s3cret"];

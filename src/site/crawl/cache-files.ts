@@ -33,6 +33,8 @@ export class CacheFiles {
   readonly #draft: string;
   readonly #note: (text: string) => void;
   #next: RecordFile | undefined;
+  /** The addresses that are as `last` has them, until one is not. While all are, there is nothing to write. */
+  #unchanged: string[] | undefined = [];
   #isBroken = false;
 
   /** Of the files for one `crawl`, only that of the latest `edition` is kept. Both are hashes. */
@@ -53,7 +55,14 @@ export class CacheFiles {
     }
   }
 
+  /** Adds a page with the text that `last` has for it. */
+  carryOver(url: string, text: string): void {
+    if (this.#unchanged) this.#unchanged.push(url);
+    else this.add(url, text);
+  }
+
   add(url: string, text: string): void {
+    this.#catchUp();
     this.#write(() => {
       this.#next ??= new RecordFile(this.#place(this.#draft), "a+");
       this.#next.add(url, text);
@@ -68,6 +77,7 @@ export class CacheFiles {
 
   /** Unless the crawl `isWhole`, the last one's file stays. */
   close(isWhole: boolean): void {
+    if (isWhole && this.#unchanged?.length !== this.last?.size) this.#catchUp();
     const next = this.#next;
     this.#write(() => next?.flush());
     this.last?.close();
@@ -82,6 +92,15 @@ export class CacheFiles {
     });
     if (next) this.#remove((_, name) => name === this.#draft);
     this.#isBroken = true;
+  }
+
+  #catchUp(): void {
+    const urls = this.#unchanged ?? [];
+    this.#unchanged = undefined;
+    for (const url of urls) {
+      const text = this.last?.get(url);
+      if (text !== undefined) this.add(url, text);
+    }
   }
 
   #path(name: string): string {

@@ -87,7 +87,7 @@ export class Frontier {
 
   commit(step: Step, { verdict, links = [], related = [], feeds, sketch }: Visit): void {
     this.steps[this.#places.get(this.#idOf(step.url)) - 1] = VISITED;
-    this.links.add(step.url, links);
+    if (links.length > 0) this.links.add(step.url, links);
     this.feeds ??= feeds;
     const redirect =
       verdict.reason === "redirect" && related.includes(verdict.target ?? "") ? verdict.target : undefined;

@@ -77,7 +77,7 @@ export class PageCache {
     const { stamp, omitted } = visit;
     if (omitted) files.distrust(`its 304 Not Modified for ${url} leaves out the header ${omitted}`);
     if (text && kept && known && visit.status === 304) {
-      files.add(url, text);
+      files.carryOver(url, text);
       this.#reused++;
       if (!suspect) kept.visit.sketch = undefined;
       return Object.assign(kept.visit, { isCached: true } as const);
