@@ -17,7 +17,7 @@ export function describeBaseline({ baseline }: CheckResult): string | undefined 
 }
 
 /** A baseline holds no message, so its facts stand for one. */
-export function describeGone({ rule, url, file, field, value, target, count }: AcceptedFinding): string {
+function describeGone({ rule, url, file, field, value, target, count }: AcceptedFinding): string {
   const facts = [url ?? file, field, value && quote(value), target && (url ? `→ ${target}` : target)];
   return [rule, ...facts, count > 1 && `(${formatNumber(count)} times)`].filter(Boolean).join(" ");
 }

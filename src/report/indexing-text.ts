@@ -46,14 +46,7 @@ export function describeLogs(logs: LogSummary): string {
 }
 
 /** Where one bot's requests went. */
-export function describeActivity({
-  requests,
-  byKind,
-  serverErrors,
-  topUnlisted,
-  verified,
-  forged,
-}: BotActivity): string {
+function describeActivity({ requests, byKind, serverErrors, topUnlisted, verified, forged }: BotActivity): string {
   const kinds = CRAWL_KINDS.filter((kind) => kind in UNLISTED && byKind[kind] > 0);
   const unlisted = kinds.reduce((sum, kind) => sum + byKind[kind], 0);
   const pages = unlisted + byKind.listed;
@@ -97,7 +90,7 @@ export function logLines({ bots, sitemaps }: LogSummary): [label: string, text: 
 }
 
 /** A share is given only where every answer is known. */
-export function describeTally({ yes, no, unknown }: Tally): string {
+function describeTally({ yes, no, unknown }: Tally): string {
   if (yes + no === 0) return "unknown";
   return `${formatNumber(yes)} (${unknown > 0 ? `${formatNumber(unknown)} unknown` : percent(yes, yes + no)})`;
 }

@@ -12,7 +12,7 @@ const CLI = fileURLToPath(new URL("../../../dist/cli/main.js", import.meta.url))
 const NOINDEX = '<meta name="robots" content="noindex">';
 
 export const MARKUP = "</script><img src=x onerror=alert(1)>\"'<!--";
-export const paths = (prefix, count) => Array.from({ length: count }, (_, index) => `${prefix}${index}`);
+const paths = (prefix, count) => Array.from({ length: count }, (_, index) => `${prefix}${index}`);
 
 const TRANSLATIONS = alternate("en", `${SITE}/about`) + alternate("de", `${SITE}/de/%C3%BCber`);
 const LISTED = [
