@@ -53,7 +53,7 @@ export async function* fileChunks(path: string): AsyncGenerator<Uint8Array> {
 }
 
 /** A stream, with its trips to the thread pool, costs several times as much as the reading itself. */
-async function* storedChunks(path: string): Chunks {
+export async function* storedChunks(path: string): Chunks {
   const file = openSync(path, "r");
   try {
     for (let count = 1; ; count++) {

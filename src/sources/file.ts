@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { Decoder } from "../base/decode.js";
 import { isRecord } from "../base/json.js";
 import { nameOfPath, type OpenedBytes, openFile } from "../read/bytes.js";
@@ -16,7 +17,7 @@ export async function peekListFile(path: string, { options }: SourceContext): Pr
   const decoder = new Decoder(options.encoding);
   const head = await headText(bytes.head, bytes.head.length < HEAD_SIZE, options.encoding);
   const name = nameOfPath(path);
-  const blocks = new SharedBlocks(bytes.chunks, decoder, name);
+  const blocks = new SharedBlocks(bytes.chunks, decoder, name, path === "-" ? 0 : statSync(path).size);
   return { path, name, bytes, head, decoder, text: textOf(bytes.chunks, decoder), blocks };
 }
 

@@ -39,11 +39,14 @@ export class SharedBlocks {
   readonly #chunks: Chunks;
   readonly #decoder: Decoder;
   readonly #file: string;
+  readonly #size: number;
   readonly #next = { line: 1 };
   readonly #waiting: BlockTask[] = [];
   #readingNow: () => Reading | undefined = () => undefined;
 
-  constructor(chunks: Chunks, decoder: Decoder, file: string) {
+  /** `size` is how many bytes there are at least. */
+  constructor(chunks: Chunks, decoder: Decoder, file: string, size: number) {
+    this.#size = size;
     this.#chunks = chunks;
     this.#decoder = decoder;
     this.#file = file;
@@ -59,7 +62,7 @@ export class SharedBlocks {
   }
 
   async *#unshared(): Chunks {
-    let [startsLine, done] = [false, 0];
+    let [startsLine, done, announced] = [false, 0, 0];
     const wanted = (): number => (this.help ? Math.min(MAX_BYTES, done / BLOCKS_TO_DOUBLE) : 0);
     try {
       for await (const bytes of cutAtLineEnds(this.#chunks, wanted)) {
@@ -71,7 +74,10 @@ export class SharedBlocks {
         if (reading) {
           const task = { bytes, reading, file: this.#file };
           this.#waiting.push(task);
-          ahead.offer([task], bytes.length);
+          // Told of the whole file at once, threads are ready sooner.
+          const known = Math.max(this.#size, done);
+          ahead.offer([task], known - announced);
+          announced = known;
         }
         yield* this.#catchUp(reading && ahead.hasThreads ? ahead.reach : 0);
         if (!reading) yield bytes;

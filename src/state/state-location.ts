@@ -1,4 +1,4 @@
-import { createReadStream, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { decodePath, redactUrl } from "../base/address.js";
 import { cannot, describeCause, invalidOption } from "../base/error.js";
@@ -9,6 +9,7 @@ import type { CrawlOptions } from "../options/common.js";
 import { spellUrl } from "../protocol/url.js";
 import { FolderOutput } from "../publish/folder-output.js";
 import { isBucket, isInside, type Output } from "../publish/output.js";
+import { storedChunks } from "../read/bytes.js";
 import { stemOf } from "../sitemap/index.js";
 import { type StateFile, unusableState } from "./state-format.js";
 
@@ -36,7 +37,7 @@ export function localState(path: string): StateFile | undefined {
     name: path,
     async *chunks(): AsyncGenerator<Uint8Array> {
       try {
-        yield* createReadStream(path);
+        yield* storedChunks(path);
       } catch (cause) {
         throw cannot("state", `read the state ${path}`, cause);
       }

@@ -5,7 +5,7 @@ import { CHANGEFREQS, spellChangefreq } from "../../protocol/fields.js";
 import { MAX_LOC_LENGTH, MIN_LOC_LENGTH } from "../../protocol/limits.js";
 import type { Site } from "../../protocol/site.js";
 import { faultlessUrlsOn } from "../../protocol/suspect-url.js";
-import { type Block, countLineEnds, unixLines } from "../../sources/lines.js";
+import { type Block, countLineEnds, LINE_FEED, unixLines } from "../../sources/lines.js";
 import type { BlockTask, Reading } from "../../sources/shared-blocks.js";
 
 export interface PlainEntry extends GroupedEntry {
@@ -29,6 +29,15 @@ const FIELDS =
   field("priority", "(0\\.\\d\\d?|1\\.0|1)");
 /** A block with no plain line in its first bytes is left alone. */
 const TRIAL_BYTES = 2048;
+/** V8 asks the system for fresh memory for each string that is much longer. */
+const TEXT_BYTES = 32 * 1024;
+
+function* textsOf(lines: Buffer): Generator<string> {
+  for (let start = 0, end = 0; start < lines.length; start = end) {
+    end = lines.indexOf(LINE_FEED, start + TEXT_BYTES) + 1 || lines.length;
+    yield lines.toString("latin1", start, end);
+  }
+}
 
 /**
  * Reads the lines that need no repair and can cause no finding: a faultless URL, alone or in an object with valid
@@ -54,22 +63,22 @@ export class PlainLines {
     const pattern = this.#patterns[reading.kind];
     const trial = buffer.toString("latin1", 0, TRIAL_BYTES).split("\n");
     if (!trial.some((line) => `${line}\n`.search(pattern) === 0)) return undefined;
-    const text = buffer.toString("latin1");
     const entries: Sifted["entries"] = [];
     const restLines: number[] = [];
     let others = "";
-    for (let at = 0; at < text.length; ) {
-      pattern.lastIndex = at;
-      const match = pattern.exec(text);
-      const entry = match ? this.#entryOf(match) : undefined;
-      const end = entry ? pattern.lastIndex : text.indexOf("\n", at) + 1;
-      if (!entry) {
-        restLines.push(entries.length);
-        others += text.slice(at, end);
+    for (const text of textsOf(buffer))
+      for (let at = 0; at < text.length; ) {
+        pattern.lastIndex = at;
+        const match = pattern.exec(text);
+        const entry = match ? this.#entryOf(match) : undefined;
+        const end = entry ? pattern.lastIndex : text.indexOf("\n", at) + 1;
+        if (!entry) {
+          restLines.push(entries.length);
+          others += text.slice(at, end);
+        }
+        entries.push(entry);
+        at = end;
       }
-      entries.push(entry);
-      at = end;
-    }
     const rest = unixLines(Buffer.from(others, "latin1").toString());
     // A lone carriage return ends a line too.
     if (countLineEnds(rest) !== restLines.length) return undefined;
