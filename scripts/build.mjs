@@ -30,6 +30,8 @@ const FOLDER_BUILD =
 const { output } = await cli.generate({
   dir: "dist/cli",
   comments: false,
+  // Names stay, for the stack traces of --debug.
+  minify: { compress: false, mangle: false, codegen: { removeWhitespace: true } },
   codeSplitting: { groups: [{ name: "core", test: FOLDER_BUILD }] },
 });
 // Only the bundle runs these. Their declarations stay, for the config's type.
