@@ -26,7 +26,7 @@ const cli = await rolldown({
   checks: { ineffectiveDynamicImport: false },
 });
 const FOLDER_BUILD =
-  /[\\/](?:generate.build|dates.git-dates|site.folder|commands.build|options.config-file|cli.terminal)\.js$/;
+  /[\\/](?:generate.build|git-dates|site.folder|base.version|commands.build|options.config-file|cli.terminal)\.js$/;
 const { output } = await cli.generate({
   dir: "dist/cli",
   comments: false,

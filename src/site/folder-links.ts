@@ -11,6 +11,7 @@ import type { SurveyOptions } from "./survey.js";
 const STYLE_SAMPLE = 50;
 /** The rest may be links that somebody typed. */
 const AGREEMENT = 0.9;
+const ENOUGH_VOTES = 30;
 
 /** The links of some pages. Resolving them is costly, so a build does it only where it has a question for them. */
 export async function* linksIn(
@@ -43,12 +44,19 @@ export async function styleOfLinks(
   );
   if (urls.size === 0 || (site.options.urlStyle ?? "auto") !== "auto") return undefined;
   const votes = { file: 0, clean: 0, slash: 0 };
-  for await (const [, links] of linksIn(spreadOver(pages, STYLE_SAMPLE), options)) {
+  const sample = spreadOver(pages, STYLE_SAMPLE);
+  let unread = sample.length;
+  for await (const [, links] of linksIn(sample, options)) {
     for (const link of links.map(urlKey)) {
       if (urls.has(link)) votes.clean++;
       else if (link.endsWith("/") && urls.has(link.slice(0, -1))) votes.slash++;
       else if (link.endsWith(".html") && urls.has(link.slice(0, -5))) votes.file++;
     }
+    unread--;
+    const toCome = (unread * (votes.file + votes.clean + votes.slash)) / (sample.length - unread);
+    // Most such sites link to their files' names, and show it long before the sample ends.
+    if (votes.file > ENOUGH_VOTES && votes.file > toCome * (1 - AGREEMENT) + votes.clean + votes.slash)
+      return undefined;
   }
   const total = votes.file + votes.clean + votes.slash;
   return (["clean", "slash"] as const).find((style) => total > 0 && votes[style] >= total * AGREEMENT);

@@ -18,6 +18,7 @@ import type { ListHelp, PartSinks } from "./list-help.js";
 import type { OpenList, Sources } from "./open-sources.js";
 import { mergedEntry, pageEntry } from "./page-entry.js";
 import { openSeeding } from "./seeding.js";
+import { unlistPages } from "./unlist-pages.js";
 
 export interface GatherContext {
   sink: EntrySink;
@@ -83,7 +84,7 @@ export class Gatherer {
     const help = await this.#openHelp();
     await this.#readLists(help).finally(() => help?.ahead.close());
     if (this.#held.length > 0) await this.#verifyHeld();
-    await this.#narrowPages();
+    this.#narrowPages();
     seeding?.lend(this.pages);
     await this.#listPages();
     this.#intake.closedMedia?.report(this.#context.log);
@@ -184,10 +185,9 @@ export class Gatherer {
     return undefined;
   }
 
-  async #narrowPages(): Promise<void> {
+  #narrowPages(): void {
     const [{ visits }, { site }, { log }] = [this.pages, this.#sources, this.#context];
     if (visits.length > 0) {
-      const { unlistPages } = await import("./unlist-pages.js");
       unlistPages(visits, site, this.#options, this.#idleGlobs, log);
     } else if (this.#options.without?.length) {
       log.note("--without knows a page by reading it, and no page was read. Add --verify, or name them with --unlist.");

@@ -5,6 +5,7 @@ import { kindOfName } from "../../page/kind.js";
 import type { Alternate } from "../../protocol/entry.js";
 import type { Site } from "../../protocol/site.js";
 import { outOf } from "../../publish/location.js";
+import { foreignSitemaps } from "../../site/seeds/in-folder.js";
 import type { Seed } from "../../site/seeds/pass.js";
 import type { Seeds } from "../../site/seeds/seeds.js";
 import type { Past } from "../../state/past.js";
@@ -30,7 +31,6 @@ export async function openSeeding(
   context: Context,
 ): Promise<Seeding | undefined> {
   if (options.seed === false || folders.length + crawls.length === 0) return undefined;
-  const { foreignSitemaps } = await import("../../site/seeds/in-folder.js");
   const files =
     folders.length > 0 && takesDates(options) ? foreignSitemaps([...folders, outOf(options)], options.name) : [];
   if (files.length + crawls.length === 0) return undefined;
