@@ -16,8 +16,8 @@ export function finderInFolder(
   site: Site,
   { visits, hosts = [] }: Survey,
 ): (url: string) => Visit | undefined {
-  const detail = `there is no such file in ${folder}`;
-  const missing = (url: string): Visit => ({ url, status: 404, verdict: { reason: "status", detail } });
+  const verdict = { reason: "status", detail: `there is no such file in ${folder}` } as const;
+  const missing = (url: string): Visit => ({ url, status: 404, verdict });
   const onHost = hosts.length > 0 ? finderOnHost(hosts, site, visits, missing) : undefined;
   const index = new VisitIndex(site);
   // Backwards, so that `a/index.html` goes before `a.html`.

@@ -2,6 +2,7 @@ import { SitemapError } from "../base/error.js";
 import { byStake } from "../base/finding.js";
 import { IdleGlobs, pathFilter } from "../base/path-filter.js";
 import { countOf, formatNumber, quote } from "../base/wording.js";
+import type { CheckResult } from "../check/result.js";
 import { CheckRun } from "../check/run.js";
 import { type Fault, Log } from "../findings/log.js";
 import type { AuditOptions } from "../options/audit.js";
@@ -10,6 +11,7 @@ import { Site } from "../protocol/site.js";
 import { showPagesTo } from "../site/kinds/unlisting.js";
 import type { SurveyOptions } from "../site/survey.js";
 import { openAgainst } from "./against/open.js";
+import type { Against } from "./against/run.js";
 import { type AuditedSite, surveySubject } from "./audited-site.js";
 import { findBrokenLinks } from "./broken-links.js";
 import type { AuditContext } from "./context.js";
@@ -22,6 +24,21 @@ import type { AuditResult, Coverage } from "./result.js";
 import { findSubject, type Subject, siteOfListing } from "./subject.js";
 
 export async function runAudit(target: string, options: AuditOptions, log: Log): Promise<AuditResult> {
+  const { run, against, ofSite } = await compare(target, options, log);
+  // Only now has the survey been let go, which makes room for many rules.
+  await against?.saveRedirects();
+  const checked = run.result();
+  if (ofSite.indexing) checked.findings.sort(byStake);
+  return { ...checked, ...ofSite };
+}
+
+interface Comparison {
+  run: CheckRun;
+  against: Against | undefined;
+  ofSite: Omit<AuditResult, keyof CheckResult>;
+}
+
+async function compare(target: string, options: AuditOptions, log: Log): Promise<Comparison> {
   const sample = sampleOf(options);
   const asksEngines = hasLogs(options) || hasGoogle(options);
   if (asksEngines) log.holdAll();
@@ -78,11 +95,7 @@ export async function runAudit(target: string, options: AuditOptions, log: Log):
   const { pages, sections } = tabulatePages({ entries, survey, missing: crossCheck.missing }, context);
   log.baseline?.vouch(examinedByAudit(context, listing, survey, { coverage, pages, against: oldUrls }));
   const indexing = await addIndexing?.({ ...context, listing, survey, pages });
-  await against?.saveRedirects();
-  const checked = run.result();
-  if (indexing) checked.findings.sort(byStake);
-  return {
-    ...checked,
+  const ofSite = {
     site: site.base,
     outcomes,
     coverage,
@@ -91,6 +104,7 @@ export async function runAudit(target: string, options: AuditOptions, log: Log):
     sections,
     ...(indexing && { indexing }),
   };
+  return { run, against, ofSite };
 }
 
 /** Before its launch a new site may have no sitemap, and its old URLs can be followed all the same. */
