@@ -1,9 +1,12 @@
 // Control characters could drive a terminal, and direction overrides could disguise a value.
 const UNPRINTABLE = /[\p{Cc}\p{Cs}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
 
+/** One UTF-16 unit as JSON and patterns escape it. */
+export const escapeUnit = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
+
 /** Text from the input, made safe to show on one line. */
 export function printable(text: string): string {
-  return text.replace(UNPRINTABLE, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return text.replace(UNPRINTABLE, escapeUnit);
 }
 
 /** A value from the input as it appears in a message: quoted, printable and short. */
@@ -75,4 +78,11 @@ function editDistance(a: string, b: string): number {
     }
   }
   return at(a.length, b.length);
+}
+
+/** A share in words that never round something to nothing, or almost all to all. */
+export function describeShare(part: number, whole: number): string {
+  const percent = Math.round((100 * part) / Math.max(whole, 1));
+  if (percent === 0 && part > 0) return "<1%";
+  return percent === 100 && part < whole ? ">99%" : `${percent}%`;
 }

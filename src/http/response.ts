@@ -1,3 +1,4 @@
+import { escapeByte } from "../base/address.js";
 import { formatBytes } from "../base/wording.js";
 import { spellUrl, withoutFragment } from "../protocol/url.js";
 import type { Deadline } from "./deadline.js";
@@ -53,10 +54,7 @@ export class HttpResponse {
   /** Where a redirect leads, spelt and without a fragment. Undefined unless that is an http(s) address. */
   get location(): string | undefined {
     if (!this.isRedirect) return undefined;
-    const escaped = this.header("location")?.replace(
-      /[\x80-\xff]/g,
-      (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`,
-    );
+    const escaped = this.header("location")?.replace(/[\x80-\xff]/g, escapeByte);
     const spelt = spellUrl(escaped ?? "", this.url);
     return spelt && withoutFragment(spelt);
   }

@@ -1,7 +1,7 @@
 import { Column } from "../base/column.js";
 import { TextStore } from "../base/text-store.js";
 import { UrlTable } from "../base/url-table.js";
-import { countOf, formatNumber } from "../base/wording.js";
+import { countOf, describeShare, formatNumber } from "../base/wording.js";
 import type { Log } from "../findings/log.js";
 import { respellingKey } from "../protocol/respelling.js";
 import type { Collection } from "../sitemap/index.js";
@@ -75,7 +75,7 @@ export class Comparison {
       );
       return;
     }
-    const share = `${Math.round((lost.length / before) * 100)}%`;
+    const share = describeShare(lost.length, before);
     const shown = lost.slice(0, SHOWN_LOSSES).map((index) => this.#removedUrls.get(index));
     const rest = lost.length > SHOWN_LOSSES ? [`… and ${formatNumber(lost.length - SHOWN_LOSSES)} more`] : [];
     const summary = `This build lists ${countOf(entries.size, "URL")} and loses ${formatNumber(lost.length)} of the last build's ${formatNumber(before)} (${share}). The old files were kept. Lost:`;

@@ -10,7 +10,7 @@ import {
 import { BOT_NAMES, BOTS, type Bot, type BotVisits } from "../audit/indexing/story.js";
 import { decodePath } from "../base/address.js";
 import type { Stake } from "../base/finding.js";
-import { countOf, formatNumber } from "../base/wording.js";
+import { countOf, describeShare, formatNumber } from "../base/wording.js";
 import { aligned } from "./columns.js";
 
 const ROWS_SHOWN = 10;
@@ -22,12 +22,6 @@ const UNLISTED: Partial<Record<CrawlKind, string>> = {
   errors: "failed",
   other: "other",
 };
-
-/** Never rounds to all or none. */
-function percent(part: number, whole: number): string {
-  const share = Math.round((part / whole) * 100);
-  return `${part > 0 && part < whole ? Math.min(Math.max(share, 1), 99) : share}%`;
-}
 
 const span = ({ from, to }: { from: string; to: string }): string =>
   from.slice(0, 10) === to.slice(0, 10) ? from.slice(0, 10) : `${from.slice(0, 10)} to ${to.slice(0, 10)}`;
@@ -58,7 +52,7 @@ function describeActivity({ requests, byKind, serverErrors, topUnlisted, verifie
   return [
     `${countOf(requests, verified ? "verified request" : "request")}${forged > 0 ? `, and ${formatNumber(forged)} forged` : ""}.`,
     pages > 0 &&
-      `Of the ${formatNumber(pages)} for pages, ${percent(unlisted, pages)} went to URLs that are not listed${detail && ` (${detail})`}.`,
+      `Of the ${formatNumber(pages)} for pages, ${describeShare(unlisted, pages)} went to URLs that are not listed${detail && ` (${detail})`}.`,
     top.length > 0 && `Most often: ${top.join(", ")}.`,
     serverErrors > 0 && `${countOf(serverErrors, "request")} got a server error or 429.`,
   ]
@@ -92,7 +86,7 @@ export function logLines({ bots, sitemaps }: LogSummary): [label: string, text: 
 /** A share is given only where every answer is known. */
 function describeTally({ yes, no, unknown }: Tally): string {
   if (yes + no === 0) return "unknown";
-  return `${formatNumber(yes)} (${unknown > 0 ? `${formatNumber(unknown)} unknown` : percent(yes, yes + no)})`;
+  return `${formatNumber(yes)} (${unknown > 0 ? `${formatNumber(unknown)} unknown` : describeShare(yes, yes + no)})`;
 }
 
 const stuck = ({ fetched, indexed }: FunnelRow): number => Math.max(fetched.no, indexed.no);

@@ -1,6 +1,6 @@
 import { SitemapError } from "../base/error.js";
 import { isFields, tryJson } from "../base/json.js";
-import { quote } from "../base/wording.js";
+import { escapeUnit, quote } from "../base/wording.js";
 import type { Page } from "../page/page.js";
 import { isValidDate } from "../protocol/date.js";
 import type { Alternate } from "../protocol/entry.js";
@@ -89,7 +89,7 @@ export interface StateFile {
 
 /** The file is pure ASCII, so that no editor or checkout can damage it by changing its encoding. */
 function asciiJson(value: object): string {
-  return JSON.stringify(value).replace(/[^ -~]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return JSON.stringify(value).replace(/[^ -~]/g, escapeUnit);
 }
 
 export function headerLines(header: StateHeader): string {

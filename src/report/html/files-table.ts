@@ -1,4 +1,4 @@
-import { countOf, formatBytes, formatNumber } from "../../base/wording.js";
+import { countOf, describeShare, formatBytes, formatNumber } from "../../base/wording.js";
 import type { CheckedFile } from "../../check/result.js";
 import { MAX_BYTES, MAX_URLS } from "../../protocol/limits.js";
 import { describeArrival } from "../arrivals.js";
@@ -7,7 +7,7 @@ import type { Names } from "./about.js";
 import { card } from "./labels.js";
 import { fileName } from "./links.js";
 import { type Html, html } from "./markup.js";
-import { barStyle, describeShare, folded } from "./share.js";
+import { barStyle, folded } from "./share.js";
 
 const KINDS: Record<CheckedFile["format"], string> = {
   urlset: "Sitemap",

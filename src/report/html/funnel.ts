@@ -1,11 +1,11 @@
 import type { FunnelRow, Indexing, Tally } from "../../audit/indexing/result.js";
-import { countOf, formatNumber } from "../../base/wording.js";
+import { countOf, describeShare, formatNumber } from "../../base/wording.js";
 import type { Names } from "./about.js";
 import { card } from "./labels.js";
 import { fileName, viewAddress } from "./links.js";
 import { type Html, html } from "./markup.js";
 import { branchName } from "./section-tree.js";
-import { describeShare, folded, stackedBar } from "./share.js";
+import { folded, stackedBar } from "./share.js";
 
 const STEPS = [
   { key: "fetched", label: "Fetched by Googlebot", not: "not fetched" },

@@ -1,7 +1,7 @@
-import { countOf, formatNumber } from "../../base/wording.js";
+import { countOf, describeShare, formatNumber } from "../../base/wording.js";
 import { card } from "./labels.js";
 import { type Html, html } from "./markup.js";
-import { barStyle, describeShare } from "./share.js";
+import { barStyle } from "./share.js";
 
 const PERIODS = 12;
 const MONTH_NAMES = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");

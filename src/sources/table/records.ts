@@ -1,4 +1,5 @@
 import { parse } from "csv-parse";
+import { escapeUnit } from "../../base/wording.js";
 import { MAX_ROW_LENGTH } from "../lines.js";
 
 /** A quote inside a cell is text, and rows may differ in length. */
@@ -44,7 +45,7 @@ export async function* recordsOf(
 
 /** A cell that is wholly in quotes or does not start with one, and the delimiter or line end after it. */
 function regularCell(delimiter: string): RegExp {
-  const ends = `\\n\\u${delimiter.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  const ends = `\\n${escapeUnit(delimiter)}`;
   return new RegExp(`(?:"[^"]*(?:""[^"]*){0,10000}"|(?![^\\S${ends}]*")[^${ends}]*)[${ends}]`, "y");
 }
 
