@@ -104,7 +104,7 @@ export const RULES = {
   "content-unmatched": warning("--content matches nothing"),
   "lastmod-unknown": warning("git cannot date the pages"),
   "state-stale": warning("State is not from the last deploy"),
-  "url-lost": warning("URL that was listed leads nowhere"),
+  "url-lost": warning("URL that was listed is lost"),
 
   "hosting-rule": warning("Host's rule is faulty or cannot be judged"),
   "hosting-conflict": warning("Host is in doubt, or overrules an option"),

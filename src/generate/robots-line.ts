@@ -1,4 +1,5 @@
 import { isLoopback } from "../base/address.js";
+import { lineEndOf } from "../base/text.js";
 import { bareHost, originOf, spellUrl } from "../protocol/url.js";
 
 // The text is Latin-1, so a UTF-8 byte order mark is three characters.
@@ -28,7 +29,7 @@ export function withSitemapLine(
     const [before, after] = [robots.slice(0, outdated.index), robots.slice(outdated.index + outdated[0].length)];
     return { text: before + outdated[1] + sitemapUrl + after, replaced: urlIn(outdated) };
   }
-  const lineEnd = /\r\n|\r|\n/.exec(robots)?.[0] ?? "\n";
+  const lineEnd = lineEndOf(robots);
   const separator = robots === "" || /[\r\n]$/.test(robots) ? "" : lineEnd;
   return { text: `${robots}${separator}Sitemap: ${sitemapUrl}${lineEnd}`, kept: alike.map(urlIn)[0] };
 }

@@ -12,7 +12,7 @@ export function post(topic, { title = topic, head, more = "" } = {}) {
   return html({ title, head, body: `<main><h1>${title}</h1>${paragraphs.join("")}${more}</main>` });
 }
 
-export const short = (url) => url?.replace(SITE, "");
+const short = (url) => url?.replace(SITE, "");
 
 /** A result's losses as `{ path: reason }`, with ` to PATH` after the reason of a page that has moved. */
 export const lossesOf = ({ lost }) =>

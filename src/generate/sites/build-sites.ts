@@ -8,7 +8,7 @@ import { Company } from "./company.js";
 import { siteBuilds } from "./site-options.js";
 
 /** A site that was built, or why it was not. */
-export type SiteOutcome = (BuildResult & { error?: undefined }) | { site: string; error: SitemapError };
+type SiteOutcome = (BuildResult & { error?: undefined }) | { site: string; error: SitemapError };
 
 export interface SitesResult {
   /** In the order in which they were given. */
