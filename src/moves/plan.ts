@@ -92,7 +92,7 @@ export function planRules(moves: readonly Move[], file: Rules, site: Site): Rule
     if (isThere) continue;
     if (obstacle === undefined) {
       plan.added.push(rule);
-      targets.set(key, target);
+      if (file.rules.length > 0) targets.set(key, target);
     } else plan.refused.set(move, obstacle);
   }
   for (const rule of file.rules) {
@@ -102,9 +102,7 @@ export function planRules(moves: readonly Move[], file: Rules, site: Site): Rule
     else plan.retargeted.set(rule, target + (/#[!-~]*$/.exec(rule.to?.target ?? "")?.[0] ?? ""));
   }
   // The rule for a query must come before the one for its path, and that for a longer query before a shorter one's.
-  plan.added.sort(
-    (a, b) =>
-      b.query.split("=").length - a.query.split("=").length || Number(a.path > b.path) - Number(a.path < b.path),
-  );
+  const parameters = ({ query }: NewRule): number => (query === "" ? 0 : query.split("=").length - 1);
+  plan.added.sort((a, b) => parameters(b) - parameters(a) || Number(a.path > b.path) - Number(a.path < b.path));
   return plan;
 }

@@ -52,8 +52,8 @@ export class RedirectFile {
     return this.#index.covering(url.slice(originOf(url).length)) !== undefined;
   }
 
-  /** Adds what the moves need, and notes what it did and could not do. Gives the old URLs that the file now redirects. */
-  async save(moves: readonly Move[], log: Pick<Log, "note">, dryRun = false): Promise<Set<string>> {
+  /** Adds what the moves need, and notes what it did and could not do. Gives the moves that it had to refuse. */
+  async save(moves: readonly Move[], log: Pick<Log, "note">, dryRun = false): Promise<Set<Move>> {
     const { mark, text } = readBytes(this.path);
     const read = async (bytes: string): Promise<Rules> => this.#syntax.read(bytes, this.path, this.#setting);
     const file = await read(text);
@@ -62,10 +62,12 @@ export class RedirectFile {
       const lineEnd = lineEndOf(text);
       const mended = edited(text, mendsOf(file, plan));
       const addition = (await read(mended)).add(plan.added);
-      writeBytes(this.path, mark + edited(mended, [{ ...addition, text: addition.text.replace(/\r?\n/g, lineEnd) }]));
+      // Replacing each line end by itself would copy a large addition piece by piece.
+      const lines = addition.text.replace(lineEnd === "\n" ? /\r\n/g : /\r?\n/g, lineEnd);
+      writeBytes(this.path, mark + edited(mended, [{ ...addition, text: lines }]));
     }
     for (const note of notesOn(plan, this.path, dryRun)) log.note(note);
-    return new Set(moves.filter((move) => !plan.refused.has(move)).map(({ from }) => from));
+    return new Set(plan.refused.keys());
   }
 }
 

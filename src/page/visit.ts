@@ -80,5 +80,8 @@ export const VISIT_FORMAT = 6;
 
 /** What is worth keeping of each of a million visits. */
 export function lean({ url, file, status, verdict, page, problems }: Visit): Visit {
+  // Most hold their address three times, and need only one copy of it.
+  if (verdict.loc === url) verdict.loc = url;
+  if (page?.canonical === url) page.canonical = url;
   return { url, file, status, verdict, page, problems: problems?.length ? problems : undefined };
 }

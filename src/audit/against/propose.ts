@@ -76,7 +76,7 @@ function proposeByName(cases: readonly Case[], pages: readonly ListedVisit[]): v
   const oldTitle = ownTitles(cases.map(({ old }) => old.page?.title));
   const newTitle = ownTitles(pages.map(({ page }) => page?.title));
   const matches = matchNames(
-    groups.flatMap(([one]) => (one ? [{ url: one.old.url, title: one.old.page?.title }] : [])),
+    groups.flatMap(([one]) => (one?.old.page ? { url: one.old.url, title: one.old.page.title } : (one?.old ?? []))),
     pages.flatMap(({ verdict: { loc }, page }) => (taken.has(loc) ? [] : [{ url: loc, title: page?.title }])),
     oldTitle,
     newTitle,

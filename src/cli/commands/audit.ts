@@ -57,7 +57,7 @@ export const command: Command<typeof AUDIT_COMMAND> = {
         terminal.signal.addEventListener("abort", () => terminal.say(kept));
       }
       // Left alone, V8 lets the heap grow to several times what the old and the new site need.
-      if (options.against !== undefined) (await import("node:v8")).setFlagsFromString("--heap-growing-percent=20");
+      if (options.against !== undefined) (await import("node:v8")).setFlagsFromString("--heap-growing-percent=10");
       // Written here, where the run's secrets are known.
       const savePages = await openPagesFile(options.pages);
       const given = { ...forLibrary(AUDIT, options, terminal), maxFindings, pages: undefined };

@@ -85,8 +85,8 @@ export async function findLosses(context: LossContext): Promise<Losses> {
   const wanted = lost.flatMap(({ url, reason, movedTo }) =>
     reason === "not-found" && movedTo !== undefined ? [{ url, from: answers.sourceOfRule(url), to: movedTo }] : [],
   );
-  const written = await file?.save(wanted, log, options.dryRun);
-  const saved = new Set(wanted.filter(({ from }) => written?.has(from)).map(({ url }) => url));
+  const refused = await file?.save(wanted, log, options.dryRun);
+  const saved = new Set(wanted.filter((move) => refused?.has(move) === false).map(({ url }) => url));
   // A file in a built folder is emptied with it, and filling it again is no news.
   const shown = lost.filter((loss) => !ruleFiles.includes(file) || !(loss.saved && saved.has(loss.url)));
   const saves = (url: string): boolean => !options.dryRun && (saved.has(url) || file?.covers(url) === true);

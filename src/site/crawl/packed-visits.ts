@@ -1,6 +1,6 @@
 import { SpillStore } from "../../base/spill-store.js";
 import { Spool } from "../../base/spool.js";
-import type { Visit } from "../../page/visit.js";
+import { lean, type Visit } from "../../page/visit.js";
 
 /** Too few to matter to the heap, so they are not worth packing. */
 const FIRST_VISITS = 10_000;
@@ -27,8 +27,7 @@ export class PackedVisits {
   all(): Visit[] {
     const visits = [...this.#first];
     for (const { bytes } of this.#spool.read(Array.from(Array(this.#spool.count).keys()))) {
-      for (const visit of JSON.parse(`[${new TextDecoder().decode(bytes.subarray(1))}]`))
-        visits.push(shareRepeats(visit));
+      for (const visit of JSON.parse(`[${new TextDecoder().decode(bytes.subarray(1))}]`)) visits.push(lean(visit));
     }
     return visits;
   }
@@ -36,12 +35,4 @@ export class PackedVisits {
   close(): void {
     this.#store.close();
   }
-}
-
-/** Most visits hold their address three times, and need only one copy of it. */
-function shareRepeats(visit: Visit): Visit {
-  const { url, verdict, page } = visit;
-  if (verdict.loc === url) verdict.loc = url;
-  if (page?.canonical === url) page.canonical = url;
-  return visit;
 }
