@@ -17,8 +17,9 @@ const CRAWLS = { timeout: 600_000 };
 
 it.each([
   ["twentytwentyone", "/%year%/%monthnum%/%postname%/", ["page-orphan /thank-you/"]],
-  // This theme's menu links to every page. With plain permalinks, WordPress makes no robots.txt.
-  ["twentytwentythree", "", ["robots-no-sitemap"]],
+  // This theme's menu links to every page, but only an author's own later pages link to that author.
+  // With plain permalinks, WordPress makes no robots.txt.
+  ["twentytwentythree", "", ["page-orphan /?author=1", "page-orphan /?author=2", "robots-no-sitemap"]],
 ])(
   "lists what WordPress lists, and finds little fault with it, in %s with permalinks %j",
   CRAWLS,
@@ -39,7 +40,16 @@ it.each([
     expect(built.findings).toEqual([]);
     expect(edits).toHaveLength(300);
     for (const [url, date] of edits) expect(built.xml).toContain(`<loc>${url}</loc><lastmod>${date}</lastmod>`);
-    expect(found(audited, wordpress.url)).toEqual(faults);
+    // Posts hold the addresses that their pictures' pages had when they were written. With plain permalinks, those
+    // show the home page.
+    const written = await wordpress.php(`preg_match_all('/<figure><a href="([^"]+)"/',
+    implode(wp_list_pluck(get_posts(['numberposts' => -1]), 'post_content')), $links); return $links[1];`);
+    const dead = [];
+    for (const url of written) {
+      if (!/<title>Pot \d/.test(await (await fetch(url)).text())) dead.push(url.replace(wordpress.url, ""));
+    }
+    expect(dead).toHaveLength(permalinks === "" ? 30 : 0);
+    expect(found(audited, wordpress.url)).toEqual([...dead.sort().map((path) => `link-broken ${path}`), ...faults]);
   },
 );
 
