@@ -6,6 +6,7 @@ const KEPT = 6;
 const MIN_LENGTH = 24;
 /** Characters of base64, for 30 bits. */
 const WIDTH = 5;
+const bytes = Buffer.alloc(4);
 
 /**
  * A sample of a page's sentences and paragraphs: those with the lowest hashes. An edited page keeps about as many of
@@ -25,7 +26,6 @@ export class Passages {
   }
 
   toString(): string {
-    const bytes = Buffer.allocUnsafe(4);
     // The high bits of a low hash say little, so they are the ones that are cut off.
     return this.#hashes
       .map((hash) => bytes.writeUInt32LE(hash) && bytes.toString("base64url").slice(0, WIDTH))

@@ -67,9 +67,12 @@ export function passingWordsFilter(lang: string): (texts: string[]) => string[] 
   const ages = wordings.get(code) ?? wordingOf(code);
   if (wordings.size < MAX_LANGUAGES) wordings.set(code, ages);
   return (texts) => {
-    const line = texts.join(" ");
+    const line = texts.length === 1 ? (texts[0] ?? "") : texts.join(" ");
     const hasAge = ages.hint.test(line);
-    if (!(hasAge || (DIGIT.test(line) ? COUNTS.hint : WORDY_COUNT_HINT).test(line)) || SENTENCE.test(line))
+    if (
+      !(hasAge || (COUNTS.hint.test(line) && (DIGIT.test(line) || WORDY_COUNT_HINT.test(line)))) ||
+      SENTENCE.test(line)
+    )
       return texts;
     const wording = hasAge ? ages : COUNTS;
     wording.pattern ??= new RegExp(wording.source, "giu");

@@ -29,15 +29,22 @@ const MAX_REMEMBERED = 2_000_000;
 /** A long `<base>` and many short links would otherwise multiply into gigabytes. */
 const MAX_RESOLVED_PER_PAGE = 32_000_000;
 const MAX_HREF_LENGTH = 8192;
-const PLAIN_PATH = /^\/?[\w-][\w\-./]*$/;
+const PLAIN_PATH = /^(\/|(?:\.\.?\/){0,20})([\w-][\w\-./]*|)$/;
 /** References whose meaning depends on more of the page's address than its folder. */
 const NAMES_OWN_PAGE = /^(?:https?:)?[\0- ]*(?:\?|$)/i;
 
 /** A plain path joined to its base is nearly always spelt already, which `spellUrl` sees without parsing it. */
 function joined(href: string, base: string): string {
-  if (PLAIN_PATH.test(href)) return (href.startsWith("/") ? originOf(base) : scopeOf(base)) + href;
+  const [, start, rest] = (href !== "" && PLAIN_PATH.exec(href)) || [];
   // Browsers drop tabs and line breaks from an address, and templates rely on it.
-  return href.replace(/[\t\n\r]/g, "");
+  if (start === undefined) return href.replace(/[\t\n\r]/g, "");
+  const origin = originOf(base);
+  if (start === "/") return origin + href;
+  let folder = scopeOf(base);
+  for (let at = start.indexOf(".."); at >= 0 && folder.length > origin.length + 1; at = start.indexOf("..", at + 3)) {
+    folder = folder.slice(0, folder.lastIndexOf("/", folder.length - 2) + 1);
+  }
+  return folder + rest;
 }
 
 /** Makes the resolver of each page. Pages of one folder share most of their links, so the answers are remembered. */
