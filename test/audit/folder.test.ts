@@ -23,6 +23,14 @@ test("the folder may be given as a file URL", async () => {
   expect(outcomes.indexable).toBe(1);
 });
 
+test("relative links lead where a browser would go, however far they climb", async () => {
+  const starts = ["", "./", "../", ".././", "../../", "../../../../", "../x/../", "/"];
+  const links = starts.map((start, number) => `${start}gone-${number}.html`);
+  const site = siteListing(["/a/b/c.html"], { "a/b/c.html": page("Deep", { links }) });
+  const paths = links.map((link) => new URL(link, `${SITE}/a/b/c.html`).pathname);
+  expect(found(await audit(site, { site: SITE }))).toEqual(paths.map((path) => `link-broken ${path}`).sort());
+});
+
 describe("the examples in the manual", () => {
   const examples = sections.filter(({ text, group }) => group === "Audit" && text.includes("\nWrong"));
 
