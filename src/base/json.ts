@@ -16,6 +16,17 @@ export function compact<T extends object>(values: T): T {
   return Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined)) as T;
 }
 
+/**
+ * `{ ...base, ...more }` for what is done for every page. V8 gives each result of that syntax a hidden class of its own,
+ * which weighs more than the object and stays until a full collection.
+ */
+export function extended<Base extends object, More extends object>(
+  base: Base,
+  more: More,
+): Omit<Base, keyof More> & More {
+  return Object.assign({}, base, more);
+}
+
 /** An input object, of which nothing is known yet. */
 export type Fields = Readonly<Record<string, unknown>>;
 

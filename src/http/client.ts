@@ -2,6 +2,7 @@ import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Dispatcher } from "undici";
 import { SitemapError } from "../base/error.js";
+import { extended } from "../base/json.js";
 import type { RunOptions } from "../base/progress.js";
 import { countOf, quote } from "../base/wording.js";
 import type { CrawlOptions } from "../options/common.js";
@@ -247,7 +248,13 @@ export class HttpClient {
         await deadline.within(this.#guard.admit(new URL(origin).hostname, mayUseProxy));
         this.#admitted.add(origin);
       }
-      const request = { origin, path: url.slice(origin.length), method, headers: { ...base, ...headers }, body };
+      const request = {
+        origin,
+        path: url.slice(origin.length),
+        method,
+        headers: headers ? extended(base, headers) : base,
+        body,
+      };
       transport.dispatch(request, reply);
       await deadline.within(reply.head());
       return new HttpResponse(reply, { url, redirects, deadline, explain });

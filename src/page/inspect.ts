@@ -1,4 +1,5 @@
 import { decodeHtml } from "../base/decode.js";
+import { extended } from "../base/json.js";
 import { formatBytes } from "../base/wording.js";
 import type { Fault } from "../findings/log.js";
 import type { BuildOptions } from "../options/build.js";
@@ -154,7 +155,7 @@ function linksOf({ anchors }: Markup, resolver: LinkResolver): string[] {
 function resolved(relations: Relation[], resolver: LinkResolver): ResolvedRelation[] {
   return relations
     .filter(({ rel }) => rel.includes("canonical") || rel.includes("alternate"))
-    .map((relation) => ({ ...relation, url: resolver.page(relation.href) }));
+    .map((relation) => extended(relation, { url: resolver.page(relation.href) }));
 }
 
 function firstTarget(references: readonly (string | undefined)[], resolver: LinkResolver): string | undefined {

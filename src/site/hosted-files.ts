@@ -1,4 +1,5 @@
 import { describePlace, type Place } from "../base/finding.js";
+import { extended } from "../base/json.js";
 import { follow, type Journey } from "../hosting/follow.js";
 import type { Answer, Host, HostHeaders } from "../hosting/host.js";
 import { readDirectives } from "../page/directives.js";
@@ -37,7 +38,7 @@ export async function inspectHosted(
   const second = reader && place(reader, input.url, file, site);
   if (second?.rule) placement = { ...second, addresses: placement.addresses };
   const { rule, rival, outOfScope, ...served } = placement;
-  const visit = await inspector.inspect({ ...input, ...served });
+  const visit = await inspector.inspect(extended(input, served));
 
   // The canonical may be an address that the file's name does not suggest: in lower case, or rewritten to it.
   const canonical = visit.page?.canonical;

@@ -1,4 +1,5 @@
 import { SitemapError } from "../../base/error.js";
+import { extended } from "../../base/json.js";
 import { pathFilter } from "../../base/path-filter.js";
 import { countOf, quote } from "../../base/wording.js";
 import { withClient } from "../../http/client.js";
@@ -49,7 +50,7 @@ export async function readAgainst(target: string, context: AuditContext): Promis
       const fault = faultOf(one, seen);
       // In a build, a lost URL is only a warning.
       if (fault)
-        run.log.add({ ...fault, tolerated: doubt !== undefined }, row.outcome === "lost" ? "error" : undefined);
+        run.log.add(extended(fault, { tolerated: doubt !== undefined }), row.outcome === "lost" ? "error" : undefined);
     }
     const rows = cases.map(({ row }) => row);
     noteLimits(rows, context);

@@ -2,6 +2,7 @@ import { createReadStream, statSync } from "node:fs";
 import { relative, sep } from "node:path";
 import { cannot } from "../../base/error.js";
 import { groupBy } from "../../base/groups.js";
+import { extended } from "../../base/json.js";
 import { countOf, formatNumber } from "../../base/wording.js";
 import type { Log } from "../../findings/log.js";
 import type { BuildOptions } from "../../options/build.js";
@@ -53,7 +54,7 @@ export async function datePages(
     // The sample may hold text of the template, which must not change the state.
     const sampled = typeof history === "object" && (history.comparable || visit.remembered) && !visit.edited;
     const passages = (sampled ? history.memory.passages : undefined) ?? visit.page?.passages;
-    visit.memory = { ...visit.memory, passages, ...nextDate(believed, history, visit.edited) };
+    visit.memory = extended(visit.memory ?? {}, { passages, ...nextDate(believed, history, visit.edited) });
     // A stamp is remembered too, so that it is not taken up later when fewer pages share it.
     if (believed === undefined) visit.memory.declared = visit.page?.modified;
   }

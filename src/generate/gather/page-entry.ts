@@ -1,4 +1,4 @@
-import { compact } from "../../base/json.js";
+import { compact, extended } from "../../base/json.js";
 import type { BuildOptions } from "../../options/build.js";
 import type { Page } from "../../page/page.js";
 import type { EntryInput, GroupedEntry } from "../../protocol/entry.js";
@@ -35,7 +35,9 @@ export function mergedEntry(
     ...(options.images && { images: undefined }),
     ...(options.videos && { videos: undefined }),
   };
-  return { ...compact(old ?? {}), ...compact({ ...own, lastmod }), ...compact(listed ?? {}), loc: own.loc };
+  return Object.assign(compact(old ?? {}), compact(extended(own, { lastmod })), compact(listed ?? {}), {
+    loc: own.loc,
+  });
 }
 
 /** What the state keeps of a listed page. */
@@ -56,5 +58,5 @@ export function pageDetails(
     images: some(page.images),
     videos: some(page.videos),
   };
-  return { ...details, facts, seeded };
+  return extended(details, { facts, seeded });
 }
