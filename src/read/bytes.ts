@@ -52,12 +52,16 @@ export async function* fileChunks(path: string): AsyncGenerator<Uint8Array> {
   }
 }
 
-/** A stream, with its trips to the thread pool, costs several times as much as the reading itself. */
-export async function* storedChunks(path: string): Chunks {
+/**
+ * A stream, with its trips to the thread pool, costs several times as much as the reading itself. With `isFleeting`,
+ * each chunk overwrites the last, which leaves no garbage.
+ */
+export async function* storedChunks(path: string, isFleeting = false): Chunks {
+  const shared = isFleeting ? Buffer.allocUnsafeSlow(CHUNK_SIZE) : undefined;
   const file = openSync(path, "r");
   try {
     for (let count = 1; ; count++) {
-      const chunk = Buffer.allocUnsafeSlow(CHUNK_SIZE);
+      const chunk = shared ?? Buffer.allocUnsafeSlow(CHUNK_SIZE);
       const size = readSync(file, chunk);
       if (size === 0) return;
       yield chunk.subarray(0, size);

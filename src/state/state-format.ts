@@ -84,6 +84,7 @@ export type StateRecord = UrlRecord | FileRecord;
 
 export interface StateFile {
   name: string;
+  /** Each is valid only until the next is taken. */
   chunks(): AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 }
 

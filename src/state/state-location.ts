@@ -37,7 +37,7 @@ export function localState(path: string): StateFile | undefined {
     name: path,
     async *chunks(): AsyncGenerator<Uint8Array> {
       try {
-        yield* storedChunks(path);
+        yield* storedChunks(path, true);
       } catch (cause) {
         throw cannot("state", `read the state ${path}`, cause);
       }
