@@ -60,16 +60,6 @@ function timeView(hash) {
   return performance.now() - start;
 }
 
-/** Gives the CPU time of the page's main thread in milliseconds, which a busy machine changes little. */
-async function mainThreadClock(page) {
-  const session = await page.context().newCDPSession(page);
-  await session.send("Performance.enable");
-  return async () => {
-    const { metrics } = await session.send("Performance.getMetrics");
-    return 1000 * metrics.find(({ name }) => name === "ThreadTime").value;
-  };
-}
-
 if (!process.argv.includes("--reuse")) {
   writeSite();
   const cli = fileURLToPath(new URL("../dist/cli/main.js", import.meta.url));
@@ -80,25 +70,21 @@ if (!process.argv.includes("--reuse")) {
 
 const browser = await launchBrowser();
 const times = {};
-const keep = (name, wall, cpu) => (times[name] = [...(times[name] ?? []), { wall, cpu }]);
+const keep = (name, time) => (times[name] = [...(times[name] ?? []), time]);
 for (let run = 0; run < RUNS; run++) {
   const page = await browser.newPage({ offline: true });
-  page.setDefaultTimeout(120_000);
   await page.goto(report.href, { waitUntil: "commit" });
   await page.locator("body.ready").waitFor();
-  const ready = await page.evaluate(() => performance.now());
-  const cpuSoFar = await mainThreadClock(page);
-  keep("Open the file, until search is ready", ready, await cpuSoFar());
-  for (const [name, hash] of Object.entries(STEPS)) {
-    const before = await cpuSoFar();
-    keep(name, await page.evaluate(timeView, hash), (await cpuSoFar()) - before);
-  }
+  const [ready, painted] = await page.evaluate(() => [
+    performance.now(),
+    performance.getEntriesByName("first-contentful-paint")[0].startTime,
+  ]);
+  keep("The overview is drawn", painted);
+  keep("Search is ready", ready);
+  for (const [name, hash] of Object.entries(STEPS)) keep(name, await page.evaluate(timeView, hash));
   await page.close();
 }
 console.log(`Chromium ${browser.version()}, ${(statSync(report).size / 1e6).toFixed(1)} MB, median of ${RUNS}\n`);
 await browser.close();
-console.log("| Step | Wall time | CPU time |\n|---|---|---|");
-for (const [name, runs] of Object.entries(times)) {
-  const [wall, cpu] = ["wall", "cpu"].map((kind) => Math.round(median(runs.map((run) => run[kind]))));
-  console.log(`| ${name} | ${wall} ms | ${cpu} ms |`);
-}
+console.log("| Step | Time |\n|---|---|");
+for (const [name, runs] of Object.entries(times)) console.log(`| ${name} | ${Math.round(median(runs))} ms |`);
