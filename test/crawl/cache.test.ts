@@ -8,7 +8,7 @@ import fc from "fast-check";
 import { audit } from "sitemapsmith";
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
 import { cli } from "../support/cli.js";
-import { crawl, enterFolder, page } from "../support/crawl.js";
+import { crawl, enterFolder, page, treePage } from "../support/crawl.js";
 import { filesIn, textOf } from "../support/folder.js";
 import { serve } from "../support/server.js";
 
@@ -45,6 +45,19 @@ const smallSite = () => ({
 const ALL = ["/", "/a", "/b", "/c"];
 
 describe("a second crawl", () => {
+  it("of more pages than are kept in the heap dates only those that changed", { timeout: 300_000 }, async () => {
+    const paths = Array.from({ length: 10_100 }, (_, number) => (number === 0 ? "/" : `/p/${number}`));
+    const pages = Object.fromEntries(paths.map((pathname) => [pathname, treePage(paths.length, { pathname })]));
+    const server = await serveSite(pages);
+    await recrawl(server.origin);
+    // The last to be visited, and the last in the state.
+    const edited = ["/p/10099", "/p/9999"];
+    for (const path of edited) pages[path] = page("Another text", ["/"]);
+    const result = await recrawl(server.origin);
+    expect(result).toMatchObject({ urls: paths.length, dated: 2, findings: [] });
+    expect(result.changedUrls).toEqual({ added: [], changed: edited.map((path) => server.origin + path), removed: [] });
+  });
+
   it.each([
     ["ETag", byContent],
     ["Last-Modified", (body) => ({ "last-modified": new Date(1.7e12 + body.length * 1000).toUTCString() })],
