@@ -26,8 +26,10 @@ test("listed URLs are judged as the host answers them", async () => {
     "page-redirect /old",
     "page-status /gone",
   ]);
-  expect(result.findings.map(({ message }) => message)).toContain(
-    `${SITE}/old redirects (302) to ${SITE}/older and on to ${SITE}/b/.`,
+  expect(result.findings.map(({ message }) => message)).toContainEqual(
+    expect.stringContaining(
+      `${SITE}/old redirects (302) to ${SITE}/older and on to ${SITE}/b/, which cannot be indexed`,
+    ),
   );
 });
 
