@@ -142,6 +142,14 @@ test("a URL that is asked for often stands out among very many", async () => {
   });
 });
 
+test("so does one that is first asked for after very many others", async () => {
+  const log = Array.from({ length: 24_000 }, (_, n) => hit(n >= 12_000 && n % 100 === 0 ? "/late" : `/once/${n}`, 2));
+  expect((await auditWith(["/"], log)).logs.bots.googlebot.topUnlisted[0]).toEqual({
+    url: `${SITE}/late`,
+    requests: 120,
+  });
+});
+
 describe("logs of several hosts", () => {
   const log = [hit("/", 2), hit("/a/", 2, { host: "www.example.com" }), hit("/b/", 9, { host: "shop.test" })];
 

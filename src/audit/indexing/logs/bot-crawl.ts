@@ -70,7 +70,8 @@ export class BotCrawl {
     const visits = (track?.visits ?? 0) + 1;
     if (!track) this.#tracks.set(detached(key), { visits, time, status, isDoubtful });
     else if (isDoubtful === track.isDoubtful ? time < track.time : isDoubtful) track.visits = visits;
-    else this.#tracks.set(key, { visits, time, status, isDoubtful });
+    // In place, since a new object for each visit would live long enough to swell the heap.
+    else Object.assign(track, { visits, time, status, isDoubtful });
   }
 
   visitsOf(key: string): BotVisits | null {
