@@ -22,7 +22,7 @@ export interface BlockTask {
 /** Takes blocks off a reader's hands. */
 export interface BlockHelp {
   ahead: Pick<WorkAhead<BlockTask, unknown>, "reach" | "hasThreads" | "offer">;
-  /** Gives how many lines it took: 0 if it leaves the block to the reader. */
+  /** Gives how many lines it took: 0 if it leaves the block to the reader. Bytes that it took are gone. */
   take(task: BlockTask, firstLine: number): Promise<number>;
 }
 

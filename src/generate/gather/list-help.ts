@@ -1,3 +1,4 @@
+import { discard } from "../../base/discard.js";
 import type { IdleGlobs } from "../../base/path-filter.js";
 import { WorkAhead } from "../../base/work-ahead.js";
 import type { Log } from "../../findings/log.js";
@@ -58,6 +59,7 @@ export class ListHelp implements BlockHelp {
     const result = (await this.ahead.take(task)) ?? this.#readHere(task);
     if (!result) return 0;
     this.#absorb(result, task.file, firstLine);
+    for (const bytes of [task.bytes, result.part.records.spool.bytes, result.state?.spool.bytes]) discard(bytes);
     await this.#gathering.onBatch(result.part.hashes.length / 2);
     return result.lineCount;
   }

@@ -1,4 +1,5 @@
 import Tinypool, { type Transferable } from "tinypool";
+import { discard } from "../../base/discard.js";
 import type { BlockTask } from "../../sources/shared-blocks.js";
 import { BlockReader } from "./block-reader.js";
 
@@ -15,5 +16,6 @@ export function ready(): void {}
 
 export default function readBlock(task: BlockTask): unknown {
   const result = reader.read(task);
+  discard(task.bytes);
   return result && handedOver(result, [result.part.records.spool.bytes, result.state?.spool.bytes]);
 }

@@ -8,9 +8,20 @@ import { faultlessUrlsOn } from "../../protocol/suspect-url.js";
 import { type Block, countLineEnds, LINE_FEED, unixLines } from "../../sources/lines.js";
 import type { BlockTask, Reading } from "../../sources/shared-blocks.js";
 
-export interface PlainEntry extends GroupedEntry {
+/** A class, since V8 may take a literal whose objects last a block for long-lived, and then needs 90 MB more. */
+export class PlainEntry implements GroupedEntry {
+  loc: string;
+  lastmod: string | undefined;
   /** That of its lastmod. */
   time: number;
+  declare changefreq: GroupedEntry["changefreq"];
+  declare priority: number | undefined;
+
+  constructor(loc: string, lastmod: string | undefined, time: number) {
+    this.loc = loc;
+    this.lastmod = lastmod;
+    this.time = time;
+  }
 }
 
 /** A block whose plain lines have been read. */
@@ -91,7 +102,7 @@ export class PlainLines {
     const time = lastmod === undefined ? Number.NaN : dateTime(lastmod);
     if (loc.length > MAX_LOC_LENGTH || loc.length < MIN_LOC_LENGTH) return undefined;
     if (lastmod !== undefined && !this.#isCredible(time)) return undefined;
-    const entry: PlainEntry = { loc, lastmod, time };
+    const entry = new PlainEntry(loc, lastmod, time);
     if (match[3] !== undefined) entry.changefreq = spellChangefreq(match[3]);
     if (match[4] !== undefined) entry.priority = Number(match[4]);
     return entry;
