@@ -142,7 +142,7 @@ test("a URL that is asked for often stands out among very many", async () => {
   });
 });
 
-test("so does one that is first asked for after very many others", async () => {
+test("a URL that is first asked for after very many others stands out", async () => {
   const log = Array.from({ length: 24_000 }, (_, n) => hit(n >= 12_000 && n % 100 === 0 ? "/late" : `/once/${n}`, 2));
   expect((await auditWith(["/"], log)).logs.bots.googlebot.topUnlisted[0]).toEqual({
     url: `${SITE}/late`,

@@ -8,7 +8,7 @@ import { faultlessUrlsOn } from "../../protocol/suspect-url.js";
 import { type Block, countLineEnds, LINE_FEED, unixLines } from "../../sources/lines.js";
 import type { BlockTask, Reading } from "../../sources/shared-blocks.js";
 
-/** A class, since V8 may take a literal whose objects last a block for long-lived, and then needs 90 MB more. */
+/** Not an object literal: V8 sometimes puts those straight into its old space, which here costs about 90 MB. */
 export class PlainEntry implements GroupedEntry {
   loc: string;
   lastmod: string | undefined;
